@@ -1,0 +1,63 @@
+//! A rectangle of symbols. Cells are numbered in reading order.
+
+use crate::{Error, ensure};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub symbols: Vec<u8>,
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Grid {
+    pub fn new(rows: &[impl AsRef<[u8]>], alphabet: &[u8]) -> Result<Self, Error> {
+        let columns = rows.first().map_or(0, |row| row.as_ref().len());
+        let rectangular = rows.iter().all(|row| row.as_ref().len() == columns);
+        ensure(rectangular, || "the rows differ in length".into())?;
+        let mut symbols = Vec::with_capacity(rows.len() * columns);
+        for row in rows {
+            symbols.extend_from_slice(row.as_ref());
+        }
+        let mut known = [false; 256];
+        for &symbol in alphabet {
+            known[usize::from(symbol)] = true;
+        }
+        if let Some(symbol) = symbols.iter().find(|&&symbol| !known[usize::from(symbol)]) {
+            return Err(Error(format!("unknown symbol '{}'", symbol.escape_ascii())));
+        }
+        Ok(Self { symbols, rows: rows.len(), columns })
+    }
+
+    /// The one cell that holds `symbol`.
+    pub fn only(&self, symbol: u8) -> Result<usize, Error> {
+        let mut cells = (0..self.symbols.len()).filter(|&cell| self.symbols[cell] == symbol);
+        match (cells.next(), cells.next()) {
+            (Some(cell), None) => Ok(cell),
+            _ => Err(Error(format!("the grid needs exactly one '{}'", symbol.escape_ascii()))),
+        }
+    }
+
+    pub fn position(&self, cell: usize) -> (usize, usize) {
+        (cell / self.columns, cell % self.columns)
+    }
+
+    /// Every position, in the order of the cells.
+    pub fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| (row, column)))
+    }
+
+    pub fn cell(&self, (row, column): (usize, usize)) -> Option<usize> {
+        (row < self.rows && column < self.columns).then(|| row * self.columns + column)
+    }
+
+    /// The cell one step away, unless it is off the grid or a `wall`.
+    pub fn step(
+        &self,
+        from: (usize, usize),
+        (down, right): (isize, isize),
+        wall: u8,
+    ) -> Option<usize> {
+        let to = (from.0.checked_add_signed(down)?, from.1.checked_add_signed(right)?);
+        self.cell(to).filter(|&cell| self.symbols[cell] != wall)
+    }
+}

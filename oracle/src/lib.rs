@@ -1,0 +1,22 @@
+//! Exhaustive oracles and witness checkers for two grid puzzles.
+//!
+//! This crate is what solvers are held to, so it is written to be read beside the rules. It shares
+//! no code with `gridcheck-solver`, takes rows as plain bytes, and prunes no subset or move.
+//!
+//! - [`thief`] tries every set of seals, smallest first.
+//! - [`wind`] plays out every wind and every move, or checks a solver's proof in linear time.
+//!
+//! Cells are `(row, column)`, counted from 0.
+
+mod grid;
+pub mod thief;
+pub mod wind;
+
+/// Why a grid was refused, a witness rejected, or an answer not found.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+fn ensure(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error(otherwise())) }
+}

@@ -1,0 +1,51 @@
+//! The choice between the plain oracle and the bit-sliced one at each SIMD level.
+
+use std::sync::LazyLock;
+
+use fearless_simd::{Level, dispatch};
+
+use super::{Museum, plain, sliced};
+
+/// A way to try the subsets. Engines differ only in speed.
+#[derive(Clone, Copy, Debug)]
+pub struct Engine {
+    name: &'static str,
+    level: Option<Level>,
+}
+
+impl Engine {
+    /// One subset at a time, with a queue search for each. The other engines are held to this one.
+    pub const PLAIN: Self = Self { name: "plain", level: None };
+
+    /// Every engine that this processor can run, from [`PLAIN`](Self::PLAIN) to the fastest.
+    pub fn available() -> Vec<Self> {
+        let sliced = |name, level| Self { name, level: Some(level) };
+        let mut engines = vec![Self::PLAIN];
+        engines.push(sliced("baseline", Level::baseline()));
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            let best = Level::new();
+            engines.extend(best.as_sse4_2().map(|simd| sliced("sse4.2", Level::Sse4_2(simd))));
+            engines.extend(best.as_avx2().map(|simd| sliced("avx2", Level::Avx2(simd))));
+            engines.extend(best.as_avx512().map(|simd| sliced("avx512", Level::Avx512(simd))));
+        }
+        engines
+    }
+
+    /// A short label, such as `plain` or `avx2`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(super) fn fastest() -> Self {
+        static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(Engine::available);
+        ENGINES[ENGINES.len() - 1]
+    }
+
+    pub(super) fn first_stopping_subset(self, museum: &Museum) -> Option<Vec<usize>> {
+        match self.level {
+            None => plain::first_stopping_subset(museum),
+            Some(level) => dispatch!(level, simd => sliced::first_stopping_subset(simd, museum)),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A row of bits, one for each subset under test: 64 in a word, or 512 in a vector.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::{prelude::*, u64x8};
+
+pub(super) trait Lanes<S: Simd>:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Takes as many of the 512 bits as fit.
+    fn load(simd: S, words: &[u64; 8]) -> Self;
+
+    fn any(self) -> bool;
+
+    fn first_set(self) -> Option<usize>;
+}
+
+impl<S: Simd> Lanes<S> for u64 {
+    #[inline(always)]
+    fn load(_: S, words: &[u64; 8]) -> Self {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != 0
+    }
+
+    #[inline(always)]
+    fn first_set(self) -> Option<usize> {
+        (self != 0).then(|| self.trailing_zeros() as usize)
+    }
+}
+
+impl<S: Simd> Lanes<S> for u64x8<S> {
+    #[inline(always)]
+    fn load(simd: S, words: &[u64; 8]) -> Self {
+        Self::load_array_ref(simd, words)
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.simd_eq(0).any_false()
+    }
+
+    #[inline(always)]
+    fn first_set(self) -> Option<usize> {
+        let word = self.iter().position(|&word| word != 0)?;
+        Some(64 * word + self[word].trailing_zeros() as usize)
+    }
+}

@@ -1,0 +1,126 @@
+//! The thief's puzzle (HDU 1983), by trying every set of seals.
+//!
+//! ```
+//! use gridcheck_oracle::thief::Museum;
+//!
+//! let museum = Museum::new(&["JSJ", "JEJ", ".J."], 3)?;
+//! let seals = museum.fewest_seals()?;
+//! assert_eq!(seals.len(), 5);
+//! assert!(museum.check_seals(&seals).is_ok());
+//! assert!(museum.check_seals(&seals[1..]).is_err());
+//! # Ok::<(), gridcheck_oracle::Error>(())
+//! ```
+
+mod engine;
+mod lanes;
+mod plain;
+mod plan;
+mod sliced;
+mod subsets;
+
+pub use engine::Engine;
+
+use crate::grid::Grid;
+use crate::{Error, ensure};
+
+const MAX_CELLS: usize = 64;
+
+/// Every subset up to this size is tried.
+const LARGEST_SUBSET: usize = 5;
+
+/// A museum and the thief's time limit.
+#[derive(Clone, Debug)]
+pub struct Museum {
+    grid: Grid,
+    time_limit: u64,
+    entrance: usize,
+    exit: usize,
+    /// Where each of the four moves leads. A move into a wall or off the grid leads nowhere new:
+    /// it is listed as the cell itself.
+    neighbours: [[u8; 4]; MAX_CELLS],
+    sealable: Vec<usize>,
+}
+
+impl Museum {
+    /// Takes rows of `S`, `E`, `J`, `.` and `#`.
+    ///
+    /// # Errors
+    ///
+    /// If the grid is ragged, has more than 64 cells or another symbol, or does not have exactly
+    /// one `S` and one `E`.
+    pub fn new(rows: &[impl AsRef<[u8]>], time_limit: u64) -> Result<Self, Error> {
+        let cells = rows.iter().map(|row| row.as_ref().len()).sum();
+        ensure(cells <= MAX_CELLS, || format!("a museum has at most {MAX_CELLS} cells"))?;
+        let grid = Grid::new(rows, b"SEJ.#")?;
+        let mut neighbours = [[0; 4]; MAX_CELLS];
+        for (cell, position) in grid.positions().enumerate() {
+            neighbours[cell] = [(-1, 0), (1, 0), (0, -1), (0, 1)]
+                .map(|step| grid.step(position, step, b'#').unwrap_or(cell) as u8);
+        }
+        let mut sealable = Vec::with_capacity(cells);
+        sealable.extend((0..cells).filter(|&cell| matches!(grid.symbols[cell], b'.' | b'J')));
+        let (entrance, exit) = (grid.only(b'S')?, grid.only(b'E')?);
+        Ok(Self { grid, time_limit, entrance, exit, neighbours, sealable })
+    }
+
+    /// A smallest set of cells whose sealing stops the thief, found by the fastest engine.
+    ///
+    /// # Errors
+    ///
+    /// If no five seals work and neither does sealing all around the doors. That would be a fault
+    /// of this crate.
+    pub fn fewest_seals(&self) -> Result<Vec<(usize, usize)>, Error> {
+        self.fewest_seals_with(Engine::fastest())
+    }
+
+    /// The same as [`fewest_seals`](Self::fewest_seals). All engines find the same cells.
+    pub fn fewest_seals_with(&self, engine: Engine) -> Result<Vec<(usize, usize)>, Error> {
+        let seals = match engine.first_stopping_subset(self) {
+            Some(seals) => seals,
+            None => self.seal_the_doors()?,
+        };
+        Ok(seals.into_iter().map(|cell| self.grid.position(cell)).collect())
+    }
+
+    /// Checks a solver's witness: distinct, sealable cells that stop the thief.
+    ///
+    /// # Errors
+    ///
+    /// Says which of the three does not hold.
+    pub fn check_seals(&self, seals: &[(usize, usize)]) -> Result<(), Error> {
+        let mut cells = Vec::new();
+        for &seal in seals {
+            let cell = self.grid.cell(seal).filter(|cell| self.sealable.contains(cell));
+            let cell = cell.ok_or_else(|| Error(format!("cell {seal:?} cannot be sealed")))?;
+            ensure(!cells.contains(&cell), || format!("cell {seal:?} is sealed twice"))?;
+            cells.push(cell);
+        }
+        ensure(!plain::succeeds(self, &cells), || {
+            format!("the thief gets past the seals {seals:?}")
+        })
+    }
+
+    /// The guess for when no subset works. It is the answer only if it has one seal more than the
+    /// largest subset, and stops him.
+    fn seal_the_doors(&self) -> Result<Vec<usize>, Error> {
+        let is_door = |&cell: &u8| [self.entrance, self.exit].contains(&cell.into());
+        let mut seals = self.sealable.clone();
+        seals.retain(|&cell| self.neighbours[cell].iter().any(is_door));
+        let proven = seals.len() == LARGEST_SUBSET + 1 && !plain::succeeds(self, &seals);
+        ensure(proven, || "no five seals work, and no six around the doors".into())?;
+        Ok(seals)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_guess_is_refused_unless_it_is_six_seals() {
+        let guess = |rows: &[&str]| Museum::new(rows, 9).unwrap().seal_the_doors();
+        assert_eq!(guess(&[".JJ.", "JSEJ", ".JJ."]).unwrap(), [1, 2, 4, 7, 9, 10]);
+        assert!(guess(&[".JJ.", "JSE#", ".JJ."]).is_err());
+        assert!(guess(&[".J.J.", "JSJEJ", ".J.J."]).is_err());
+    }
+}

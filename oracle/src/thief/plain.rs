@@ -1,0 +1,45 @@
+//! The plain oracle: one subset at a time, and a queue search for each.
+
+use std::collections::VecDeque;
+
+use super::{LARGEST_SUBSET, MAX_CELLS, Museum, subsets};
+
+pub(super) fn first_stopping_subset(museum: &Museum) -> Option<Vec<usize>> {
+    let mut seals = Vec::new();
+    let found = (0..=LARGEST_SUBSET).any(|size| {
+        subsets::any(museum.sealable.len(), size, |subset| {
+            seals.clear();
+            seals.extend(subset.iter().map(|&member| museum.sealable[member]));
+            !succeeds(museum, &seals)
+        })
+    });
+    found.then_some(seals)
+}
+
+/// Whether the thief can stand on the exit in time, having been on a jewel.
+pub(super) fn succeeds(museum: &Museum, seals: &[usize]) -> bool {
+    // For each cell: without a jewel, and with one. A sealed cell is closed from the start.
+    let mut closed = [[false; 2]; MAX_CELLS];
+    for &seal in seals {
+        closed[seal] = [true; 2];
+    }
+    closed[museum.entrance][0] = true;
+    let mut queue = VecDeque::with_capacity(MAX_CELLS);
+    queue.push_back((museum.entrance, false, 0));
+    while let Some((cell, has_jewel, minutes)) = queue.pop_front() {
+        if cell == museum.exit && has_jewel {
+            return true;
+        }
+        if minutes == museum.time_limit {
+            continue;
+        }
+        for next in museum.neighbours[cell].map(usize::from) {
+            let has_jewel = has_jewel || museum.grid.symbols[next] == b'J';
+            if !closed[next][usize::from(has_jewel)] {
+                closed[next][usize::from(has_jewel)] = true;
+                queue.push_back((next, has_jewel, minutes + 1));
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,97 @@
+//! The subsets of `0..n`, in the one order that all engines use: by largest member first.
+//!
+//! The pairs come as 01, 02, 12, 03, 13, 23, 04… So the subsets of `0..n` are the first subsets of
+//! any longer range, and one table serves every museum.
+
+use std::sync::OnceLock;
+
+use super::MAX_CELLS;
+
+/// Calls `works` on each subset of `size` members of `0..n`, until it says yes.
+pub(super) fn any(n: usize, size: usize, mut works: impl FnMut(&[usize]) -> bool) -> bool {
+    fn fill(
+        subset: &mut [usize],
+        left: usize,
+        n: usize,
+        works: &mut impl FnMut(&[usize]) -> bool,
+    ) -> bool {
+        let Some(slot) = left.checked_sub(1) else { return works(subset) };
+        (slot..n).any(|member| {
+            subset[slot] = member;
+            fill(subset, slot, member, works)
+        })
+    }
+    fill(&mut vec![0; size], size, n, &mut works)
+}
+
+/// How many subsets of `size` members `0..n` has.
+pub(super) fn count(n: usize, size: usize) -> usize {
+    (0..size).fold(1, |count, taken| count * n.saturating_sub(taken) / (taken + 1))
+}
+
+/// The subsets in one block.
+pub(super) const BLOCK: usize = 512;
+
+/// The largest subsets that have a table. Those of five would take 60 MB.
+pub(super) const LARGEST_TABLE: usize = 4;
+
+/// Consecutive subsets, turned on their side: bit `i` of entry `m` says that subset `i` has `m`.
+pub(super) type Block = [[u64; BLOCK / 64]; MAX_CELLS];
+
+/// All subsets of `size` members, in order. The last block is filled up with empty sets.
+pub(super) fn table(size: usize) -> &'static [Block] {
+    static TABLES: [OnceLock<Vec<Block>>; LARGEST_TABLE + 1] =
+        [const { OnceLock::new() }; LARGEST_TABLE + 1];
+    TABLES[size].get_or_init(|| {
+        let mut blocks = vec![[[0; BLOCK / 64]; MAX_CELLS]; count(MAX_CELLS, size).div_ceil(BLOCK)];
+        let mut index = 0;
+        any(MAX_CELLS, size, |subset| {
+            let block: &mut Block = &mut blocks[index / BLOCK];
+            for &member in subset {
+                block[member][index % BLOCK / 64] |= 1 << (index % 64);
+            }
+            index += 1;
+            false
+        });
+        blocks
+    })
+}
+
+/// Whether the block's subset number `lane` has `member`.
+pub(super) fn has(block: &Block, lane: usize, member: usize) -> bool {
+    block[member][lane / 64] >> (lane % 64) & 1 == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn list(n: usize, size: usize) -> Vec<Vec<usize>> {
+        let mut all = Vec::new();
+        any(n, size, |subset| {
+            all.push(subset.to_vec());
+            false
+        });
+        all
+    }
+
+    #[test]
+    fn every_subset_comes_once_in_order() {
+        for (n, size) in (0..12).flat_map(|n| (0..=5).map(move |size| (n, size))) {
+            let masks = (0u32..1 << n).filter(|mask| mask.count_ones() == size as u32);
+            let members = |mask: u32| Vec::from_iter((0..n).filter(|bit| mask >> bit & 1 == 1));
+            assert_eq!(list(n, size), Vec::from_iter(masks.map(members)));
+            assert_eq!(list(n, size).len(), count(n, size));
+        }
+    }
+
+    #[test]
+    fn the_tables_hold_the_same_subsets() {
+        for size in 0..=LARGEST_TABLE {
+            for (index, subset) in list(MAX_CELLS, size).into_iter().enumerate() {
+                let block = &table(size)[index / BLOCK];
+                assert!((0..MAX_CELLS).filter(|&m| has(block, index % BLOCK, m)).eq(subset));
+            }
+        }
+    }
+}

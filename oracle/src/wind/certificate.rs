@@ -1,0 +1,45 @@
+//! Checks each cell's days against its neighbours'. Only the true days pass everywhere.
+//!
+//! A move costs at least a day, so following best moves from a cell with days ends on an oasis
+//! within those days: none is too low. A cell without days has no neighbour with days, so it is cut
+//! off from every oasis. And the cell of fewest true days whose claim is too high would contradict
+//! its neighbours, so there is none.
+
+use super::{Desert, cost};
+use crate::{Error, ensure};
+
+/// Stands for `None`: more than any claim, and still far from overflow.
+const NEVER: u64 = 1 << 40;
+
+pub(super) fn check(desert: &Desert, days: &[Option<u32>]) -> Result<(), Error> {
+    let symbols = &desert.grid.symbols;
+    ensure(days.len() == symbols.len(), || {
+        format!("days are given for {} cells of {}", days.len(), symbols.len())
+    })?;
+    for (cell, position) in desert.grid.positions().enumerate() {
+        let due = match symbols[cell] {
+            b'X' => None,
+            b'*' => Some(0),
+            _ => best_move_in_worst_wind(desert.moves(position).map(|next| days[next?])),
+        };
+        let claimed = days[cell].map(u64::from);
+        ensure(claimed == due, || {
+            format!("cell {position:?} claims {}, but the rules give {}", show(claimed), show(due))
+        })?;
+    }
+    Ok(())
+}
+
+fn best_move_in_worst_wind(after_move: [Option<u32>; 8]) -> Option<u64> {
+    let after_move = after_move.map(|days| days.map_or(NEVER, u64::from));
+    let best_move = |wind| {
+        let total = |direction| u64::from(cost(wind, direction)) + after_move[direction];
+        (0..8).map(total).fold(NEVER, u64::min)
+    };
+    let worst = (0..8).map(best_move).fold(0, u64::max);
+    (worst != NEVER).then_some(worst)
+}
+
+fn show(days: Option<u64>) -> String {
+    days.map_or("no way".into(), |days| format!("{days} days"))
+}

@@ -1,0 +1,78 @@
+//! The desert puzzle (TopCoder DesertWind), by playing the game out or by checking a proof.
+//!
+//! ```
+//! use gridcheck_oracle::wind::Desert;
+//!
+//! let desert = Desert::new(&["@-*"])?;
+//! assert_eq!(desert.days_needed()?, Some(6));
+//! assert_eq!(desert.check_days(&[Some(6), Some(3), Some(0)])?, Some(6));
+//! assert!(desert.check_days(&[Some(4), Some(3), Some(0)]).is_err());
+//! # Ok::<(), gridcheck_oracle::Error>(())
+//! ```
+
+mod certificate;
+mod game;
+
+use crate::Error;
+use crate::grid::Grid;
+use game::Game;
+
+/// The compass, for winds and moves alike. A wind is named for where it comes from, so the move of
+/// the same name goes straight into it.
+const DIRECTIONS: [(isize, isize); 8] =
+    [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
+
+fn cost(wind: usize, direction: usize) -> u32 {
+    if wind == direction { 3 } else { 1 }
+}
+
+/// A desert of any size.
+#[derive(Clone, Debug)]
+pub struct Desert {
+    grid: Grid,
+    start: usize,
+}
+
+impl Desert {
+    /// Takes rows of `@`, `*`, `-` and `X`.
+    ///
+    /// # Errors
+    ///
+    /// If the grid is ragged, has another symbol, or does not have exactly one `@`.
+    pub fn new(rows: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        let grid = Grid::new(rows, b"@*-X")?;
+        Ok(Self { start: grid.only(b'@')?, grid })
+    }
+
+    /// The days from the start by the game tree, or `None` if no oasis can be reached.
+    ///
+    /// # Errors
+    ///
+    /// If the desert has more than 64 cells. Use [`check_days`](Self::check_days) for those.
+    pub fn days_needed(&self) -> Result<Option<u32>, Error> {
+        Ok(Game::new(self)?.days_from(self.start))
+    }
+
+    /// The same from every cell, in reading order, with `None` on `X`.
+    pub fn days(&self) -> Result<Vec<Option<u32>>, Error> {
+        let mut game = Game::new(self)?;
+        let cells = self.grid.symbols.iter().enumerate();
+        Ok(cells.map(|(cell, &s)| if s == b'X' { None } else { game.days_from(cell) }).collect())
+    }
+
+    /// Proves in linear time that `days` are the true days of every cell, in reading order, and
+    /// returns those of the start.
+    ///
+    /// # Errors
+    ///
+    /// Names the first cell whose days break the rules.
+    pub fn check_days(&self, days: &[Option<u32>]) -> Result<Option<u32>, Error> {
+        certificate::check(self, days)?;
+        Ok(days[self.start])
+    }
+
+    /// Where each of the eight moves leads, if it is allowed.
+    fn moves(&self, from: (usize, usize)) -> [Option<usize>; 8] {
+        DIRECTIONS.map(|direction| self.grid.step(from, direction, b'X'))
+    }
+}

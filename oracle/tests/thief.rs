@@ -1,0 +1,89 @@
+//! The thief oracles: known answers, each engine against the plain one, and the witness check.
+
+use gridcheck_oracle::thief::{Engine, Museum};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn museum(grid: &str, time_limit: u64) -> Museum {
+    Museum::new(&Vec::from_iter(grid.split('/')), time_limit).unwrap()
+}
+
+/// The answer, once every engine has found the same seals.
+fn fewest(museum: &Museum) -> usize {
+    let plain = museum.fewest_seals_with(Engine::PLAIN).unwrap();
+    museum.check_seals(&plain).unwrap();
+    assert_eq!(museum.fewest_seals().unwrap(), plain);
+    for engine in &Engine::available()[1..] {
+        assert_eq!(museum.fewest_seals_with(*engine).unwrap(), plain, "{}", engine.name());
+    }
+    plain.len()
+}
+
+#[test]
+fn known_answers() {
+    let long_route = "#J.##.../##.#..#./#..#.#../..#..#.#/.#..##../.#.#S##./...#E...";
+    for (grid, time_limit, answer) in [
+        ("SJJJJ/..##J/.JJJJ/.J.../EJ...", 5, 0),
+        ("SJJJJ/..##J/.JJJJ/.J.../EJ...", 6, 2),
+        ("#J/SE", 3, 1),
+        ("#J/SE", 2, 0),
+        ("#E/JS", 3, 1),
+        (".S/EJ", 2, 1),
+        ("SJE", 0, 0),
+        ("SE", u64::MAX, 0),
+        ("JSJ/JEJ/.J.", 3, 5),
+        (".JJ./JSEJ/.JJ.", 3, 6),
+        ("JJJJJ/JJJJJ/JJJJJ/JJJJJ/JJSEJ", 3, 4),
+        ("JJJJJ/JJJJJ/JJJJJ/JJJSJ/JJJEJ", 3, 5),
+        ("......../......../......../......../......../......../.....S.J/......JE", 99, 2),
+        (long_route, 67, 1),
+        (long_route, 66, 0),
+    ] {
+        assert_eq!(fewest(&museum(grid, time_limit)), answer, "{grid}");
+    }
+}
+
+#[test]
+fn the_plain_engine_comes_first_and_a_sliced_one_always_exists() {
+    let names = Vec::from_iter(Engine::available().iter().map(Engine::name));
+    assert_eq!(names[..2], ["plain", "baseline"]);
+}
+
+#[test]
+fn bad_witnesses_are_rejected() {
+    let museum = museum("SJ#/.JE", 9);
+    let verdict = |seals: &[_]| museum.check_seals(seals).map_err(|error| error.to_string());
+    assert_eq!(verdict(&[(1, 1)]), Ok(()));
+    assert!(verdict(&[(0, 1)]).unwrap_err().contains("gets past"));
+    assert!(verdict(&[(1, 1), (1, 1)]).unwrap_err().contains("twice"));
+    for cell in [(0, 0), (1, 2), (0, 2), (0, 3), (2, 0)] {
+        assert!(verdict(&[(1, 1), cell]).unwrap_err().contains("cannot be sealed"));
+    }
+}
+
+#[test]
+fn bad_grids_are_refused() {
+    let too_long = format!("SE{}", ".".repeat(63));
+    for rows in [&[][..], &["SE", "."], &["SE?"], &["S."], &["SES"], &[&too_long]] {
+        assert!(Museum::new(rows, 1).is_err(), "{rows:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(1983),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_engine_finds_the_plain_engines_seals(
+        mut cells in prop::collection::vec(prop::sample::select(&b"....JJ#"[..]), 30),
+        (columns, entrance, gap) in (4..=8usize, 0..20usize, 1..4usize),
+        time_limit in 0..20u64,
+    ) {
+        (cells[entrance], cells[entrance + gap]) = (b'S', b'E');
+        fewest(&Museum::new(&Vec::from_iter(cells.chunks_exact(columns)), time_limit).unwrap());
+    }
+}
