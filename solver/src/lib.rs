@@ -1,0 +1,25 @@
+//! Fast solvers for two grid puzzles, with readers for their text formats.
+//!
+//! - [`thief`] (HDU 1983): the fewest cells to seal so that a thief cannot fetch a jewel in time.
+//! - [`wind`] (TopCoder DesertWind): the days to an oasis when an adversary picks the wind.
+//!
+//! A puzzle's type can only hold a valid grid, so solving never fails. Each answer comes with a
+//! witness that `gridcheck-oracle` can check. Cells are `(row, column)`, counted from 0.
+//!
+//! ```
+//! use gridcheck_solver::{decode, thief};
+//!
+//! let text = decode(b"1\r\n2 2 3\r\n#J\r\nSE\r\n");
+//! for museum in thief::read(&text) {
+//!     assert_eq!(thief::solve(&museum?).count(), 1);
+//! }
+//! # Ok::<(), gridcheck_solver::ReadError>(())
+//! ```
+
+mod error;
+mod text;
+pub mod thief;
+pub mod wind;
+
+pub use error::{GridError, ReadError};
+pub use text::decode;

@@ -1,0 +1,156 @@
+//! What both readers share: a cursor over the text, which can place an error in it.
+
+use std::borrow::Cow;
+
+use crate::{GridError, ReadError};
+
+/// Turns a file's bytes into text: UTF-8, or UTF-16 if a byte-order mark says so.
+///
+/// Malformed bytes become U+FFFD, which the readers refuse with its line and column.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A piece of the text, and the byte at which it starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Span<'a> {
+    pub text: &'a str,
+    pub start: usize,
+}
+
+impl Span<'_> {
+    pub fn starts_with_digit(self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+}
+
+impl AsRef<[u8]> for Span<'_> {
+    fn as_ref(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+}
+
+/// Joining two files leaves a byte-order mark in the middle, so it counts as a blank.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+#[derive(Clone)]
+pub(crate) struct Cursor<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0 }
+    }
+
+    /// Skips blanks, and shows all that follows them.
+    pub fn rest(&mut self) -> Span<'a> {
+        let text = self.text[self.offset..].trim_start_matches(is_blank);
+        self.offset = self.text.len() - text.len();
+        Span { text, start: self.offset }
+    }
+
+    pub fn at_end(&mut self) -> bool {
+        self.rest().text.is_empty()
+    }
+
+    pub fn take(&mut self, bytes: usize) -> Span<'a> {
+        let start = self.offset;
+        self.offset += bytes;
+        Span { text: &self.text[start..self.offset], start }
+    }
+
+    /// Takes the next line that is not blank, trimmed. It is empty only at the end of the text.
+    pub fn line(&mut self) -> Span<'a> {
+        let rest = self.rest().text;
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        self.take(rest[..end].trim_end_matches(is_blank).len())
+    }
+
+    /// Whether the next line has exactly one word.
+    pub fn sees_one_word(&self) -> bool {
+        !self.clone().line().text.contains(is_blank)
+    }
+
+    /// Takes a line of exactly `N` numbers. `shape` names them in errors.
+    pub fn numbers<const N: usize>(&mut self, shape: &str) -> Result<[u64; N], ReadError> {
+        let line = self.line();
+        let mut words = Cursor { text: &self.text[..self.offset], offset: line.start };
+        let mut numbers = [0; N];
+        for number in &mut numbers {
+            let rest = words.rest().text;
+            let word = words.take(rest.find(is_blank).unwrap_or(rest.len()));
+            *number = word.text.parse().map_err(|_| {
+                let cause = if word.text.is_empty() {
+                    format!("expected {shape}, but a number is missing")
+                } else if word.text.bytes().all(|b| b.is_ascii_digit()) {
+                    format!("{} does not fit 64 bits", excerpt(word))
+                } else {
+                    format!("expected {shape} in digits, found {}", excerpt(word))
+                };
+                self.error_at(word.start, cause)
+            })?;
+        }
+        if !words.at_end() {
+            let extra = excerpt(words.rest());
+            return Err(words.error(format!("expected only {shape}, found {extra} too")));
+        }
+        Ok(numbers)
+    }
+
+    /// Takes the `count` rows that a header announced.
+    pub fn rows(&mut self, count: usize) -> Result<Vec<Span<'a>>, ReadError> {
+        let mut rows = Vec::with_capacity(count);
+        while rows.len() < count {
+            let row = self.line();
+            let is_header = row.starts_with_digit() && row.text.contains(is_blank);
+            if row.text.is_empty() || is_header {
+                let cause = format!("expected {count} rows, found {}", rows.len());
+                return Err(self.error_at(row.start, cause));
+            }
+            rows.push(row);
+        }
+        Ok(rows)
+    }
+
+    /// Places an error about the grid made of `rows` in the text.
+    pub fn place(&self, error: GridError, rows: &[Span]) -> ReadError {
+        self.error_at(rows[error.row].start + error.column, error.cause)
+    }
+
+    /// An error about whatever comes next.
+    pub fn error(&mut self, cause: impl Into<String>) -> ReadError {
+        let start = self.rest().start;
+        self.error_at(start, cause)
+    }
+
+    /// Lines are counted only here, so that good input does not pay for them.
+    pub fn error_at(&self, offset: usize, cause: impl Into<String>) -> ReadError {
+        let before = &self.text[..offset];
+        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        let column = before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count();
+        ReadError { line: breaks + 1, column: column + 1, cause: cause.into() }
+    }
+}
+
+/// The start of a span's first line, quoted and escaped.
+pub(crate) fn excerpt(span: Span) -> String {
+    let line = span.text.chars().take_while(|c| !matches!(c, '\n' | '\r'));
+    format!("{:?}", line.take(30).collect::<String>())
+}
+
+/// Calls `next` until it gives no case or an error. Nothing after an error can be trusted.
+pub(crate) fn until_error<T>(
+    mut next: impl FnMut() -> Result<Option<T>, ReadError>,
+) -> impl Iterator<Item = Result<T, ReadError>> {
+    let mut failed = false;
+    std::iter::from_fn(move || {
+        if failed {
+            return None;
+        }
+        next().inspect_err(|_| failed = true).transpose()
+    })
+}

@@ -1,0 +1,92 @@
+//! Finds routes on which the thief succeeds, by breadth-first search on bitboards.
+
+use super::Museum;
+use super::board::{Board, first, neighbours};
+
+/// A shortest route enters each cell at most twice: once without a jewel, and once with one.
+const MAX_MINUTES: usize = 128;
+
+/// How many routes are remembered. Scanning more would take longer than a search.
+const REMEMBERED: usize = 32;
+
+/// Where the thief can be within some number of minutes.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    anyhow: Board,
+    with_jewel: Board,
+}
+
+pub(super) struct Router {
+    open: Board,
+    jewels: Board,
+    from: Board,
+    to: Board,
+    time_limit: u64,
+    trail: [Reach; MAX_MINUTES],
+    remembered: [Board; REMEMBERED],
+    found: usize,
+}
+
+impl Router {
+    pub fn new(museum: &Museum) -> Self {
+        let Museum { open, jewels, entrance, exit, time_limit, .. } = *museum;
+        // When the doors touch, he does best to walk from either to a jewel, come back the same
+        // way, and spend one minute between them. The way out is then all that we need.
+        let (from, to, time_limit) = if museum.doors_touch() {
+            (entrance | exit, jewels, time_limit.saturating_sub(1) / 2)
+        } else {
+            (entrance, exit, time_limit)
+        };
+        let (trail, remembered) = ([Reach::default(); MAX_MINUTES], [0; REMEMBERED]);
+        Self { open, jewels, from, to, time_limit, trail, remembered, found: 0 }
+    }
+
+    /// The `candidates` on some successful route that avoids `sealed`, if there is such a route.
+    /// It tries to make them few.
+    pub fn route(&mut self, sealed: Board, candidates: Board) -> Option<Board> {
+        let remembered = self.remembered.iter().take(self.found);
+        let usable =
+            remembered.filter(|&route| route & sealed == 0).map(|route| route & candidates);
+        usable.min_by_key(|cells| cells.count_ones()).or_else(|| {
+            let minutes = self.spread(self.open & !sealed)?;
+            let route = self.retrace(minutes, candidates);
+            self.remembered[self.found % REMEMBERED] = route;
+            self.found += 1;
+            Some(route & candidates)
+        })
+    }
+
+    /// Fills the trail up to the minute at which he arrives with a jewel, and returns that minute.
+    fn spread(&mut self, open: Board) -> Option<usize> {
+        let mut now = Reach { anyhow: self.from, with_jewel: 0 };
+        for (minute, slot) in self.trail.iter_mut().enumerate() {
+            *slot = now;
+            if now.with_jewel & self.to != 0 {
+                return Some(minute);
+            }
+            let anyhow = now.anyhow | (neighbours(now.anyhow) & open);
+            let with_jewel = (neighbours(now.with_jewel) & open) | (anyhow & self.jewels);
+            let stuck = anyhow == now.anyhow && with_jewel == now.with_jewel;
+            if stuck || minute as u64 == self.time_limit {
+                break;
+            }
+            now = Reach { anyhow, with_jewel };
+        }
+        None
+    }
+
+    /// Walks the trail backwards, keeping off new `candidates` where there is a choice.
+    fn retrace(&self, minutes: usize, candidates: Board) -> Board {
+        let mut here = first(self.trail[minutes].with_jewel & self.to);
+        let mut route = here;
+        let mut carrying = true;
+        for reach in self.trail[..minutes].iter().rev() {
+            carrying &= here & self.jewels == 0;
+            let steps = neighbours(here) & if carrying { reach.with_jewel } else { reach.anyhow };
+            let free = steps & (route | !candidates);
+            here = first(if free == 0 { steps } else { free });
+            route |= here;
+        }
+        route
+    }
+}

@@ -1,0 +1,47 @@
+//! A desert as TopCoder shows it: `{"--*", "@-*"}`.
+
+use super::read::check_room;
+use crate::ReadError;
+use crate::text::{Cursor, Span};
+
+/// Takes a list of at least one quoted row. The cursor is on the bracket that `close` closes.
+pub(super) fn rows<'a>(cursor: &mut Cursor<'a>, close: char) -> Result<Vec<Span<'a>>, ReadError> {
+    cursor.take(1);
+    let mut rows = Vec::new();
+    loop {
+        check_room(cursor, &rows)?;
+        rows.push(quoted(cursor)?);
+        let comma = eat(cursor, ',');
+        if eat(cursor, close) {
+            return Ok(rows);
+        }
+        if !comma {
+            return Err(cursor.error(format!("expected ',' or '{close}' after a row")));
+        }
+    }
+}
+
+fn quoted<'a>(cursor: &mut Cursor<'a>) -> Result<Span<'a>, ReadError> {
+    let rest = cursor.rest().text;
+    let Some(quote @ ('"' | '\'')) = rest.chars().next() else {
+        return Err(cursor.error("expected a row in straight quotes"));
+    };
+    let inside = &rest[1..];
+    match inside.find([quote, '\n', '\r']) {
+        Some(length) if inside[length..].starts_with(quote) => {
+            cursor.take(1);
+            let row = cursor.take(length);
+            cursor.take(1);
+            Ok(row)
+        }
+        _ => Err(cursor.error("the quote is not closed on its line")),
+    }
+}
+
+fn eat(cursor: &mut Cursor, mark: char) -> bool {
+    let found = cursor.rest().text.starts_with(mark);
+    if found {
+        cursor.take(1);
+    }
+    found
+}

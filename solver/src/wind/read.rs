@@ -1,0 +1,81 @@
+//! The text forms of a desert.
+
+use super::desert::MAX_SIDE;
+use super::{Desert, pasted};
+use crate::text::{Cursor, Span, excerpt, until_error};
+use crate::{GridError, ReadError};
+
+/// Reads deserts until the end of the text. Each is one of:
+///
+/// - `rows columns`, then the rows;
+/// - a row count, then the rows;
+/// - a list pasted from TopCoder, in braces or square brackets;
+/// - bare rows, if it is the only desert.
+///
+/// Blank lines, indentation and the kind of line ending do not matter. The iterator ends after its
+/// first error.
+///
+/// ```
+/// use gridcheck_solver::wind;
+///
+/// let pasted = wind::read(r#"{"--*", "@-*"}"#).next();
+/// assert_eq!(pasted, wind::read("2 3\n--*\n@-*\n").next());
+/// ```
+pub fn read(text: &str) -> impl Iterator<Item = Result<Desert, ReadError>> {
+    let mut cursor = Cursor::new(text);
+    let mut first = true;
+    until_error(move || next(&mut cursor, std::mem::take(&mut first)))
+}
+
+fn next(cursor: &mut Cursor, first: bool) -> Result<Option<Desert>, ReadError> {
+    let rest = cursor.rest();
+    let (rows, columns) = match rest.text.chars().next() {
+        None if first => return Err(cursor.error("the input is empty")),
+        None => return Ok(None),
+        Some('0'..='9') => announced_rows(cursor)?,
+        Some('{') => (pasted::rows(cursor, '}')?, None),
+        Some('[') => (pasted::rows(cursor, ']')?, None),
+        Some(_) if first => (bare_rows(cursor)?, None),
+        Some(_) => {
+            let cause = format!("found {} after the last announced row", excerpt(rest));
+            return Err(cursor.error(cause));
+        }
+    };
+    let columns = columns.unwrap_or(rows[0].text.len());
+    Desert::with_width(&rows, columns).map(Some).map_err(|error| cursor.place(error, &rows))
+}
+
+/// The rows after a header, and their width if the header gives it.
+fn announced_rows<'a>(
+    cursor: &mut Cursor<'a>,
+) -> Result<(Vec<Span<'a>>, Option<usize>), ReadError> {
+    let header = cursor.rest().start;
+    let (rows, columns) = if cursor.sees_one_word() {
+        let [rows] = cursor.numbers("the row count")?;
+        (rows, None)
+    } else {
+        let [rows, columns] = cursor.numbers("`rows columns`")?;
+        (rows, Some(columns))
+    };
+    let width = columns.unwrap_or_else(|| cursor.clone().line().text.len().max(1) as u64);
+    GridError::check_size(rows, width, MAX_SIDE)
+        .map_err(|error| cursor.error_at(header, error.cause))?;
+    Ok((cursor.rows(rows as usize)?, columns.map(|columns| columns as usize)))
+}
+
+fn bare_rows<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<Span<'a>>, ReadError> {
+    let mut rows = Vec::new();
+    while !cursor.at_end() {
+        check_room(cursor, &rows)?;
+        rows.push(cursor.line());
+    }
+    Ok(rows)
+}
+
+/// Without a header, the only way to refuse a tall desert early is to count its rows.
+pub(super) fn check_room(cursor: &mut Cursor, rows: &[Span]) -> Result<(), ReadError> {
+    if rows.len() < MAX_SIDE {
+        return Ok(());
+    }
+    Err(cursor.error(format!("a desert has at most {MAX_SIDE} rows")))
+}

@@ -1,0 +1,138 @@
+//! Settles cells in order of their days, in time linear in the cells.
+//!
+//! The wind can oppose only one move, and opposes the best. The traveller then pays 3 days for it,
+//! or 1 day for the second best: `days = min(best + 3, second_best + 1)`. Cells settle in order,
+//! so a cell's first settled neighbour is its best, and its second the second best. Each makes an
+//! offer, and the earlier offer stands.
+
+use std::ops::ControlFlow;
+
+use super::Desert;
+
+/// The days that the traveller needs from every cell: the witness of an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DayMap {
+    days: Vec<u32>,
+    frame: Frame,
+    start: usize,
+}
+
+const NEVER: u32 = u32::MAX;
+
+impl DayMap {
+    /// The days from the start, or `None` if no oasis can be reached. The judge writes that as -1.
+    pub fn answer(&self) -> Option<u32> {
+        finite(self.days[self.start])
+    }
+
+    /// The days from every cell in reading order: `None` on `X`, and out of reach of any oasis.
+    pub fn days(&self) -> impl Iterator<Item = Option<u32>> {
+        let rows = (0..self.frame.rows).map(|row| &self.days[self.frame.row(row)]);
+        rows.flatten().copied().map(finite)
+    }
+}
+
+fn finite(days: u32) -> Option<u32> {
+    (days != NEVER).then_some(days)
+}
+
+/// The days from the start, or `None` if no oasis can be reached.
+///
+/// Unlike [`solve`], it stores no days, and stops as soon as the start is settled.
+pub fn days_needed(desert: &Desert) -> Option<u32> {
+    let start = Frame::around(desert).index(desert.start);
+    let stop_at_start = |cell, days| {
+        if cell == start { ControlFlow::Break(days) } else { ControlFlow::Continue(()) }
+    };
+    settle(desert, stop_at_start).break_value()
+}
+
+/// The days from every cell.
+pub fn solve(desert: &Desert) -> DayMap {
+    let frame = Frame::around(desert);
+    let mut map =
+        DayMap { days: vec![NEVER; frame.len()], frame, start: frame.index(desert.start) };
+    let _ = settle::<()>(desert, |cell, days| {
+        map.days[cell] = days;
+        ControlFlow::Continue(())
+    });
+    map
+}
+
+/// The desert inside a border of `X`, so that every cell has eight neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Frame {
+    rows: usize,
+    columns: usize,
+}
+
+impl Frame {
+    fn around(desert: &Desert) -> Self {
+        Self { rows: desert.rows(), columns: desert.columns() }
+    }
+
+    fn stride(self) -> usize {
+        self.columns + 2
+    }
+
+    fn len(self) -> usize {
+        (self.rows + 2) * self.stride()
+    }
+
+    fn row(self, row: usize) -> std::ops::Range<usize> {
+        let first = (row + 1) * self.stride() + 1;
+        first..first + self.columns
+    }
+
+    fn index(self, cell: usize) -> usize {
+        self.row(cell / self.columns).start + cell % self.columns
+    }
+}
+
+/// An open cell's state counts its settled neighbours. States from here up take no more offers.
+const CLOSED: u8 = 16;
+
+/// Calls `settled` on each cell that can reach an oasis, with its days, nearest first.
+fn settle<T>(
+    desert: &Desert,
+    mut settled: impl FnMut(usize, u32) -> ControlFlow<T>,
+) -> ControlFlow<T> {
+    let frame = Frame::around(desert);
+    let mut states = vec![CLOSED; frame.len()];
+    for (row, symbols) in desert.symbols.chunks(frame.columns).enumerate() {
+        for (state, &symbol) in states[frame.row(row)].iter_mut().zip(symbols) {
+            *state = if symbol == b'X' { CLOSED } else { 0 };
+        }
+    }
+
+    // An offer is at most three days ahead, so four buckets make the whole queue.
+    let mut buckets: [Vec<u32>; 4] = Default::default();
+    buckets[0].extend(memchr::memchr_iter(b'*', &desert.symbols).map(|at| frame.index(at) as u32));
+    let stride = frame.stride();
+    let mut days = 0;
+    while buckets.iter().any(|bucket| !bucket.is_empty()) {
+        let slots = [0, 1, 3].map(|ahead| (days as usize + ahead) % 4);
+        let [today, in_one_day, in_three_days] =
+            buckets.get_disjoint_mut(slots).expect("the slots differ");
+        for cell in today.drain(..).map(|cell| cell as usize) {
+            if states[cell] >= CLOSED {
+                continue;
+            }
+            states[cell] = CLOSED;
+            settled(cell, days)?;
+            let (above, below) = (cell - stride, cell + stride);
+            for next in
+                [above - 1, above, above + 1, cell - 1, cell + 1, below - 1, below, below + 1]
+            {
+                states[next] += 1;
+                match states[next] {
+                    1 => in_three_days.push(next as u32),
+                    2 => in_one_day.push(next as u32),
+                    _ => {}
+                }
+            }
+        }
+        days += 1;
+    }
+    ControlFlow::Continue(())
+}
