@@ -1,0 +1,175 @@
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::source::Source;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::console::{self, BAD, GOOD};
+use crate::options::{self, GeneratorOptions, SubjectOptions};
+use crate::rig::Rig;
+use crate::shrink::{self, Effort, Shrunk};
+use crate::{Puzzles, Verdict};
+
+/// Score the harness against the planted bugs, on generated cases alone
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  gridcheck mutants
+  gridcheck mutants thief --seeds 10 --json
+  gridcheck mutants --family uniform --cases 100000 --seeds 1
+
+The seeds count up from --seed, or from 1. A bug survives if any seed misses it.")]
+pub struct Mutants {
+    /// The puzzle [default: all]
+    puzzle: Option<String>,
+    /// How many seeds each bug is hunted with
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
+    seeds: u64,
+    /// The most cases for each seed
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    cases: u64,
+    #[command(flatten)]
+    generator: GeneratorOptions,
+    /// The budget for shrinking each failure
+    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = humantime::parse_duration)]
+    shrink_time: Duration,
+    /// Print one JSON object instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+/// A bug's row of the table. The medians are over the seeds that found it.
+#[derive(Serialize)]
+struct Score {
+    puzzle: &'static str,
+    name: &'static str,
+    found: u64,
+    survived: bool,
+    median_cases: Option<u64>,
+    max_cases: Option<u64>,
+    median_seconds: Option<f64>,
+    median_cells: Option<usize>,
+}
+
+struct Kill {
+    cases: u64,
+    time: Duration,
+    cells: usize,
+}
+
+impl Mutants {
+    pub fn run(self, puzzles: Puzzles) -> Result<Verdict> {
+        options::use_threads(None)?;
+        self.say(
+            ["puzzle", "planted bug", "found", "cases", "at worst", "time", "cells"]
+                .map(Into::into),
+        );
+        let (mut scores, mut cases) = (Vec::new(), 0);
+        for puzzle in options::select_puzzles(puzzles, self.puzzle.as_deref())? {
+            for mutant in puzzle.mutants().iter().filter(|mutant| !mutant.fatal) {
+                scores.push(self.score(puzzle, mutant.name, &mut cases)?);
+            }
+        }
+        ensure!(!scores.is_empty(), "there is no planted bug to score");
+        let survivors =
+            Vec::from_iter(scores.iter().filter(|score| score.survived).map(|score| score.name));
+        if self.json {
+            let warnings = Vec::from_iter(survivors.iter().map(|name| format!("{name} survived")));
+            let report = json!({
+                "seed": self.first_seed(), "seeds": self.seeds, "cases": cases,
+                "warnings": warnings, "failures": [], "mutants": scores,
+            });
+            writeln!(io::stdout(), "{report}")?;
+        } else if survivors.is_empty() {
+            console::say(
+                GOOD,
+                &format!("all {} fell on every seed", console::count(scores.len() as u64, "bug")),
+            );
+        } else {
+            console::say(BAD, &format!("survivors: {}", survivors.join(", ")));
+        }
+        Ok(if survivors.is_empty() { Verdict::Passed } else { Verdict::Failed })
+    }
+
+    fn first_seed(&self) -> u64 {
+        self.generator.seed.unwrap_or(1)
+    }
+
+    fn score(
+        &self,
+        puzzle: &'static dyn Puzzle,
+        name: &'static str,
+        all_cases: &mut u64,
+    ) -> Result<Score> {
+        let rig = Rig::new(puzzle, &SubjectOptions::mutant(Some(name)))?;
+        let mut kills = Vec::new();
+        for offset in 0..self.seeds {
+            let kill = self.hunt(&rig, self.first_seed().wrapping_add(offset))?;
+            *all_cases += kill.as_ref().map_or(self.cases, |kill| kill.cases);
+            kills.extend(kill);
+        }
+        let score = Score {
+            puzzle: puzzle.name(),
+            name,
+            found: kills.len() as u64,
+            survived: (kills.len() as u64) < self.seeds,
+            median_cases: median(kills.iter().map(|kill| kill.cases)),
+            max_cases: kills.iter().map(|kill| kill.cases).max(),
+            median_seconds: median(kills.iter().map(|kill| kill.time))
+                .map(|time| time.as_secs_f64()),
+            median_cells: median(kills.iter().map(|kill| kill.cells)),
+        };
+        let show = |value: Option<String>| value.unwrap_or("-".into());
+        self.say([
+            score.puzzle.into(),
+            name.into(),
+            format!("{}/{}", score.found, self.seeds),
+            show(score.median_cases.map(|cases| cases.to_string())),
+            show(score.max_cases.map(|cases| cases.to_string())),
+            show(score.median_seconds.map(|seconds| format!("{:.0} ms", 1000.0 * seconds))),
+            show(score.median_cells.map(|cells| cells.to_string())),
+        ]);
+        Ok(score)
+    }
+
+    fn hunt(&self, rig: &Rig, seed: u64) -> Result<Option<Kill>> {
+        let source =
+            Source::Generated(self.generator.generator(rig.puzzle, seed, false)?, self.cases);
+        let (started, mut cases, mut found) = (Instant::now(), 0, None);
+        rig.run(&rig.campaign(source), |batch| {
+            cases += batch.tally.cases();
+            found =
+                batch.failures.into_iter().next().map(|(failure, _)| (failure, started.elapsed()));
+            found.is_none()
+        })?;
+        let Some((failure, time)) = found else { return Ok(None) };
+        let mut shrunk = Shrunk::from(failure);
+        shrink::shrink(
+            rig,
+            &mut shrunk,
+            Effort { time: self.shrink_time, prove: false, keep_symptom: false },
+        )?;
+        Ok(Some(Kill { cases, time, cells: shrunk.failure.case().grid.len() }))
+    }
+
+    fn say(&self, [puzzle, name, found, cases, worst, time, cells]: [String; 7]) {
+        if !self.json {
+            console::say(
+                console::PLAIN,
+                &format!(
+                    "{puzzle:<7}{name:<26}{found:>6}{cases:>8}{worst:>10}{time:>10}{cells:>7}"
+                ),
+            );
+        }
+    }
+}
+
+fn median<T: Ord + Copy>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable();
+    values.get(values.len() / 2).copied()
+}

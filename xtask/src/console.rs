@@ -1,0 +1,64 @@
+//! Writing to the terminal. Whatever passes through here stays text, whoever wrote it.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+pub const PLAIN: Style = Style::new();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const WARY: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// Escapes what a terminal would obey or XML forbids. Line breaks and tabs stay.
+pub fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() && !matches!(c, '\n' | '\t'))
+            || reorders
+            || matches!(c, '\u{fffe}' | '\u{ffff}')
+        {
+            printable.extend(c.escape_default());
+        } else {
+            printable.push(c);
+        }
+    }
+    printable
+}
+
+/// Prints a result, with its first line in `style`. A reader that has gone away must not keep us
+/// from saving failures and writing reports, so errors are dropped.
+pub fn say(style: Style, text: &str) {
+    let _ = write_styled(anstream::stdout().lock(), style, text);
+}
+
+/// Prints progress, or anything else that is no result.
+pub fn note(text: &str) {
+    let _ = write_styled(anstream::stderr().lock(), PLAIN, text);
+}
+
+pub fn error(error: &anyhow::Error) {
+    let _ = write_styled(anstream::stderr().lock(), BAD, &format!("error: {error:#}"));
+}
+
+fn write_styled(mut stream: impl Write, style: Style, text: &str) -> io::Result<()> {
+    let text = printable(text);
+    let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    writeln!(stream, "{style}{first}{style:#}{rest}")
+}
+
+/// Whether the error only says that our reader has seen enough, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let is_bare = error.chain().count() == 1;
+    is_bare
+        && error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// `1 case`, or `12,000 cases`.
+pub fn count(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn indent(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
+}

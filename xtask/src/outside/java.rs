@@ -1,0 +1,74 @@
+//! The names that building and starting a Java source depend on.
+
+use regex_lite::Regex;
+
+#[derive(Default)]
+pub struct Outline {
+    package: Option<String>,
+    public_class: Option<String>,
+    /// The top-level classes that have a `main`.
+    mains: Vec<String>,
+}
+
+impl Outline {
+    /// `code` has no comments or strings.
+    pub fn of(code: &str) -> Self {
+        let pattern = concat!(
+            r"\bpackage\s+(?<package>[\w.]+)",
+            r"|(?<public>\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+(?<class>[\w$]+)",
+            r"|(?<main>\bvoid\s+main\s*\()|[{}]",
+        );
+        let mut outline = Self::default();
+        let (mut depth, mut current) = (0, "");
+        for token in Regex::new(pattern).expect("a valid pattern").captures_iter(code) {
+            let part = |name| token.name(name).map(|part| part.as_str());
+            match (&token[0], depth) {
+                ("{", _) => depth += 1,
+                ("}", _) => depth -= 1,
+                (_, 0) if part("package").is_some() => {
+                    outline.package = part("package").map(Into::into)
+                }
+                (_, 0) => {
+                    current = part("class").unwrap_or(current);
+                    if part("public").is_some() {
+                        outline.public_class = Some(current.into());
+                    }
+                }
+                (_, 1) if part("main").is_some() => outline.mains.push(current.into()),
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// javac insists that a file is named after its public class.
+    pub fn file_name(&self) -> String {
+        format!("{}.java", self.public_class.as_deref().unwrap_or("Solution"))
+    }
+
+    pub fn main_class(&self) -> Option<String> {
+        let public = self.public_class.as_ref().filter(|class| self.mains.contains(class));
+        public.or(self.mains.first()).map(|class| self.qualified(class))
+    }
+
+    pub fn qualified(&self, class: &str) -> String {
+        self.package.as_ref().map_or(class.into(), |package| format!("{package}.{class}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Outline;
+
+    #[test]
+    fn finds_the_file_name_and_the_main_class() {
+        let outline = Outline::of(
+            "package a.b; class Helper { public static class Inner {} }
+             public final class Kid { static class Cell {} public static void main(String[] a) {} }",
+        );
+        assert_eq!(outline.file_name(), "Kid.java");
+        assert_eq!(outline.main_class().unwrap(), "a.b.Kid");
+        let outline = Outline::of("class Main { static void main (String[] a) {} } class Last {}");
+        assert_eq!(outline.main_class().unwrap(), "Main");
+    }
+}
