@@ -14,7 +14,7 @@ pub fn complexity(legend: Legend, case: &Case) -> impl Ord + use<> {
     let weight: usize = case.grid.iter().map(weight).sum();
     // Among equals, wide grids and early markers read best.
     let markers = Vec::from_iter(legend.markers.iter().flat_map(|&marker| case.grid.find(marker)));
-    (case.grid.len(), weight, case.limit, case.grid.shape().0, markers)
+    (case.grid.len(), weight, case.limit, case.grid.shape().0, markers, case.grid.clone())
 }
 
 /// Every edit of `grid`, boldest first. Not all are simpler than it.
@@ -42,6 +42,7 @@ pub fn all(legend: Legend, grid: &Grid) -> impl Iterator<Item = Grid> {
         .chain(repainted)
         .chain(moved(legend, grid))
         .chain(without_crosses)
+        .chain(swapped(legend, grid))
         .chain(turned)
 }
 
@@ -96,13 +97,25 @@ fn moved(legend: Legend, grid: &Grid) -> impl Iterator<Item = Grid> {
     let pieces =
         (0..grid.len()).filter(move |&cell| ![legend.wall, legend.floor].contains(&grid[cell]));
     pieces.flat_map(move |from| {
-        let steps = legend.moves.iter().filter_map(move |&step| grid.step(from, step));
+        let steps = grid.steps(from, legend.moves);
         steps.filter(move |&to| !legend.markers.contains(&grid[to])).flat_map(move |to| {
             [legend.wall, legend.floor].map(|behind| {
                 let mut grid = grid.clone();
                 (grid[to], grid[from]) = (grid[from], behind);
                 grid
             })
+        })
+    })
+}
+
+/// Each marker traded with each other cell. That only tidies, so it waits until the grid is small.
+fn swapped(legend: Legend, grid: &Grid) -> impl Iterator<Item = Grid> {
+    let markers = legend.markers.iter().filter(|_| grid.len() <= 16);
+    markers.flat_map(|&marker| grid.find(marker)).flat_map(move |marker| {
+        (0..grid.len()).map(move |other| {
+            let mut grid = grid.clone();
+            grid.swap(marker, other);
+            grid
         })
     })
 }

@@ -57,12 +57,20 @@ impl Grid {
     }
 
     /// The cell so many rows down and columns right, if it is on the grid.
-    pub fn step(&self, cell: usize, (down, right): (isize, isize)) -> Option<usize> {
-        let column = (cell % self.columns).checked_add_signed(right)?;
-        self.step_without_edges(cell, (down, right)).filter(|_| column < self.columns)
+    pub fn step(&self, cell: usize, step: (isize, isize)) -> Option<usize> {
+        self.steps(cell, &[step]).next()
     }
 
-    /// The same, but a step off the side comes back in on the next row.
+    /// Where those of the `steps` lead that stay on the grid.
+    #[inline]
+    pub fn steps(&self, cell: usize, steps: &[(isize, isize)]) -> impl Iterator<Item = usize> {
+        let column = cell % self.columns;
+        let stays = move |step: &&(isize, isize)| column.wrapping_add_signed(step.1) < self.columns;
+        steps.iter().filter(stays).filter_map(move |&step| self.step_without_edges(cell, step))
+    }
+
+    /// A step that, going off the side, comes back in on the next row.
+    #[inline]
     pub(crate) fn step_without_edges(
         &self,
         cell: usize,

@@ -125,7 +125,7 @@ impl Legend {
 
     /// The cells one move from `cell`, walls included.
     pub fn around(&self, grid: &Grid, cell: usize) -> impl Iterator<Item = usize> {
-        self.moves.iter().filter_map(move |&step| grid.step(cell, step))
+        grid.steps(cell, self.moves)
     }
 
     /// The fewest moves from `from` to each cell.

@@ -37,6 +37,7 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub fn position(&self, cell: usize) -> (usize, usize) {
         (cell / self.columns, cell % self.columns)
     }
@@ -46,11 +47,13 @@ impl Grid {
         (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| (row, column)))
     }
 
+    #[inline]
     pub fn cell(&self, (row, column): (usize, usize)) -> Option<usize> {
         (row < self.rows && column < self.columns).then(|| row * self.columns + column)
     }
 
     /// The cell one step away, unless it is off the grid or a `wall`.
+    #[inline]
     pub fn step(
         &self,
         from: (usize, usize),

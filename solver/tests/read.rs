@@ -138,7 +138,7 @@ fn bad_deserts_are_refused_with_place_and_cause() {
             ("99999999999999\n@*", "the grid is 99999999999999x2"),
             ("1 3\n@*", "line 2, column 3: the row has 2 cells, but the grid is 3 wide"),
             ("@*\n---", "line 2, column 3: the row has 3 cells"),
-            ("@*-\n---\n\n--@", "line 4, column 3: a second start '@'"),
+            ("@*-\n---\n\n-@-", "line 4, column 2: a second start '@'"),
             ("-*", "line 1, column 1: the desert has no start '@'"),
             ("1 2\n@*\n--", "line 3, column 1: found \"--\" after the last announced row"),
             ("2\n", "line 2, column 1: expected 2 rows, found 0"),

@@ -34,18 +34,15 @@ pub struct Scope {
 impl Scope {
     /// Rows and columns, with the extremes far more likely than by chance.
     pub fn shape(self, dice: &mut Dice) -> (usize, usize) {
+        if self.max_cells < self.max_side.pow(2) {
+            return self.nearly_full_shape(dice);
+        }
         let side = match dice.random_range(0..100) {
             ..80 => SMALL_SIDE,
             80..90 => 2 * SMALL_SIDE,
             _ => self.max_side,
         };
         let side = side.min(self.max_side);
-        if self.max_cells < self.max_side.pow(2) {
-            // The shrinker is looking for a failure just below a known one.
-            let rows = dice.random_range(1..=self.max_side.min(self.max_cells.isqrt()));
-            let columns = self.max_side.min(self.max_cells / rows);
-            return (rows, if dice.random() { columns } else { dice.random_range(2..=columns) });
-        }
         let mut any_side = || dice.random_range(2..=side);
         let (rows, columns) = (any_side(), any_side());
         match dice.random_range(0..100) {
@@ -54,6 +51,15 @@ impl Scope {
             45..48 => (1, columns),
             _ => (rows, columns),
         }
+    }
+
+    /// The shrinker bounds the cells to look just below a known failure, so most shapes use them up.
+    fn nearly_full_shape(self, dice: &mut Dice) -> (usize, usize) {
+        let draws = dice.random_range(1..=8);
+        let rows =
+            (0..draws).map(|_| dice.random_range(1..=self.max_side.min(self.max_cells.isqrt())));
+        let shapes = rows.map(|rows| (rows, self.max_side.min(self.max_cells / rows)));
+        shapes.max_by_key(|(rows, columns)| rows * columns).expect("there is a draw")
     }
 
     /// The same scope with sides of at most `side`.

@@ -72,6 +72,7 @@ impl Desert {
     }
 
     /// Where each of the eight moves leads, if it is allowed.
+    #[inline]
     fn moves(&self, from: (usize, usize)) -> [Option<usize>; 8] {
         DIRECTIONS.map(|direction| self.grid.step(from, direction, b'X'))
     }

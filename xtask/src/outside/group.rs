@@ -59,18 +59,17 @@ impl Group {
         }
         self.samples += 1;
         let system = self.system.get_or_insert_with(System::new);
-        let is_member = |pid: &sysinfo::Pid| {
-            Pid::from_raw(pid.as_u32() as i32)
-                .is_some_and(|pid| process::getpgid(Some(pid)) == Ok(self.id))
-        };
         let bare = ProcessRefreshKind::nothing().without_tasks();
         if self.samples.is_multiple_of(SAMPLES_PER_CENSUS) {
             system.refresh_processes_specifics(ProcessesToUpdate::All, true, bare);
         }
-        let leader = sysinfo::Pid::from_u32(self.child.id());
-        let others =
-            system.processes().keys().copied().filter(|pid| *pid != leader && is_member(pid));
-        let members = Vec::from_iter(others.chain([leader]));
+        let mut members = vec![sysinfo::Pid::from_u32(self.child.id())];
+        while let Some((&next, _)) = system.processes().iter().find(|(pid, process)| {
+            !members.contains(pid)
+                && process.parent().is_some_and(|parent| members.contains(&parent))
+        }) {
+            members.push(next);
+        }
         system.refresh_processes_specifics(
             ProcessesToUpdate::Some(&members),
             true,

@@ -1,0 +1,92 @@
+//! `--source` in each language, with and without a generated driver.
+
+use crate::sandbox::{Sandbox, text};
+
+const CHECK: &str = "check wind --seed 1 --cases 20 --max-side 8 --json";
+
+/// A program that says 3 to every desert must build, run, and be caught saying so.
+#[track_caller]
+fn assert_says_three(file: &str, source: impl AsRef<[u8]>, flags: &str) {
+    let sandbox = Sandbox::new();
+    let run = sandbox
+        .write(file, source)
+        .run(&format!("{CHECK} --source '{file}' --shrink-time 0s {flags}"));
+    assert_eq!(run.failure("wrong-answer")["actual"], "3");
+}
+
+#[test]
+fn c_cpp_and_rust_programs_run() {
+    assert_says_three(
+        "a.c",
+        "#include <stdio.h>\nint main(void) { int class = 3; printf(\"%d\", class); }",
+        "",
+    );
+    assert_says_three("my \"best\" try.rs", "\u{feff}fn main() { println!(\"3\"); }\r\n", "");
+    let mention =
+        "// class DesertWind has daysNeeded\n#include <cstdio>\nint main() { std::puts(\"3\"); }";
+    let utf16 =
+        Vec::from_iter(format!("\u{feff}{mention}").encode_utf16().flat_map(u16::to_le_bytes));
+    assert_says_three("a.cc", utf16, "");
+}
+
+#[test]
+fn a_topcoder_class_gets_a_driver_and_a_process_for_each_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wind.cpp", include_str!("programs/wind.cpp"));
+    sandbox.run(&format!("{CHECK} --source wind.cpp")).exits(0);
+    let failure =
+        sandbox.run(&format!("{CHECK} --source wind.cpp --no-driver")).failure("bad-output");
+    assert!(text(&failure, "actual").contains("my own tests"));
+}
+
+#[test]
+fn flags_and_the_compiler_can_be_overridden() {
+    let old = "#include <string>\n#include <vector>\nint nullptr = 3;\n\
+               struct DesertWind { int daysNeeded(const std::vector<std::string> &) { return nullptr; } };";
+    assert_says_three("old.cpp", old, "--flags -std=gnu++98");
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("old.cpp", old)
+        .run("check wind --source old.cpp --flags -std=c++17")
+        .is_refused("old.cpp:3");
+    sandbox
+        .run("check wind --source old.cpp --compiler no-such-c++")
+        .is_refused("no compiler for old.cpp");
+    sandbox.run("check wind --source notes.txt").is_refused("use --cmd");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_programs_and_classes_run_within_a_small_memory_limit() {
+    let program = "package mine; class Helper {} public class Kid { public static void main(String[] a) { System.out.println(3); } }";
+    assert_says_three("solution.java", program, "--memory-limit 64MiB");
+    let class = "\u{feff}class DesertWind { public int daysNeeded(String[] map) { System.out.print(map[1]); return 3; }
+                 public static void main(String[] a) {} }";
+    assert_says_three("DesertWind.java", class, "");
+
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.java",
+        "class Main { public static void main(String[] a) { long[] all = new long[1 << 28]; } }",
+    );
+    sandbox.run(&format!("{CHECK} --source a.java --shrink-time 0s")).failure("memory-limit");
+    sandbox
+        .write("a.java", "class Main { oops }")
+        .run("check wind --source a.java")
+        .is_refused("a.java:1");
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn python_programs_and_classes_run() {
+    assert_says_three("a.py", "print(3)", "");
+    let class = "print('loading')\nclass DesertWind:\n    def daysNeeded(self, rows):\n        print(rows[1])\n        return 3\n\
+                 if __name__ == '__main__':\n    raise SystemExit('my own tests')\n";
+    assert_says_three("a.py", class, "");
+
+    let sandbox = Sandbox::new();
+    let run =
+        sandbox.write("a.py", "[][0]").run(&format!("{CHECK} --source a.py --shrink-time 0s"));
+    assert!(text(&run.failure("crash"), "detail").contains("IndexError"));
+    sandbox.write("a.py", "print 3").run("check wind --source a.py").is_refused("SyntaxError");
+}

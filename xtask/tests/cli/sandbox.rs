@@ -1,0 +1,123 @@
+//! A scratch folder to run gridcheck in.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Sandbox {
+    folder: TempDir,
+    program: PathBuf,
+}
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            program: env!("CARGO_BIN_EXE_gridcheck").into(),
+        }
+    }
+
+    /// Runs one of the crate's examples instead. `cargo test` builds them unless given `--test`.
+    pub fn for_example(name: &str) -> Self {
+        let sandbox = Self::new();
+        Self { program: sandbox.program.with_file_name("examples").join(name), ..sandbox }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Starts with these arguments, split as a shell would.
+    pub fn spawn(&self, arguments: &str) -> Child {
+        let mut command = Command::new(&self.program);
+        command.args(shell_words::split(arguments).unwrap()).current_dir(self.folder.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::of(self.spawn(arguments))
+    }
+}
+
+impl Run {
+    pub fn of(child: Child) -> Self {
+        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: status.code().unwrap(), stdout: text(stdout), stderr: text(stderr) }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no {text:?} in\n{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn is_refused(self, cause: &str) -> Self {
+        assert!(self.stderr.contains(cause), "no {cause:?} in\n{}", self.stderr);
+        self.exits(2)
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// The one failure of a run with `--json`.
+    #[track_caller]
+    pub fn failure(self, kind: &str) -> Value {
+        let failures = self.exits(1).json()["failures"].take();
+        assert_eq!(failures.as_array().unwrap().len(), 1, "{failures:#}");
+        assert_eq!(failures[0]["kind"], kind, "{failures:#}");
+        failures[0].clone()
+    }
+}
+
+pub fn text<'a>(value: &'a Value, field: &str) -> &'a str {
+    value[field].as_str().unwrap()
+}
+
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    panic!("it did not happen within a minute");
+}
+
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
