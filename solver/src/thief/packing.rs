@@ -50,8 +50,12 @@ impl Packing {
             }
             break;
         }
-        let narrowest = (0..packing.len).min_by_key(|&index| packing.routes[index].count_ones());
-        Ok(narrowest.map(|index| Choice {
+        // With seals to spare, few branches matter most. With none, a seal on the widest route is
+        // the one that frees the most room for new routes, and so ends hopeless branches soonest.
+        let (routes, width) = (0..packing.len, |&index: &usize| packing.routes[index].count_ones());
+        let chosen =
+            if packing.len == budget { routes.max_by_key(width) } else { routes.min_by_key(width) };
+        Ok(chosen.map(|index| Choice {
             cells: packing.routes[index],
             chokes: chokes[index],
             candidates: packing.candidates,
