@@ -90,7 +90,11 @@ impl Fuzzer {
         // To libFuzzer, no seconds mean for ever.
         let seconds = (time.as_secs() / targets.len() as u64).clamp(1, i32::MAX as u64);
         targets.iter().try_for_each(|&target| {
-            if session.is_over() { Ok(()) } else { self.fuzz(session, target, seconds) }
+            if session.admits("fuzz", target.name()) {
+                self.fuzz(session, target, seconds)
+            } else {
+                Ok(())
+            }
         })
     }
 

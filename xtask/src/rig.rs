@@ -41,16 +41,14 @@ impl Rig {
                 Launch::ourselves(["solve", puzzle.name(), "--replies"].into_iter().chain(mutant))?;
             anyhow::Ok(Program { puzzle, launch: launch.into(), dialect: Dialect::Replies, limits })
         };
-        let foreign = |mut launch: Launch| {
-            launch.is_foreign = true;
-            Program { puzzle, launch: launch.into(), dialect: Dialect::Judge, limits }
+        let foreign = |launch: Launch| Program {
+            puzzle,
+            launch: launch.into(),
+            dialect: Dialect::Judge,
+            limits,
         };
         let program = match (&options.cmd, &options.source) {
-            (Some(cmd), _) => {
-                let mut launch = Launch::default();
-                launch.words = outside::split_command("--cmd", cmd)?;
-                foreign(launch)
-            }
+            (Some(cmd), _) => foreign(Launch::new(outside::split_command("--cmd", cmd)?)),
             (_, Some(path)) => {
                 foreign(outside::build(path, options, puzzle.habits().method, limits.memory)?)
             }

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use gridcheck_fuzz::campaign::Campaign;
 use gridcheck_fuzz::failure::{Culprit, Failure, Kind};
-use gridcheck_fuzz::puzzle::Author;
 
 use crate::console::{self, BAD, GOOD, PLAIN, WARY};
 use crate::options::{self, RunOptions, SubjectOptions};
@@ -16,7 +15,7 @@ use crate::report::{Finding, Report, Stage, Status, json, junit, text};
 use crate::rig::Rig;
 use crate::shrink::{self, Effort, Shrunk};
 use crate::store::{self, Record};
-use crate::{Verdict, checkout, interrupt};
+use crate::{Verdict, interrupt};
 
 /// Which failures a run reports.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +76,14 @@ impl Session<'_> {
         self.policy == Policy::First && !(self.leads.is_empty() && self.report.findings.is_empty())
     }
 
+    /// Whether a stage is still worth running. If not, it is named as skipped.
+    pub fn admits(&mut self, name: &'static str, puzzle: &'static str) -> bool {
+        if self.is_over() {
+            self.skip(name, puzzle, "an earlier stage failed");
+        }
+        !self.is_over()
+    }
+
     pub fn out(&self) -> &Path {
         &self.options.out
     }
@@ -88,7 +95,11 @@ impl Session<'_> {
         stages: impl IntoIterator<Item = (&'static str, Campaign)>,
     ) -> Result<()> {
         let hunted = stages.into_iter().try_for_each(|(name, campaign)| {
-            if self.is_over() { Ok(()) } else { self.run_stage(rig, name, campaign) }
+            if self.admits(name, rig.puzzle.name()) {
+                self.run_stage(rig, name, campaign)
+            } else {
+                Ok(())
+            }
         });
         let followed = self.follow_up(rig);
         hunted.and(followed)
@@ -159,11 +170,11 @@ impl Session<'_> {
                 file = self.save(rig, &shrunk.failure, &origin);
             }
             if let Some(stem) = self.corpus_stem.take().filter(|_| result.is_ok()) {
-                result = record(rig, &shrunk.failure, &origin)
+                result = Record::new(rig, &shrunk.failure, &origin)
                     .save_as(&stem)
                     .map(|path| file = Some(path));
             }
-            self.add_finding(Finding { culprit, ..describe(rig, shrunk, origin, file) });
+            self.add_finding(Finding { culprit, ..Finding::new(rig, shrunk, origin, file) });
         }
         result
     }
@@ -190,7 +201,8 @@ impl Session<'_> {
             return None;
         }
         let folder = self.options.out.join(rig.puzzle.name());
-        let saved = record(rig, failure, origin).save_in(&folder, &failure.fault.kind.to_string());
+        let saved =
+            Record::new(rig, failure, origin).save_in(&folder, &failure.fault.kind.to_string());
         saved.map_err(|error| self.warn(format!("the failure is not saved: {error:#}"))).ok()
     }
 
@@ -234,19 +246,8 @@ impl Session<'_> {
         self.report.interrupted = interrupt::check().is_err();
         self.report.error = result.as_ref().err().map(|error| format!("{error:#}"));
 
-        let mut puzzles = Vec::new();
-        for stage in self.report.stages.iter().filter(|stage| stage.tally.cases() > 1) {
-            if !puzzles.contains(&stage.puzzle) {
-                self.say(
-                    PLAIN,
-                    &format!(
-                        "{}{}",
-                        if puzzles.is_empty() && failures == 0 { "\n" } else { "" },
-                        text::summary(&self.report, stage.puzzle)
-                    ),
-                );
-                puzzles.push(stage.puzzle);
-            }
+        if let Some(summary) = text::summary(&self.report) {
+            self.say(PLAIN, &summary);
         }
         match &result {
             _ if self.report.interrupted => self.say(WARY, "interrupted"),
@@ -269,47 +270,5 @@ impl Session<'_> {
             }
         }
         junit
-    }
-}
-
-fn record(rig: &Rig, failure: &Failure, origin: &str) -> Record {
-    let subject = match rig.options.words() {
-        words if words.is_empty() => "the built-in solver".into(),
-        words => shell_words::join(words),
-    };
-    let description = format!(
-        "{} from {subject}: {}\nFound in {origin}.\n",
-        failure.fault.kind, failure.fault.actual
-    );
-    Record::new(rig.puzzle, failure, console::printable(&description))
-}
-
-fn describe(
-    rig: &Rig,
-    Shrunk { failure, smallest, flaky }: Shrunk,
-    origin: String,
-    file: Option<PathBuf>,
-) -> Finding {
-    let command = file.as_deref().map(|file| {
-        let words =
-            ["replay".into(), options::path_word(file)].into_iter().chain(rig.options.words());
-        format!("{} {}", checkout::our_name(), shell_words::join(words))
-    });
-    Finding {
-        puzzle: rig.puzzle.name(),
-        kind: failure.fault.kind,
-        culprit: failure.culprit,
-        input: rig.puzzle.write(&failure.input),
-        shape: Some(failure.case().grid.shape()),
-        carried_state: failure.input.len() > 1 && !flaky,
-        expected: failure.answer(),
-        picture: rig.puzzle.draw(failure.case(), Author::Oracle).ok().flatten(),
-        actual: failure.fault.actual,
-        detail: failure.fault.detail,
-        smallest,
-        flaky,
-        origin,
-        file: file.map(|file| file.display().to_string()),
-        command,
     }
 }

@@ -7,11 +7,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::Answer;
 use gridcheck_fuzz::failure::Failure;
 use tempfile::NamedTempFile;
 
+use crate::console::printable;
 use crate::corpus::UNKNOWN;
+use crate::rig::Rig;
 
 /// The three files of a stored case.
 pub struct Record {
@@ -21,14 +23,19 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(puzzle: &dyn Puzzle, failure: &Failure, description: String) -> Self {
-        let line = |answer: &Option<_>| {
-            answer.map_or(UNKNOWN.into(), |answer: i64| answer.to_string()) + "\n"
+    pub fn new(rig: &Rig, Failure { input, expected, fault, .. }: &Failure, origin: &str) -> Self {
+        let subject = match rig.options.words() {
+            words if words.is_empty() => "the built-in solver".into(),
+            words => shell_words::join(words),
         };
+        let description =
+            format!("{} from {subject}: {}\nFound in {origin}.\n", fault.kind, fault.actual);
+        let line =
+            |answer: &Option<Answer>| answer.map_or(UNKNOWN.into(), |it| it.to_string()) + "\n";
         Self {
-            input: puzzle.write(&failure.input),
-            answers: failure.expected.iter().map(line).collect(),
-            description,
+            input: rig.puzzle.write(input),
+            answers: expected.iter().map(line).collect(),
+            description: printable(&description),
         }
     }
 

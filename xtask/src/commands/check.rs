@@ -8,7 +8,7 @@ use gridcheck_fuzz::source::{Shard, Source};
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
 use crate::rig::Rig;
 use crate::session::{self, Policy, Session};
-use crate::{Puzzles, Verdict, corpus};
+use crate::{Puzzles, Verdict, console, corpus};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -85,8 +85,8 @@ impl Check {
         let max_side = self.generator.max_side.unwrap_or(usize::MAX);
         entries.retain(|entry| entry.cases.iter().all(|case| case.grid.side() <= max_side));
         if entries.len() < all && !session.is_over() {
-            let files = crate::console::count((all - entries.len()) as u64, "file");
-            crate::console::note(&format!(
+            let files = console::count((all - entries.len()) as u64, "file");
+            console::note(&format!(
                 "--max-side leaves out {files} of the {} corpus",
                 rig.puzzle.name()
             ));

@@ -11,13 +11,12 @@ use gridcheck_fuzz::source::Source;
 use crate::libfuzzer::{Fuzzer, Target};
 use crate::options::{self, RunOptions, SubjectOptions};
 use crate::rig::Rig;
-use crate::session::{self, Policy, Session};
+use crate::session::{self, Policy};
 use crate::{Puzzles, Verdict, corpus};
 
 const CELLS: usize = 9;
 const CASES: u64 = 200_000;
 const FUZZ_TIME: Duration = Duration::from_secs(30);
-const AFTER_FAILURE: &str = "an earlier stage failed";
 
 type SourceFor<'a> = &'a dyn Fn(&dyn Puzzle) -> Result<Source>;
 
@@ -52,27 +51,23 @@ impl Validate {
         session::conduct(&self.run, Some(self.seed), Policy::First, |session| {
             for (name, source) in stages {
                 for &puzzle in &puzzles {
-                    if session.is_over() {
-                        session.skip(name, puzzle.name(), AFTER_FAILURE);
-                    } else {
-                        session.hunt(
-                            &Rig::new(puzzle, &subject)?,
-                            [(name, Campaign::new(source(puzzle)?))],
-                        )?;
-                    }
+                    session.hunt(
+                        &Rig::new(puzzle, &subject)?,
+                        [(name, Campaign::new(source(puzzle)?))],
+                    )?;
                 }
             }
             let targets = puzzles.iter().copied().map(Target::Puzzle).chain([Target::Readers(all)]);
-            fuzz(session, subject, &Vec::from_iter(targets))
+            match session.admits("fuzz", "").then(Fuzzer::find) {
+                Some(Ok(fuzzer)) => Fuzzer { subject, ..fuzzer }.run(
+                    session,
+                    &Vec::from_iter(targets),
+                    FUZZ_TIME,
+                )?,
+                Some(Err(why)) => session.skip("fuzz", "", &why.to_string()),
+                None => {}
+            }
+            Ok(())
         })
     }
-}
-
-fn fuzz(session: &mut Session, subject: SubjectOptions, targets: &[Target]) -> Result<()> {
-    match Fuzzer::find() {
-        _ if session.is_over() => session.skip("fuzz", "", AFTER_FAILURE),
-        Err(why) => session.skip("fuzz", "", &why.to_string()),
-        Ok(fuzzer) => Fuzzer { subject, ..fuzzer }.run(session, targets, FUZZ_TIME)?,
-    }
-    Ok(())
 }

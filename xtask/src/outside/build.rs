@@ -90,15 +90,14 @@ pub fn build(
             .context("cannot split --flags")?,
         method: method.filter(|&method| has_driver && defines(&code, method)),
     };
-    let mut launch = match language {
+    let launch = match language {
         Language::C => builder.c("solution.c", options.sanitize),
         Language::Cpp => builder.c("solution.cpp", options.sanitize),
         Language::Rust => builder.rust(),
         Language::Java => builder.java(&code, memory),
         Language::Python => builder.python(),
     }?;
-    launch.folder = Some(folder);
-    Ok(launch)
+    Ok(launch.keeping(folder))
 }
 
 fn defines(code: &str, Method { class, name }: Method) -> bool {
@@ -121,7 +120,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn c(&self, name: &str, sanitize: bool) -> Result<Launch> {
         let (source, binary) = (self.write(name, &self.text)?, self.folder.join("solution"));
-        let mut launch = Launch::default();
+        let mut launch = Launch::new(words![&binary]);
         let mut arguments = words!["-O2", "-DONLINE_JUDGE", "-iquote", &self.home, "-o", &binary];
         if sanitize {
             arguments.extend(words![
@@ -144,7 +143,6 @@ impl Builder<'_> {
         }
         arguments.push("-lm".into());
         self.compile(&source, arguments, [])?;
-        launch.words = words![binary];
         Ok(launch)
     }
 
@@ -156,9 +154,7 @@ impl Builder<'_> {
             arguments.push("--edition=2021".into());
         }
         self.compile(&source, arguments, [])?;
-        let mut launch = Launch::default();
-        launch.words = words![binary];
-        Ok(launch)
+        Ok(Launch::new(words![binary]))
     }
 
     fn java(&self, code: &str, memory: u64) -> Result<Launch> {
@@ -179,11 +175,10 @@ impl Builder<'_> {
             }
         };
         self.compile(&source, arguments, [])?;
-        let mut launch = Launch::default();
         // Told the limit, the JVM collects its garbage before it gets there.
         let heap = format!("-Xmx{}m", (memory >> 20).clamp(8, 1 << 16));
         let runtime = Path::new(&self.compiler[0]).with_file_name("java");
-        launch.words = words![
+        let mut launch = Launch::new(words![
             runtime,
             heap,
             "-Xss64m",
@@ -191,7 +186,7 @@ impl Builder<'_> {
             "-XX:-UsePerfData",
             "-cp",
             self.folder
-        ];
+        ]);
         launch.words.extend(
             entry.with_context(|| {
                 format!("{} has no class with a main method", self.path.display())
@@ -206,8 +201,7 @@ impl Builder<'_> {
         // `python3` is often a version manager's script, which is slower than most cases.
         let check = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
         let interpreter = self.compile(&source, [], words!["-c", check, &source])?;
-        let mut launch = Launch::default();
-        launch.words = words![interpreter.trim_end()];
+        let mut launch = Launch::new(words![interpreter.trim_end()]);
         launch
             .words
             .extend(self.compiler[1..].iter().cloned().chain(self.flags.iter().map(Into::into)));

@@ -5,13 +5,15 @@
 mod build;
 mod group;
 mod java;
+mod launch;
 mod process;
 mod program;
 
 pub use build::build;
 pub use group::Group;
+pub use launch::Launch;
 pub use process::{Limits, run};
-pub use program::{Dialect, Launch, Program};
+pub use program::{Dialect, Program};
 
 use anyhow::{Context, Result, ensure};
 

@@ -1,8 +1,7 @@
 //! An outside program as a subject: cases go in as text, and its fate becomes a verdict.
 
-use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,50 +10,10 @@ use bytesize::ByteSize;
 use gridcheck_fuzz::failure::{Fault, Kind};
 use gridcheck_fuzz::subject::{Outcome, Reply, Subject};
 use gridcheck_fuzz::{Answer, Case, Puzzle};
-use tempfile::TempDir;
 
-use super::Group;
+use super::launch::{LABEL, Launch};
 use super::process::{self, End, Finished, Limits};
 use crate::console;
-
-/// How to start a program.
-#[derive(Default)]
-pub struct Launch {
-    pub words: Vec<OsString>,
-    pub environment: Vec<(&'static str, OsString)>,
-    /// Memory that its runtime needs, which does not count towards the limit.
-    pub overhead: u64,
-    /// Holds what was built.
-    pub folder: Option<TempDir>,
-    /// Whether it is a user's, and so may leave processes behind.
-    pub is_foreign: bool,
-}
-
-impl Launch {
-    /// This very program, with these arguments.
-    pub fn ourselves<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        let mut launch = Self::default();
-        launch.words.push(std::env::current_exe()?.into());
-        launch.words.extend(arguments.into_iter().map(Into::into));
-        Ok(launch)
-    }
-
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).envs(self.environment.iter().cloned());
-        command
-    }
-}
-
-const LABEL: &str = "subject";
-
-impl Drop for Launch {
-    fn drop(&mut self) {
-        if self.is_foreign {
-            Group::kill_strays(LABEL);
-        }
-    }
-}
 
 /// How a program takes cases and gives answers.
 #[derive(Clone, Copy, PartialEq)]

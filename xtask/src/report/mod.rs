@@ -1,14 +1,15 @@
 //! What a run found, as plain data, and its three forms: text, JSON and JUnit.
 
+mod finding;
 pub mod json;
 pub mod junit;
 pub mod text;
 
 use std::time::Duration;
 
-use gridcheck_fuzz::Answer;
-use gridcheck_fuzz::failure::{Culprit, Kind};
 use gridcheck_fuzz::tally::Tally;
+
+pub use finding::Finding;
 
 #[derive(Default)]
 pub struct Report {
@@ -71,53 +72,6 @@ impl Status {
             Self::Failed => "failed",
             Self::Stopped => "stopped",
             Self::Skipped(_) => "skipped",
-        }
-    }
-}
-
-/// A failure, ready to be shown.
-pub struct Finding {
-    pub puzzle: &'static str,
-    pub kind: Kind,
-    pub culprit: Culprit,
-    /// In the puzzle's text format.
-    pub input: String,
-    /// The rows and columns of the input's last case, if it is a grid.
-    pub shape: Option<(usize, usize)>,
-    /// The input needs more than one case to fail.
-    pub carried_state: bool,
-    /// The true answer of the input's last case.
-    pub expected: Option<Answer>,
-    pub actual: String,
-    pub detail: String,
-    /// The oracle's witness, drawn on the grid.
-    pub picture: Option<String>,
-    pub smallest: bool,
-    pub flaky: bool,
-    pub origin: String,
-    pub file: Option<String>,
-    pub command: Option<String>,
-}
-
-impl Finding {
-    /// A crash on input that is no grid.
-    pub fn raw_crash(puzzle: &'static str, input: String, origin: String) -> Self {
-        Self {
-            puzzle,
-            kind: Kind::Crash,
-            culprit: Culprit::Subject,
-            input,
-            shape: None,
-            carried_state: false,
-            expected: None,
-            actual: "the fuzz target crashed".into(),
-            detail: String::new(),
-            picture: None,
-            smallest: false,
-            flaky: false,
-            origin,
-            file: None,
-            command: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The report for people.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use gridcheck_fuzz::Answer;
@@ -73,8 +73,18 @@ pub fn finding(finding: &Finding) -> String {
     text + &field("reproduce", finding.command.as_deref())
 }
 
+/// The statistics of each puzzle that has enough cases for any.
+pub fn summary(report: &Report) -> Option<String> {
+    let stages = report.stages.iter().filter(|stage| stage.tally.cases() > 1);
+    let puzzles = BTreeSet::from_iter(stages.map(|stage| stage.puzzle));
+    let parts = Vec::from_iter(puzzles.into_iter().map(|puzzle| statistics(report, puzzle)));
+    // A failure's text already ends with a blank line.
+    let gap = if report.findings.is_empty() { "\n" } else { "" };
+    (!parts.is_empty()).then(|| format!("{gap}{}", parts.join("\n")))
+}
+
 /// A puzzle's cases, their rate, and a histogram of their answers.
-pub fn summary(report: &Report, puzzle: &str) -> String {
+fn statistics(report: &Report, puzzle: &str) -> String {
     let (tally, time) = report.total(|stage| stage.puzzle == puzzle && stage.fuzz_runs == 0);
     let rate = HumanCount((tally.cases() as f64 / time.as_secs_f64()) as u64);
     let mut text = format!("{puzzle}: {}, {rate} a second", count(tally.cases(), "case"));

@@ -161,7 +161,7 @@ fn bad_usage_and_empty_runs_exit_2() {
         ("check thief --cmd true --memory-limit 256", "unit"),
         ("fuzz", "inside a gridcheck checkout"),
     ] {
-        sandbox.run(arguments).is_refused(cause);
+        sandbox.run(arguments).refuses(cause);
     }
 }
 

@@ -48,11 +48,11 @@ fn flags_and_the_compiler_can_be_overridden() {
     sandbox
         .write("old.cpp", old)
         .run("check wind --source old.cpp --flags -std=c++17")
-        .is_refused("old.cpp:3");
+        .refuses("old.cpp:3");
     sandbox
         .run("check wind --source old.cpp --compiler no-such-c++")
-        .is_refused("no compiler for old.cpp");
-    sandbox.run("check wind --source notes.txt").is_refused("use --cmd");
+        .refuses("no compiler for old.cpp");
+    sandbox.run("check wind --source notes.txt").refuses("use --cmd");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn java_programs_and_classes_run_within_a_small_memory_limit() {
     sandbox
         .write("a.java", "class Main { oops }")
         .run("check wind --source a.java")
-        .is_refused("a.java:1");
+        .refuses("a.java:1");
 }
 
 #[test]
@@ -88,5 +88,5 @@ fn python_programs_and_classes_run() {
     let run =
         sandbox.write("a.py", "[][0]").run(&format!("{CHECK} --source a.py --shrink-time 0s"));
     assert!(text(&run.failure("crash"), "detail").contains("IndexError"));
-    sandbox.write("a.py", "print 3").run("check wind --source a.py").is_refused("SyntaxError");
+    sandbox.write("a.py", "print 3").run("check wind --source a.py").refuses("SyntaxError");
 }

@@ -83,7 +83,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_refused(self, cause: &str) -> Self {
+    pub fn refuses(self, cause: &str) -> Self {
         assert!(self.stderr.contains(cause), "no {cause:?} in\n{}", self.stderr);
         self.exits(2)
     }

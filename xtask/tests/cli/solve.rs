@@ -45,15 +45,12 @@ fn bad_input_names_file_line_and_column_and_prints_no_answer() {
     sandbox.write("bad.txt", MUSEUMS.replace("EJ\n", "E\x1b\n"));
     for flags in ["", "--oracle"] {
         let run = sandbox.run(&format!("solve thief bad.txt {flags}"));
-        assert_eq!(
-            run.is_refused("bad.txt: line 4, column 3: unknown symbol '\\u{1b}'").stdout,
-            ""
-        );
+        assert_eq!(run.refuses("bad.txt: line 4, column 3: unknown symbol '\\u{1b}'").stdout, "");
     }
-    sandbox.run("solve thief missing.txt").is_refused("cannot read missing.txt");
-    sandbox.run("solve chess").is_refused("the puzzles are thief, wind");
+    sandbox.run("solve thief missing.txt").refuses("cannot read missing.txt");
+    sandbox.run("solve chess").refuses("the puzzles are thief, wind");
     std::fs::File::create(sandbox.path("huge")).unwrap().set_len(2 << 30).unwrap();
-    sandbox.run("solve wind huge").is_refused("limit of 1 GiB");
+    sandbox.run("solve wind huge").refuses("limit of 1 GiB");
 }
 
 #[test]

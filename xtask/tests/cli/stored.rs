@@ -51,13 +51,13 @@ fn a_damaged_file_is_an_error_that_names_it() {
         let sandbox = Sandbox::new();
         sandbox.write("corpus/thief/a.in", input);
         answers.map(|answers| sandbox.write("corpus/thief/a.ans", answers));
-        sandbox.run("replay").is_refused(cause);
+        sandbox.run("replay").refuses(cause);
     }
     Sandbox::new()
         .write("corpus/thief/a.ans", "1")
         .run("replay")
         .says("belongs to no")
-        .is_refused("no case");
+        .refuses("no case");
 }
 
 #[test]
@@ -70,11 +70,11 @@ fn save_adds_to_the_corpus_and_never_overwrites() {
     sandbox
         .run("shrink thief other --mutant exit-is-final --save v1.2")
         .says("reproduce")
-        .is_refused("is another case");
+        .refuses("is another case");
     assert_eq!(sandbox.read("corpus/thief/v1.2.in"), "1\n1 3 2\nSJE\n");
     sandbox.run("replay").exits(0);
     sandbox.run("replay --mutant exclusive-limit").exits(1);
-    sandbox.run("shrink thief big --save ../escape").is_refused("a name is");
+    sandbox.run("shrink thief big --save ../escape").refuses("a name is");
     sandbox.run("shrink thief big --save passes").exits(0).says("does not fail");
 }
 

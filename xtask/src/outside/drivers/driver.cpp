@@ -1,8 +1,7 @@
 // Reads one grid, calls the solution and prints its answer. It is C++98, for old solutions' flags.
 #include <cstdio>
-#include <string>
+#include <cstring>
 #include <unistd.h>
-#include <vector>
 
 static int answer_stream;
 
@@ -12,12 +11,12 @@ __attribute__((constructor(101))) static void divert_output() {
     dup2(2, 1);
 }
 
-bool gridcheck_drive(long (*solve)(std::vector<std::string> &)) {
-    std::vector<std::string> rows;
-    char row[4097];
+bool gridcheck_drive(long (*solve)(char **first, char **last)) {
+    static char *rows[4096], row[4097];
+    int count = 0;
     if (std::scanf("%*d %*d") == EOF) _exit(2);
-    while (std::scanf("%4096s", row) == 1) rows.push_back(row);
-    dprintf(answer_stream, "%ld\n", solve(rows));
+    while (count < 4096 && std::scanf("%4096s", row) == 1) rows[count++] = strdup(row);
+    dprintf(answer_stream, "%ld\n", solve(rows, rows + count));
     _exit(0);
 }
 
