@@ -1,0 +1,96 @@
+//! What the benchmarks share. Each uses only a part.
+#![allow(dead_code)]
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use gridcheck_fuzz::{Case, Grid, Puzzle};
+use gridcheck_solver::{thief, wind};
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+
+pub const THIEF_HARD: &str = include_str!("../thief-hard.in");
+pub const THIEF_SLOWEST: &str = include_str!("../../corpus/thief/slowest.in");
+
+/// `cargo test --all-targets` starts benchmarks too, but without `--bench`.
+pub fn is_wanted() -> bool {
+    std::env::args().any(|argument| argument == "--bench")
+}
+
+pub fn museums(text: &str) -> Vec<thief::Museum> {
+    thief::read(text).map(Result::unwrap).collect()
+}
+
+pub fn for_oracle(museum: &thief::Museum) -> gridcheck_oracle::thief::Museum {
+    let grid = Grid::new(museum.symbols().collect(), museum.columns());
+    gridcheck_oracle::thief::Museum::new(&grid.rows(), museum.time_limit()).unwrap()
+}
+
+/// Deserts of an even `side` in which the start is the last cell to settle.
+pub fn deserts(side: usize) -> [(&'static str, wind::Desert); 3] {
+    let desert = |is_rock: &dyn Fn(usize, usize) -> bool, turn| {
+        let mut grid = Grid::from_fn(
+            (side, side),
+            |row, column| if is_rock(row, column) { b'X' } else { b'-' },
+        );
+        grid[0] = b'*';
+        grid[side * (side - 1) + gap(side, side - 1)] = b'@';
+        wind::Desert::new(&grid.turned(turn).rows()).unwrap()
+    };
+    let corridor = |row, column| row % 2 == 1 && column != gap(side, row);
+    [
+        ("open", desert(&|_, _| false, 0)),
+        ("corridor across", desert(&corridor, 0)),
+        ("corridor down", desert(&corridor, 4)),
+    ]
+}
+
+fn gap(side: usize, row: usize) -> usize {
+    if row % 4 == 1 { side - 1 } else { 0 }
+}
+
+/// The seconds that `work` takes, repeated for at least one.
+pub fn seconds<T>(mut work: impl FnMut() -> T) -> f64 {
+    let (started, mut runs) = (Instant::now(), 0);
+    while started.elapsed() < Duration::from_secs(1) {
+        std::hint::black_box(work());
+        runs += 1;
+    }
+    started.elapsed().as_secs_f64() / f64::from(runs)
+}
+
+/// Runs the program with `--json`.
+pub fn gridcheck(arguments: &str) -> serde_json::Value {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gridcheck"));
+    let output =
+        command.args(arguments.split(' ')).arg("--json").current_dir(&folder).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+pub fn runner(seed: u64, config: ProptestConfig) -> TestRunner {
+    TestRunner::new(ProptestConfig {
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        ..config
+    })
+}
+
+/// The distribution of the `uniform` family, as a proptest user would write it.
+pub fn uniform(puzzle: &'static dyn Puzzle) -> impl Strategy<Value = Case> {
+    let legend = puzzle.legend();
+    (2..=legend.statement_side, 2..=legend.statement_side).prop_flat_map(move |(rows, columns)| {
+        let cells = rows * columns;
+        let fillers = prop::collection::vec(0..3usize, cells - legend.markers.len());
+        let places = prop::collection::vec(any::<prop::sample::Index>(), legend.markers.len());
+        let limits = if puzzle.limits(cells) == [0] { 0..=0 } else { 1..=2 * cells as u64 };
+        (fillers, places, limits).prop_map(move |(fillers, places, limit)| {
+            let mut symbols =
+                Vec::from_iter(fillers.into_iter().map(|filler| legend.fillers()[filler]));
+            for (&marker, place) in legend.markers.iter().zip(places) {
+                symbols.insert(place.index(symbols.len() + 1), marker);
+            }
+            Case { grid: Grid::new(symbols, columns), limit }
+        })
+    })
+}

@@ -1,0 +1,104 @@
+//! Criterion benchmarks of the solvers, the oracles, the readers and a whole campaign.
+
+mod common;
+
+use std::hint::black_box;
+
+use common::{THIEF_HARD, THIEF_SLOWEST, deserts, for_oracle, museums};
+use criterion::{Criterion, Throughput};
+use gridcheck_fuzz::campaign::Campaign;
+use gridcheck_fuzz::generate::Generator;
+use gridcheck_fuzz::referee::Referee;
+use gridcheck_fuzz::source::Source;
+use gridcheck_fuzz::subject::Native;
+use gridcheck_fuzz::{Case, PUZZLES, Puzzle, wind::Wind};
+use gridcheck_oracle::thief::Engine;
+use gridcheck_solver::{thief, wind};
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    solvers(&mut criterion);
+    oracles(&mut criterion);
+    readers(&mut criterion);
+    campaigns(&mut criterion);
+    criterion.final_summary();
+}
+
+fn generated_deserts(max_side: usize) -> Vec<Case> {
+    let mut generator = Generator::new(&Wind, 1);
+    generator.scope = generator.scope.within(max_side);
+    (0..500).map(|index| generator.case(&Wind, index)).collect()
+}
+
+fn solvers(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("solver");
+    for (name, museums) in [("hard", museums(THIEF_HARD)), ("slowest", museums(THIEF_SLOWEST))] {
+        group.throughput(Throughput::Elements(museums.len() as u64));
+        group.bench_function(format!("thief/{name}"), |bencher| {
+            bencher.iter(|| {
+                museums.iter().map(|it| thief::solve(black_box(it)).count()).sum::<usize>()
+            });
+        });
+    }
+    for side in [50, 500] {
+        group.throughput(Throughput::Elements((side * side) as u64));
+        for (name, desert) in deserts(side) {
+            let name = format!("wind/{name}/{side}");
+            group.bench_function(format!("{name}/answer"), |b| {
+                b.iter(|| wind::days_needed(black_box(&desert)))
+            });
+            group.bench_function(format!("{name}/witness"), |b| {
+                b.iter(|| wind::solve(black_box(&desert)))
+            });
+        }
+    }
+}
+
+fn oracles(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("oracle");
+    group.sample_size(10);
+    // Only the first few, since the plain engine needs seconds for all.
+    let hard = Vec::from_iter(museums(THIEF_HARD).iter().take(4).map(for_oracle));
+    let small = for_oracle(&thief::Museum::new(&["SJ.", "J#J", ".JE"], 4).unwrap());
+    for engine in Engine::available() {
+        group.bench_function(format!("thief/hard/{}", engine.name()), |bencher| {
+            bencher.iter(|| Vec::from_iter(hard.iter().map(|it| it.fewest_seals_with(engine))));
+        });
+        group.bench_function(format!("thief/small/{}", engine.name()), |b| {
+            b.iter(|| small.fewest_seals_with(engine))
+        });
+    }
+    let cases = generated_deserts(8);
+    group.bench_function("wind/game tree", |b| {
+        b.iter(|| Vec::from_iter(cases.iter().map(|case| Wind.oracle(case))))
+    });
+    let [(_, desert), ..] = deserts(50);
+    let days = Vec::from_iter(wind::solve(&desert).days());
+    let desert =
+        gridcheck_oracle::wind::Desert::new(&Vec::from_iter(desert.to_string().lines().skip(1)))
+            .unwrap();
+    group.bench_function("wind/certificate", |b| b.iter(|| desert.check_days(black_box(&days))));
+}
+
+fn readers(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("reader");
+    group.throughput(Throughput::Bytes(THIEF_HARD.len() as u64));
+    group.bench_function("thief", |b| b.iter(|| thief::read(black_box(THIEF_HARD)).count()));
+    let text = Wind.write(&generated_deserts(50));
+    group.throughput(Throughput::Bytes(text.len() as u64));
+    group.bench_function("wind", |b| b.iter(|| wind::read(black_box(&text)).count()));
+}
+
+fn campaigns(criterion: &mut Criterion) {
+    const CASES: u64 = 2000;
+    let mut group = criterion.benchmark_group("campaign");
+    group.sample_size(20).throughput(Throughput::Elements(CASES));
+    for &puzzle in PUZZLES {
+        let referee =
+            Referee { puzzle, subject: &Native::new(puzzle, None).unwrap(), certifier: None };
+        let campaign = Campaign::new(Source::Generated(Generator::new(puzzle, 1), CASES));
+        group.bench_function(puzzle.name(), |b| {
+            b.iter(|| campaign.run(&referee, |_| true).unwrap())
+        });
+    }
+}

@@ -1,0 +1,69 @@
+//! The ratios in docs/performance.md that need no outside program.
+
+mod common;
+
+use common::{THIEF_HARD, THIEF_SLOWEST, for_oracle, gridcheck, museums, seconds};
+use gridcheck_fuzz::thief::Thief;
+use gridcheck_oracle::thief::Engine;
+use gridcheck_solver::thief;
+use proptest::prelude::*;
+
+fn main() {
+    if !common::is_wanted() {
+        return;
+    }
+    let (hard, slowest) = (museums(THIEF_HARD), museums(THIEF_SLOWEST));
+    let mean = seconds(|| Vec::from_iter(hard.iter().map(thief::solve))) / hard.len() as f64;
+    let worst = 1e-2
+        * seconds(|| {
+            (0..100).map(|_| thief::solve(std::hint::black_box(&slowest[0])).count()).sum::<usize>()
+        });
+    println!(
+        "slowest museum {:.1} µs, mean {:.2} µs: {:.0}x",
+        1e6 * worst,
+        1e6 * mean,
+        worst / mean
+    );
+
+    let hard = Vec::from_iter(hard.iter().map(for_oracle));
+    let time =
+        |engine| seconds(|| Vec::from_iter(hard.iter().map(|it| it.fewest_seals_with(engine))));
+    let plain = time(Engine::PLAIN);
+    for &engine in &Engine::available()[1..] {
+        let sliced = time(engine);
+        println!(
+            "oracle {} {sliced:.3} s, plain {plain:.1} s: {:.0}x",
+            engine.name(),
+            plain / sliced
+        );
+    }
+
+    let (ours, theirs) = (rate("thief --family uniform --jobs 1"), proptest_rate());
+    println!("uniform check {ours:.0} a second, proptest {theirs:.0}: {:.1}x", ours / theirs);
+    let (two, one) = (rate("--jobs 2"), rate("--jobs 1"));
+    println!("two jobs {two:.0} a second, one job {one:.0}: {:.2}x", two / one);
+}
+
+/// Cases a second.
+fn rate(arguments: &str) -> f64 {
+    let report = gridcheck(&format!("check {arguments} --seed 1 --cases 400000 --no-corpus"));
+    let stages = report["stages"].as_array().unwrap().iter();
+    report["cases"].as_f64().unwrap()
+        / stages.map(|stage| stage["seconds"].as_f64().unwrap()).sum::<f64>()
+}
+
+fn proptest_rate() -> f64 {
+    const CASES: u32 = 50_000;
+    let agree = |case: gridcheck_fuzz::Case| {
+        let museum = thief::Museum::new(&case.grid.rows(), case.limit).unwrap();
+        let truth = for_oracle(&museum).fewest_seals_with(Engine::PLAIN).unwrap();
+        prop_assert_eq!(thief::solve(&museum).count(), truth.len());
+        Ok(())
+    };
+    let run = || {
+        common::runner(1, ProptestConfig::with_cases(CASES))
+            .run(&common::uniform(&Thief), agree)
+            .unwrap()
+    };
+    f64::from(CASES) / seconds(run)
+}

@@ -1,0 +1,130 @@
+//! Sets gridcheck beside proptest and libFuzzer on the planted bugs, and prints a Markdown table.
+//!
+//! Each tool gets one core, the same oracles, no corpus, and the same time to find each bug and
+//! again to shrink it. It needs cargo-fuzz.
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use gridcheck_fuzz::referee::Referee;
+use gridcheck_fuzz::subject::Native;
+use gridcheck_fuzz::targets::MUTANT_VARIABLE;
+use gridcheck_fuzz::{Case, PUZZLES, Puzzle, bytes};
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestError;
+
+const SECONDS: u64 = 3;
+const SEEDS: [u64; 3] = [1, 2, 3];
+
+#[derive(Clone, Copy)]
+struct Hunt {
+    puzzle: &'static dyn Puzzle,
+    mutant: &'static str,
+    seed: u64,
+}
+
+/// The time to the first failure, and the cells left after shrinking.
+type Kill = Option<(Duration, usize)>;
+
+fn main() {
+    if !common::is_wanted() {
+        return;
+    }
+    let targets = build_fuzz_targets();
+    let tools: [&dyn Fn(Hunt) -> Kill; 3] =
+        [&with_gridcheck, &with_proptest, &|hunt| with_libfuzzer(hunt, &targets)];
+    println!("| Planted bug | gridcheck | proptest | libFuzzer |\n|---|---|---|---|");
+    let mut found = [0; 3];
+    for &puzzle in PUZZLES {
+        for mutant in puzzle.mutants().iter().filter(|mutant| !mutant.fatal) {
+            print!("| {} `{}` |", puzzle.name(), mutant.name);
+            for (tool, found) in tools.iter().zip(&mut found) {
+                match medians(SEEDS.map(|seed| tool(Hunt { puzzle, mutant: mutant.name, seed }))) {
+                    Some((time, cells)) => {
+                        *found += 1;
+                        print!(" {:.0} ms, {cells} |", (1000.0 * time.as_secs_f64()).ceil());
+                    }
+                    None => print!(" missed |"),
+                }
+            }
+            println!();
+        }
+    }
+    println!("| **Bugs found** | **{}** | **{}** | **{}** |", found[0], found[1], found[2]);
+}
+
+/// A miss counts as endless, so a bug is found if most seeds find it.
+fn medians(kills: [Kill; SEEDS.len()]) -> Kill {
+    let (mut times, mut cells): (Vec<_>, Vec<_>) = kills.into_iter().flatten().unzip();
+    times.sort();
+    cells.sort();
+    Some((*times.get(SEEDS.len() / 2)?, cells[cells.len() / 2]))
+}
+
+fn with_gridcheck(Hunt { puzzle, mutant, seed }: Hunt) -> Kill {
+    let budget = format!("--time {SECONDS}s --shrink-time {SECONDS}s --jobs 1 --no-corpus");
+    let report = common::gridcheck(&format!("check --mutant {mutant} --seed {seed} {budget}"));
+    let case = puzzle.read(report["failures"][0]["input"].as_str()?).last()?.unwrap();
+    Some((Duration::from_secs_f64(report["stages"][0]["seconds"].as_f64()?), case.grid.len()))
+}
+
+fn with_proptest(Hunt { puzzle, mutant, seed }: Hunt) -> Kill {
+    let (subject, solver) =
+        (Native::new(puzzle, Some(mutant)).unwrap(), Native::new(puzzle, None).unwrap());
+    let referee = Referee { puzzle, subject: &subject, certifier: Some(&solver) };
+    let passes = |case: Case| referee.trial(&[case]).unwrap().is_none();
+    let shrinking = ProptestConfig {
+        max_shrink_iters: u32::MAX - 1,
+        max_shrink_time: 1000 * SECONDS as u32,
+        ..ProptestConfig::default()
+    };
+    let (mut runner, strategy) = (common::runner(seed, shrinking), common::uniform(puzzle));
+    let started = Instant::now();
+    while started.elapsed().as_secs() < SECONDS {
+        let tree = strategy.new_tree(&mut runner).unwrap();
+        if !passes(tree.current()) {
+            let time = started.elapsed();
+            let test = |case| if passes(case) { Ok(()) } else { Err(TestCaseError::fail("")) };
+            let Err(TestError::Fail(_, case)) = runner.run_one(tree, test) else { panic!("flaky") };
+            return Some((time, case.grid.len()));
+        }
+    }
+    None
+}
+
+fn with_libfuzzer(Hunt { puzzle, mutant, seed }: Hunt, targets: &Path) -> Kill {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |artifact: &str, flags: &[&str]| {
+        let mut command = Command::new(targets.join(puzzle.name()));
+        command.current_dir(&folder).env(MUTANT_VARIABLE, mutant).env("RUST_BACKTRACE", "0");
+        command.arg(format!("-seed={seed}")).arg(format!("-max_total_time={SECONDS}"));
+        command.arg(format!("-exact_artifact_path={artifact}")).args(flags);
+        command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        std::fs::read(folder.path().join(artifact))
+            .ok()
+            .map(|found| bytes::decode(puzzle, &found).grid.len())
+    };
+    let started = Instant::now();
+    let cells = run("crash", &["-max_len=2600", "-len_control=0"])?;
+    let time = started.elapsed();
+    // Fewer bytes can mean a larger grid, so libFuzzer gets the better of the two.
+    let minimized = run("minimized", &["-minimize_crash=1", "-runs=3000", "crash"]);
+    Some((time, cells.min(minimized.unwrap_or(cells))))
+}
+
+/// Gives the folder of the binaries, which are run directly so that cargo's time does not count.
+fn build_fuzz_targets() -> PathBuf {
+    let (root, target) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(".."),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("rivals"),
+    );
+    let mut build = Command::new("cargo");
+    build.args(["fuzz", "build", "-O", "--sanitizer", "none", "--target-dir"]).arg(&target);
+    assert!(build.current_dir(root).status().unwrap().success(), "is cargo-fuzz installed?");
+    let folders = target.read_dir().unwrap().map(|triple| triple.unwrap().path().join("release"));
+    folders.into_iter().find(|folder| folder.join("readers").exists()).unwrap()
+}

@@ -1,0 +1,32 @@
+//! The wind solver's time and heap for each cell, from small deserts to the largest.
+
+mod common;
+
+use gridcheck_solver::wind;
+
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+fn main() {
+    if !common::is_wanted() {
+        return;
+    }
+    for side in [50, 500, 4096] {
+        for (name, desert) in common::deserts(side) {
+            let (answer, witness) =
+                (cost(|| wind::days_needed(&desert), side), cost(|| wind::solve(&desert), side));
+            println!("{side:>4} {name:<16} answer: {answer}   witness: {witness}");
+        }
+    }
+}
+
+fn cost<T>(work: impl Fn() -> T, side: usize) -> String {
+    let (cells, before) = ((side * side) as f64, HEAP.current_usage());
+    HEAP.reset_peak_usage();
+    let seconds = common::seconds(work);
+    format!(
+        "{:>5.1} ns, {:.2} bytes",
+        1e9 * seconds / cells,
+        (HEAP.peak_usage() - before) as f64 / cells
+    )
+}
