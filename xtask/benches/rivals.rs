@@ -123,7 +123,8 @@ fn build_fuzz_targets() -> PathBuf {
         Path::new(env!("CARGO_TARGET_TMPDIR")).join("rivals"),
     );
     let mut build = Command::new("cargo");
-    build.args(["fuzz", "build", "-O", "--sanitizer", "none", "--target-dir"]).arg(&target);
+    build.args(["fuzz", "build", "-O", "--sanitizer", "none", "--no-trace-compares"]);
+    build.arg("--target-dir").arg(&target);
     assert!(build.current_dir(root).status().unwrap().success(), "is cargo-fuzz installed?");
     let folders = target.read_dir().unwrap().map(|triple| triple.unwrap().path().join("release"));
     folders.into_iter().find(|folder| folder.join("readers").exists()).unwrap()
