@@ -149,6 +149,17 @@ impl GeneratorOptions {
         self.seed.unwrap_or_else(|| rand::random_range(0..1 << 53))
     }
 
+    /// Those of the `puzzles` that have the family. If none has, [`Self::generator`] says so.
+    pub fn narrow(&self, mut puzzles: Vec<&'static dyn Puzzle>) -> Vec<&'static dyn Puzzle> {
+        let has_it = |puzzle: &&dyn Puzzle| {
+            puzzle.families().iter().any(|family| Some(family.name) == self.family.as_deref())
+        };
+        if puzzles.iter().any(has_it) {
+            puzzles.retain(has_it);
+        }
+        puzzles
+    }
+
     pub fn generator(&self, puzzle: &dyn Puzzle, seed: u64, legal: bool) -> Result<Generator> {
         let (mut generator, legend) = (Generator::new(puzzle, seed), puzzle.legend());
         let most = if legal { legend.statement_side } else { legend.max_side };

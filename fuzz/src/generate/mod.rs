@@ -49,6 +49,7 @@ impl Scope {
             ..30 => (side, side),
             30..45 => (side, columns),
             45..48 => (1, columns),
+            48..52 => (2, side),
             _ => (rows, columns),
         }
     }

@@ -21,6 +21,16 @@ impl<'a> Sketch<'a> {
         Self { grid: Grid::from_fn(scope.shape(dice), |_, _| legend.floor), dice, legend }
     }
 
+    /// All floor, in one of the largest shapes that the scope picks.
+    pub fn large(legend: Legend, dice: &'a mut Dice, scope: Scope) -> Self {
+        let shape = (0..30).map(|_| scope.shape(dice)).max_by_key(|(rows, columns)| rows * columns);
+        Self {
+            grid: Grid::from_fn(shape.expect("there is a draw"), |_, _| legend.floor),
+            dice,
+            legend,
+        }
+    }
+
     /// A finished grid with no design: every shape, symbol and place is equally likely.
     pub fn uniform(legend: Legend, dice: &'a mut Dice, scope: Scope) -> Self {
         let shape = (dice.random_range(2..=scope.max_side), dice.random_range(2..=scope.max_side));

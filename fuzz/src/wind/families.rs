@@ -55,6 +55,7 @@ pub(super) const ALL: &[Family] = &[
     },
     Family { name: "longest", weight: 15, build: longest },
     Family { name: "decisive", weight: 8, build: decisive },
+    Family { name: "crowded", weight: 1, build: crowded },
 ];
 
 /// The start and oases on the rocks that `build` makes.
@@ -94,6 +95,16 @@ fn decisive(dice: &mut Dice, scope: Scope) -> Case {
         }
         sketch.put(b'*', oasis);
     }
+    sketch.mark(b'@', start);
+    sketch.grid.into()
+}
+
+/// Thousands of oases, to fill any list or queue of them.
+fn crowded(dice: &mut Dice, scope: Scope) -> Case {
+    let mut sketch = Sketch::large(LEGEND, dice, scope);
+    let percent = sketch.dice.random_range(40..=120).min(100);
+    sketch.scatter(b'*', percent);
+    let start = sketch.spot();
     sketch.mark(b'@', start);
     sketch.grid.into()
 }

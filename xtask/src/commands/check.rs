@@ -48,8 +48,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, puzzles: Puzzles) -> Result<Verdict> {
-        let puzzles =
-            self.subject.narrow(options::select_puzzles(puzzles, self.puzzle.as_deref())?)?;
+        let puzzles = self.generator.narrow(
+            self.subject.narrow(options::select_puzzles(puzzles, self.puzzle.as_deref())?)?,
+        );
         let seed = self.generator.choose_seed();
         let generators = puzzles
             .iter()

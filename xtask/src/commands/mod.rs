@@ -21,6 +21,7 @@ use crate::{Puzzles, Verdict, worker};
 #[derive(Parser)]
 #[command(
     name = "gridcheck",
+    bin_name = "gridcheck",
     version,
     after_help = "\
 Examples:

@@ -69,7 +69,9 @@ impl Mutants {
                 .map(Into::into),
         );
         let (mut scores, mut cases) = (Vec::new(), 0);
-        for puzzle in options::select_puzzles(puzzles, self.puzzle.as_deref())? {
+        for puzzle in
+            self.generator.narrow(options::select_puzzles(puzzles, self.puzzle.as_deref())?)
+        {
             for mutant in puzzle.mutants().iter().filter(|mutant| !mutant.fatal) {
                 scores.push(self.score(puzzle, mutant.name, &mut cases)?);
             }

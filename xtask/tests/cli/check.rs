@@ -18,6 +18,7 @@ fn the_solvers_pass_and_the_summary_tells_oracle_from_certificate() {
     assert!(run.stdout.starts_with("seed 1\n") && !run.stdout.contains('\x1b'));
     let report = sandbox.run("check wind --cases 500 --seed 1 --max-side 8 --json").exits(0).json();
     assert_eq!(report["certificate_cases"], 0);
+    sandbox.run("check --family doors --cases 10").exits(0).says("check thief");
     assert!(!sandbox.path("gridcheck-failures").exists());
 }
 
