@@ -35,7 +35,12 @@ fn known_answers() {
         (".JJ./JSEJ/.JJ.", 3, 6),
         ("JJJJJ/JJJJJ/JJJJJ/JJJJJ/JJSEJ", 3, 4),
         ("JJJJJ/JJJJJ/JJJJJ/JJJSJ/JJJEJ", 3, 5),
-        ("......../......../......../......../......../......../.....S.J/......JE", 99, 2),
+        ("......../......../......../......../......../......../.....S.J/......JE", u64::MAX, 2),
+        // Two ways into a cell in the same minute must not cancel, whichever two they are.
+        ("S..../...../..J../...../....E", 8, 1),
+        ("....S/...../..J../...../E....", 8, 1),
+        ("E..../...../..J../...../....S", 8, 1),
+        ("....E/...../..J../...../S....", 8, 1),
         (long_route, 67, 1),
         (long_route, 66, 0),
     ] {
@@ -69,9 +74,11 @@ fn bad_grids_are_refused() {
     }
 }
 
+const MIXES: &[&[u8]] = &[b"....JJ#", b"............J##"];
+
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 400,
+        cases: 3000,
         rng_seed: RngSeed::Fixed(1983),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -79,7 +86,8 @@ proptest! {
 
     #[test]
     fn every_engine_finds_the_plain_engines_seals(
-        mut cells in prop::collection::vec(prop::sample::select(&b"....JJ#"[..]), 30),
+        mut cells in prop::sample::select(MIXES)
+            .prop_flat_map(|mix| prop::collection::vec(prop::sample::select(mix), 30)),
         (columns, entrance, gap) in (4..=8usize, 0..20usize, 1..4usize),
         time_limit in 0..20u64,
     ) {
