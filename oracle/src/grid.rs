@@ -30,9 +30,9 @@ impl Grid {
 
     /// The one cell that holds `symbol`.
     pub fn only(&self, symbol: u8) -> Result<usize, Error> {
-        let mut cells = (0..self.symbols.len()).filter(|&cell| self.symbols[cell] == symbol);
-        match (cells.next(), cells.next()) {
-            (Some(cell), None) => Ok(cell),
+        let count = self.symbols.iter().filter(|&&found| found == symbol).count();
+        match self.symbols.iter().position(|&found| found == symbol) {
+            Some(cell) if count == 1 => Ok(cell),
             _ => Err(Error(format!("the grid needs exactly one '{}'", symbol.escape_ascii()))),
         }
     }
@@ -52,15 +52,9 @@ impl Grid {
         (row < self.rows && column < self.columns).then(|| row * self.columns + column)
     }
 
-    /// The cell one step away, unless it is off the grid or a `wall`.
+    /// The cell one step away, unless it is off the grid.
     #[inline]
-    pub fn step(
-        &self,
-        from: (usize, usize),
-        (down, right): (isize, isize),
-        wall: u8,
-    ) -> Option<usize> {
-        let to = (from.0.checked_add_signed(down)?, from.1.checked_add_signed(right)?);
-        self.cell(to).filter(|&cell| self.symbols[cell] != wall)
+    pub fn step(&self, from: (usize, usize), (down, right): (isize, isize)) -> Option<usize> {
+        self.cell((from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(right)))
     }
 }

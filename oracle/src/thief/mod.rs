@@ -20,6 +20,8 @@ mod subsets;
 
 pub use engine::Engine;
 
+use std::hint::select_unpredictable;
+
 use crate::grid::Grid;
 use crate::{Error, ensure};
 
@@ -52,13 +54,24 @@ impl Museum {
         let cells = rows.iter().map(|row| row.as_ref().len()).sum();
         ensure(cells <= MAX_CELLS, || format!("a museum has at most {MAX_CELLS} cells"))?;
         let grid = Grid::new(rows, b"SEJ.#")?;
-        let mut neighbours = [[0; 4]; MAX_CELLS];
-        for (cell, position) in grid.positions().enumerate() {
-            neighbours[cell] = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-                .map(|step| grid.step(position, step, b'#').unwrap_or(cell) as u8);
+        // Branches on random symbols would cost more than a small museum's whole search.
+        let (mut neighbours, mut sealable, mut count) = ([[0; 4]; MAX_CELLS], vec![0; cells], 0);
+        for (cell, &symbol) in grid.symbols.iter().enumerate() {
+            let (row, column) = grid.position(cell);
+            let step = |is_inside: bool, next: usize| {
+                let next = select_unpredictable(is_inside, next, cell);
+                select_unpredictable(grid.symbols[next] == b'#', cell, next) as u8
+            };
+            neighbours[cell] = [
+                step(row > 0, cell.wrapping_sub(grid.columns)),
+                step(row + 1 < grid.rows, cell + grid.columns),
+                step(column > 0, cell.wrapping_sub(1)),
+                step(column + 1 < grid.columns, cell + 1),
+            ];
+            sealable[count] = cell;
+            count += usize::from(symbol == b'.') + usize::from(symbol == b'J');
         }
-        let mut sealable = Vec::with_capacity(cells);
-        sealable.extend((0..cells).filter(|&cell| matches!(grid.symbols[cell], b'.' | b'J')));
+        sealable.truncate(count);
         let (entrance, exit) = (grid.only(b'S')?, grid.only(b'E')?);
         Ok(Self { grid, time_limit, entrance, exit, neighbours, sealable })
     }

@@ -12,6 +12,9 @@ use super::plan::Plan;
 use super::subsets::{self, BLOCK, Block, LARGEST_TABLE};
 use super::{LARGEST_SUBSET, MAX_CELLS, Museum};
 
+/// False and true in all lanes. Looking one up is quicker than a branch that cannot be predicted.
+static EVERY_LANE: [[u64; 8]; 2] = [[0; 8], [u64::MAX; 8]];
+
 const _: () = assert!(LARGEST_SUBSET == LARGEST_TABLE + 1);
 
 #[inline(always)]
@@ -67,11 +70,9 @@ fn first_stopped<S: Simd, L: Lanes<S>>(simd: S, plan: &Plan, sealed: &Block) -> 
             let (cell, [a, b, c, d]) = (spot.number(), spot.neighbours());
             let open = !L::load(simd, &sealed[cell]);
             let here = reached[cell] | (open & (reached[a] | reached[b] | reached[c] | reached[d]));
-            let carrying = if spot.is_jewel {
-                here
-            } else {
-                open & (with_jewel[a] | with_jewel[b] | with_jewel[c] | with_jewel[d])
-            };
+            let brought = with_jewel[a] | with_jewel[b] | with_jewel[c] | with_jewel[d];
+            let picked_up = here & L::load(simd, &EVERY_LANE[usize::from(spot.is_jewel)]);
+            let carrying = (open & brought) | picked_up;
             news = news | (here ^ reached[cell]) | (carrying ^ with_jewel[cell]);
             (reached[cell], with_jewel[cell]) = (here, carrying);
         }

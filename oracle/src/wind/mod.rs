@@ -74,6 +74,7 @@ impl Desert {
     /// Where each of the eight moves leads, if it is allowed.
     #[inline]
     fn moves(&self, from: (usize, usize)) -> [Option<usize>; 8] {
-        DIRECTIONS.map(|direction| self.grid.step(from, direction, b'X'))
+        let is_open = |&cell: &usize| self.grid.symbols[cell] != b'X';
+        DIRECTIONS.map(|direction| self.grid.step(from, direction).filter(is_open))
     }
 }

@@ -109,30 +109,57 @@ fn settle<T>(
     let mut buckets: [Vec<u32>; 4] = Default::default();
     buckets[0].extend(memchr::memchr_iter(b'*', &desert.symbols).map(|at| frame.index(at) as u32));
     let stride = frame.stride();
+    let mut as_best = Offers { cells: &mut [0; 256], len: 0 };
+    let mut as_second_best = Offers { cells: &mut [0; 256], len: 0 };
     let mut days = 0;
     while buckets.iter().any(|bucket| !bucket.is_empty()) {
         let slots = [0, 1, 3].map(|ahead| (days as usize + ahead) % 4);
         let [today, in_one_day, in_three_days] =
             buckets.get_disjoint_mut(slots).expect("the slots differ");
-        for cell in today.drain(..).map(|cell| cell as usize) {
-            if states[cell] >= CLOSED {
-                continue;
-            }
-            states[cell] = CLOSED;
-            settled(cell, days)?;
-            let (above, below) = (cell - stride, cell + stride);
-            for next in
-                [above - 1, above, above + 1, cell - 1, cell + 1, below - 1, below, below + 1]
-            {
-                states[next] += 1;
-                match states[next] {
-                    1 => in_three_days.push(next as u32),
-                    2 => in_one_day.push(next as u32),
-                    _ => {}
+        for cells in today.chunks(CHUNK) {
+            for cell in cells.iter().map(|&cell| cell as usize) {
+                if states[cell] >= CLOSED {
+                    continue;
+                }
+                states[cell] = CLOSED;
+                settled(cell, days)?;
+                // The cell is in its own square, but it is closed now.
+                for left in [cell - stride - 1, cell - 1, cell + stride - 1] {
+                    for (next, state) in (left..).zip(&mut states[left..left + 3]) {
+                        *state += 1;
+                        as_best.push_if(*state == 1, next);
+                        as_second_best.push_if(*state == 2, next);
+                    }
                 }
             }
+            as_best.move_to(in_three_days);
+            as_second_best.move_to(in_one_day);
         }
+        today.clear();
         days += 1;
     }
     ControlFlow::Continue(())
+}
+
+/// So many cells settle before their offers are moved to the buckets. A byte counts them all.
+const CHUNK: usize = 31;
+
+/// Gathers offers without branching, since which neighbours get one is unpredictable.
+struct Offers<'a> {
+    /// Borrowed, so that `len` can stay in a register.
+    cells: &'a mut [u32; 256],
+    len: u8,
+}
+
+impl Offers<'_> {
+    #[inline]
+    fn push_if(&mut self, wanted: bool, cell: usize) {
+        self.cells[usize::from(self.len)] = cell as u32;
+        self.len += u8::from(wanted);
+    }
+
+    #[inline]
+    fn move_to(&mut self, bucket: &mut Vec<u32>) {
+        bucket.extend(&self.cells[..std::mem::take(&mut self.len).into()]);
+    }
 }
