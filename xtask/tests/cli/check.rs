@@ -54,8 +54,9 @@ fn a_maze_that_fails_for_its_length_loses_everything_else() {
     let sandbox = Sandbox::new();
     let run = sandbox.run("check --mutant days-in-8-bits --family maze --seed 1 --cases 10000 --no-corpus --shrink-time 10m --json");
     let failure = run.failure("wrong-answer");
-    // 256 days take 86 steps.
-    assert_eq!(text(&failure, "input").matches(['-', '@', '*']).count(), 87, "{failure:#}");
+    // 256 days take 86 steps, or a few more if the corridor has a wide spot.
+    let open = text(&failure, "input").matches(['-', '@', '*']).count();
+    assert!((87..=95).contains(&open), "{failure:#}");
 }
 
 #[test]
