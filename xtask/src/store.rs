@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use gridcheck_fuzz::Answer;
-use gridcheck_fuzz::failure::Failure;
+use gridcheck_fuzz::failure::{Culprit, Failure};
 use tempfile::NamedTempFile;
 
 use crate::console::printable;
@@ -23,9 +23,12 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(rig: &Rig, Failure { input, expected, fault, .. }: &Failure, origin: &str) -> Self {
+    pub fn new(rig: &Rig, failure: &Failure, origin: &str) -> Self {
+        let Failure { input, expected, fault, culprit, .. } = failure;
         let subject = match rig.options.words() {
-            words if words.is_empty() => "the built-in solver".into(),
+            words if words.is_empty() || *culprit == Culprit::Solver => {
+                "the built-in solver".into()
+            }
             words => shell_words::join(words),
         };
         let description =
@@ -117,4 +120,31 @@ fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
         std::io::Result::Ok(file)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use gridcheck_fuzz::failure::Fault;
+    use gridcheck_fuzz::{Grid, wind::Wind};
+
+    use super::*;
+    use crate::options::SubjectOptions;
+
+    #[test]
+    fn the_description_blames_the_culprit() {
+        let rig = Rig::new(&Wind, &SubjectOptions::mutant(Some("no-ties"))).unwrap();
+        let description = |culprit| {
+            let failure = Failure {
+                input: vec![Grid::new(b"@*".into(), 2).into()],
+                expected: vec![None],
+                fault: Fault::bad_witness(2, "a flaw"),
+                culprit,
+                excuse: None,
+                offset: 0,
+            };
+            Record::new(&rig, &failure, "a test").description
+        };
+        assert!(description(Culprit::Subject).starts_with("bad-witness from --mutant no-ties: 2"));
+        assert!(description(Culprit::Solver).starts_with("bad-witness from the built-in solver"));
+    }
 }
