@@ -12,6 +12,9 @@ fn museum(grid: &str, time_limit: u64) -> Museum {
 fn fewest(museum: &Museum) -> usize {
     let plain = museum.fewest_seals_with(Engine::PLAIN).unwrap();
     museum.check_fewest_seals(&plain).unwrap();
+    for spared in 0..plain.len() {
+        assert!(museum.check_seals(&[&plain[..spared], &plain[spared + 1..]].concat()).is_err());
+    }
     let mut padded = plain.clone();
     for cell in (0..8).flat_map(|row| (0..8).map(move |column| (row, column))) {
         let seals = [&padded[..], &[cell]].concat();
@@ -30,6 +33,8 @@ fn fewest(museum: &Museum) -> usize {
 #[test]
 fn known_answers() {
     let long_route = "#J.##.../##.#..#./#..#.#../..#..#.#/.#..##../.#.#S##./...#E...";
+    let one_row = format!("SE{}J", ".".repeat(61));
+    let one_column = Vec::from_iter(one_row.split_inclusive(|_| true)).join("/");
     for (grid, time_limit, answer) in [
         ("SJJJJ/..##J/.JJJJ/.J.../EJ...", 5, 0),
         ("SJJJJ/..##J/.JJJJ/.J.../EJ...", 6, 2),
@@ -52,6 +57,10 @@ fn known_answers() {
         ("....E/...../..J../...../S....", 8, 1),
         (long_route, 67, 1),
         (long_route, 66, 0),
+        (&one_row, 125, 1),
+        (&one_row, 124, 0),
+        (&one_column, 125, 1),
+        (&one_column, 124, 0),
     ] {
         assert_eq!(fewest(&museum(grid, time_limit)), answer, "{grid}");
     }

@@ -53,8 +53,11 @@ impl<T: Copy + PartialEq> Grid<T> {
     }
 
     /// The rows, as solvers and oracles take them.
+    #[inline]
     pub fn rows(&self) -> SmallVec<[&[T]; 8]> {
-        (0..self.shape().0).map(|row| self.row(row)).collect()
+        let mut rows = SmallVec::from_elem(&[][..], self.shape().0);
+        rows.iter_mut().enumerate().for_each(|(row, items)| *items = self.row(row));
+        rows
     }
 
     /// A cell's `(row, column)`.

@@ -45,7 +45,9 @@ impl Engine {
     pub(super) fn first_stopping_subset(self, museum: &Museum) -> Option<SealSet> {
         match self.level {
             None => plain::first_stopping_subset(museum),
-            Some(level) => dispatch!(level, simd => sliced::first_stopping_subset(simd, museum)),
+            Some(level) => sliced::WALK.with_borrow_mut(
+                |walk| dispatch!(level, simd => sliced::first_stopping_subset(simd, walk, museum)),
+            ),
         }
     }
 }

@@ -4,11 +4,22 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::{prelude::*, u64x8};
 
+/// 512 lanes in memory, on one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Bits(pub [u64; 8]);
+
+impl Bits {
+    pub const NONE: Self = Self([0; 8]);
+}
+
 pub(super) trait Lanes<S: Simd>:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     /// Takes as many of the 512 bits as fit.
-    fn load(simd: S, words: &[u64; 8]) -> Self;
+    fn load(simd: S, bits: &Bits) -> Self;
+
+    fn store(self, bits: &mut Bits);
 
     fn any(self) -> bool;
 
@@ -17,8 +28,13 @@ pub(super) trait Lanes<S: Simd>:
 
 impl<S: Simd> Lanes<S> for u64 {
     #[inline(always)]
-    fn load(_: S, words: &[u64; 8]) -> Self {
+    fn load(_: S, Bits(words): &Bits) -> Self {
         words[0]
+    }
+
+    #[inline(always)]
+    fn store(self, Bits(words): &mut Bits) {
+        words[0] = self;
     }
 
     #[inline(always)]
@@ -34,8 +50,13 @@ impl<S: Simd> Lanes<S> for u64 {
 
 impl<S: Simd> Lanes<S> for u64x8<S> {
     #[inline(always)]
-    fn load(simd: S, words: &[u64; 8]) -> Self {
+    fn load(simd: S, Bits(words): &Bits) -> Self {
         Self::load_array_ref(simd, words)
+    }
+
+    #[inline(always)]
+    fn store(self, Bits(words): &mut Bits) {
+        *words = self.into();
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@
 //! ```
 
 mod engine;
+mod flood;
 mod lanes;
 mod plain;
 mod plan;
@@ -22,8 +23,9 @@ mod subsets;
 pub use engine::Engine;
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use crate::grid::Symbols;
+use crate::grid::{self, Rectangle};
 use crate::{Error, ensure};
 
 const MAX_CELLS: usize = 64;
@@ -34,16 +36,39 @@ const LARGEST_SUBSET: usize = 5;
 /// Some cells to seal.
 type SealSet = ArrayVec<usize, { LARGEST_SUBSET + 1 }>;
 
+/// A bit for each cell.
+type Cells = u64;
+
+/// Their numbers, in reading order.
+#[inline]
+fn each(mut cells: Cells) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| cells.trailing_zeros() as usize)?;
+        cells &= cells - 1;
+        Some(cell)
+    })
+}
+
+/// Compares all cells at once, since going through them would cost more than a whole search.
+fn cells_holding(symbols: &[u8; MAX_CELLS], wanted: [u8; 5]) -> [Cells; 5] {
+    dispatch!(Level::baseline(), simd => {
+        let symbols = u8x64::load_array_ref(simd, symbols);
+        wanted.map(|symbol| symbols.simd_eq(symbol).to_bitmask())
+    })
+}
+
 /// A museum and the thief's time limit.
 #[derive(Clone, Debug)]
 pub struct Museum {
-    grid: Symbols,
+    grid: Rectangle,
+    symbols: [u8; MAX_CELLS],
     time_limit: u64,
     entrance: usize,
     exit: usize,
-    /// For up, down, left and right: a bit for each cell from which that move is allowed.
-    moves: [u64; 4],
-    sealable: ArrayVec<u8, MAX_CELLS>,
+    jewels: Cells,
+    sealable: Cells,
+    /// For up, down, left and right: the cells from which that move is allowed.
+    moves: [Cells; 4],
 }
 
 impl Museum {
@@ -56,14 +81,17 @@ impl Museum {
     pub fn new(rows: &[impl AsRef<[u8]>], time_limit: u64) -> Result<Self, Error> {
         let cells: usize = rows.iter().map(|row| row.as_ref().len()).sum();
         ensure(cells <= MAX_CELLS, || format!("a museum has at most {MAX_CELLS} cells"))?;
-        let grid = Symbols::new(rows, b"SEJ.#")?;
-        let (entrance, exit) = (grid.only(b'S')?, grid.only(b'E')?);
-        // A bit for each cell, since branches on random symbols would cost more than a whole search.
-        let open = grid
-            .symbols
-            .iter()
-            .rev()
-            .fold(0u64, |open, &symbol| open << 1 | u64::from(symbol != b'#'));
+        let grid = Rectangle::of(rows)?;
+        let mut symbols = [b'#'; MAX_CELLS];
+        for (index, row) in rows.iter().enumerate() {
+            symbols[index * grid.columns..][..grid.columns].copy_from_slice(row.as_ref());
+        }
+        let [entrances, exits, jewels, floor, walls] = cells_holding(&symbols, *b"SEJ.#");
+        let open = entrances | exits | jewels | floor;
+        if let Some(cell) = each(!(open | walls)).next() {
+            return Err(grid::unknown_symbol(symbols[cell]));
+        }
+        let (entrance, exit) = (grid::only(b'S', each(entrances))?, grid::only(b'E', each(exits))?);
         let first_column =
             (0..grid.rows).fold(0u64, |column, row| column | 1 << (row * grid.columns));
         let row = grid.columns as u32;
@@ -73,12 +101,22 @@ impl Museum {
             open << 1 & !first_column,
             (open & !first_column) >> 1,
         ];
-        let (mut sealable, mut rest) = (ArrayVec::new(), open & !(1 << entrance | 1 << exit));
-        while rest != 0 {
-            sealable.push(rest.trailing_zeros() as u8);
-            rest &= rest - 1;
-        }
-        Ok(Self { grid, time_limit, entrance, exit, moves, sealable })
+        Ok(Self {
+            grid,
+            symbols,
+            time_limit,
+            entrance,
+            exit,
+            jewels,
+            sealable: jewels | floor,
+            moves,
+        })
+    }
+
+    /// The sealable cells, as subsets number them.
+    #[inline]
+    fn members(&self) -> ArrayVec<u8, MAX_CELLS> {
+        each(self.sealable).map(|cell| cell as u8).collect()
     }
 
     /// Where each of the four moves leads. A move into a wall or off the grid leads nowhere new: it
@@ -114,14 +152,14 @@ impl Museum {
     ///
     /// Says which of the three does not hold.
     pub fn check_seals(&self, seals: &[(usize, usize)]) -> Result<(), Error> {
-        let mut cells = ArrayVec::<usize, MAX_CELLS>::new();
+        let mut sealed: Cells = 0;
         for &seal in seals {
-            let cell = self.grid.cell(seal).filter(|&cell| self.sealable.contains(&(cell as u8)));
+            let cell = self.grid.cell(seal).filter(|cell| self.sealable >> cell & 1 == 1);
             let cell = cell.ok_or_else(|| Error(format!("cell {seal:?} cannot be sealed")))?;
-            ensure(!cells.contains(&cell), || format!("cell {seal:?} is sealed twice"))?;
-            cells.push(cell);
+            ensure(sealed >> cell & 1 == 0, || format!("cell {seal:?} is sealed twice"))?;
+            sealed |= 1 << cell;
         }
-        ensure(!plain::succeeds(self, &cells), || {
+        ensure(!flood::succeeds(self, sealed), || {
             format!("the thief gets past the seals {seals:?}")
         })
     }
@@ -143,7 +181,7 @@ impl Museum {
     /// largest subset, and stops him.
     fn seal_the_doors(&self) -> Result<SealSet, Error> {
         let is_door = |cell: &usize| [self.entrance, self.exit].contains(cell);
-        let mut seals = Vec::from_iter(self.sealable.iter().map(|&cell| usize::from(cell)));
+        let mut seals = Vec::from_iter(each(self.sealable));
         seals.retain(|&cell| self.neighbours(cell).iter().any(is_door));
         let proven = seals.len() == LARGEST_SUBSET + 1 && !plain::succeeds(self, &seals);
         ensure(proven, || "no five seals work, and no six around the doors".into())?;

@@ -5,11 +5,11 @@ use arrayvec::ArrayVec;
 use super::{LARGEST_SUBSET, MAX_CELLS, Museum, SealSet, subsets};
 
 pub(super) fn first_stopping_subset(museum: &Museum) -> Option<SealSet> {
-    let mut seals = SealSet::new();
+    let (members, mut seals) = (museum.members(), SealSet::new());
     let found = (0..=LARGEST_SUBSET).any(|size| {
-        subsets::any(museum.sealable.len(), size, |subset| {
+        subsets::any(members.len(), size, |subset| {
             seals.clear();
-            seals.extend(subset.iter().map(|&member| usize::from(museum.sealable[member])));
+            seals.extend(subset.iter().map(|&member| usize::from(members[member])));
             !succeeds(museum, &seals)
         })
     });
@@ -35,7 +35,7 @@ pub(super) fn succeeds(museum: &Museum, seals: &[usize]) -> bool {
             continue;
         }
         for next in museum.neighbours(cell) {
-            let has_jewel = has_jewel || museum.grid.symbols[next] == b'J';
+            let has_jewel = has_jewel || museum.symbols[next] == b'J';
             if !closed[next][usize::from(has_jewel)] {
                 closed[next][usize::from(has_jewel)] = true;
                 queue.push((next, has_jewel, minutes + 1));

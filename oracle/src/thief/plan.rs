@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::{MAX_CELLS, Museum};
+use super::flood::Flood;
+use super::{MAX_CELLS, Museum, each};
 
 /// An open cell. The sealable ones are numbered as subsets number them, and the doors follow.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct OpenCell {
     number: u8,
     neighbours: [u8; 4],
-    /// Rows plus columns from the entrance.
+    /// The moves from the entrance, if nothing is sealed.
     distance: u8,
     pub is_jewel: bool,
 }
@@ -37,50 +38,48 @@ pub(super) struct FloorPlan {
 }
 
 impl FloorPlan {
-    pub fn new(museum: &Museum) -> Self {
-        let Museum { grid, entrance, exit, .. } = museum;
-        let doors = [*entrance as u8, *exit as u8];
-        let open = || museum.sealable.iter().chain(&doors).map(|&cell| usize::from(cell));
-        let home = grid.position(*entrance);
-        let (mut numbers, mut distances) = ([0; MAX_CELLS], [0; MAX_CELLS]);
-        // A counting sort: how many cells lie at each distance, and then where those go in their colour.
-        let (mut places, mut lengths) = ([0u8; MAX_CELLS], [0; 2]);
-        for (number, cell) in (0..).zip(open()) {
-            let (row, column) = (cell as u8 / grid.columns as u8, cell as u8 % grid.columns as u8);
-            let distance = row.abs_diff(home.0 as u8) + column.abs_diff(home.1 as u8);
-            (numbers[cell], distances[cell]) = (number, distance);
-            places[usize::from(distance)] += 1;
+    pub fn new(museum: &Museum, members: &[u8]) -> Self {
+        let mut numbers = [0; MAX_CELLS];
+        let doors = [museum.entrance as u8, museum.exit as u8];
+        for (number, &cell) in (0..).zip(members.iter().chain(&doors)) {
+            numbers[usize::from(cell)] = number;
         }
-        for (distance, place) in places.iter_mut().enumerate().take(grid.rows + grid.columns) {
-            let count = std::mem::replace(place, lengths[distance % 2]);
-            lengths[distance % 2] += count;
+        let mut plan = Self {
+            entrance: members.len(),
+            exit: members.len() + 1,
+            time_limit: museum.time_limit,
+            colours: Default::default(),
+        };
+        let flood = Flood::new(museum, |cells| cells);
+        let (mut nearer, mut ring, mut distance) = (0, 1 << museum.entrance, 0);
+        while ring != 0 {
+            for cell in each(ring) {
+                plan.colours[usize::from(distance % 2)].push(OpenCell {
+                    number: numbers[cell],
+                    neighbours: museum.neighbours(cell).map(|next| numbers[next]),
+                    distance,
+                    is_jewel: museum.symbols[cell] == b'J',
+                });
+            }
+            nearer |= ring;
+            (ring, distance) = (flood.with_neighbours(ring) & !nearer, distance + 1);
         }
-        let mut colours = lengths.map(|length| {
-            let mut spots = ArrayVec::from([OpenCell::default(); MAX_CELLS]);
-            spots.truncate(length.into());
-            spots
-        });
-        for cell in open() {
-            let distance = usize::from(distances[cell]);
-            colours[distance % 2][usize::from(places[distance])] = OpenCell {
-                number: numbers[cell],
-                neighbours: museum.neighbours(cell).map(|next| numbers[next]),
-                distance: distances[cell],
-                is_jewel: grid.symbols[cell] == b'J',
-            };
-            places[distance] += 1;
-        }
-        let (entrance, exit) = (numbers[*entrance].into(), numbers[*exit].into());
-        Self { entrance, exit, time_limit: museum.time_limit, colours }
+        plan
     }
 
     /// The same museum with one cell sealed for good.
     pub fn without(&self, number: usize) -> Self {
         let mut plan = self.clone();
-        for colour in &mut plan.colours {
-            colour.retain(|spot| spot.number() != number);
+        for spot in plan.colours.iter_mut().flatten().filter(|spot| spot.number() == number) {
+            spot.neighbours = [spot.number; 4];
         }
         plan
+    }
+
+    /// All that he can reach if nothing is sealed.
+    #[inline(always)]
+    pub fn cells(&self) -> impl Iterator<Item = &OpenCell> {
+        self.colours.iter().flatten()
     }
 
     /// The cells that a move in this minute can end on. Every move changes his distance by one, so

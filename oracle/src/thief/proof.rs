@@ -5,22 +5,21 @@
 
 use arrayvec::ArrayVec;
 
-use super::{MAX_CELLS, Museum};
-
-/// A bit for each cell.
-type Cells = u64;
+use super::flood::Flood;
+use super::{Cells, MAX_CELLS, Museum};
 
 /// Whether some set of at most `seals` seals stops the thief.
 pub(super) fn can_be_stopped(museum: &Museum, seals: usize) -> bool {
-    let is_jewel = |&symbol: &u8| Cells::from(symbol == b'J');
-    let jewels = museum.grid.symbols.iter().rev().fold(0, |bits, it| bits << 1 | is_jewel(it));
-    let doors = 1 << museum.entrance | 1 << museum.exit;
-    Search { museum, jewels, routes: Vec::new() }.stops(0, !doors, seals)
+    Search { museum, flood: Flood::new(museum, |cells| cells), routes: Vec::new() }.stops(
+        0,
+        museum.sealable,
+        seals,
+    )
 }
 
 struct Search<'a> {
     museum: &'a Museum,
-    jewels: Cells,
+    flood: Flood<Cells>,
     /// The cells of each route that has been found.
     routes: Vec<Cells>,
 }
@@ -56,8 +55,7 @@ impl Search<'_> {
         let mut past = ArrayVec::<[Cells; 2], { 2 * MAX_CELLS }>::new();
         let mut now = [1 << self.museum.entrance, 0];
         while now[1] & exit == 0 {
-            let [reached, carrying] = now.map(|cells| self.with_neighbours(cells) & !sealed);
-            let next = [reached, carrying | reached & self.jewels];
+            let next = self.flood.minute(now, !sealed);
             if next == now || past.len() as u64 == self.museum.time_limit {
                 return None;
             }
@@ -65,7 +63,7 @@ impl Search<'_> {
         }
         let (mut cell, mut has_jewel, mut route) = (exit, true, exit);
         for earlier in past.iter().rev() {
-            let near = self.with_neighbours(cell);
+            let near = self.flood.with_neighbours(cell);
             // If he could not have brought one, he picked it up here.
             has_jewel &= near & earlier[1] != 0;
             let steps = near & earlier[usize::from(has_jewel)];
@@ -75,12 +73,6 @@ impl Search<'_> {
         }
         self.routes.push(route);
         Some(route)
-    }
-
-    fn with_neighbours(&self, cells: Cells) -> Cells {
-        let [up, down, left, right] = self.museum.moves.map(|allowed| cells & allowed);
-        let row = self.museum.grid.columns as u32;
-        cells | up.unbounded_shr(row) | down.unbounded_shl(row) | left >> 1 | right << 1
     }
 }
 

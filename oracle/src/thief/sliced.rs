@@ -5,31 +5,54 @@
 //!
 //! Everything is inlined so that it compiles with the instructions of the caller's SIMD level.
 
+use std::cell::RefCell;
+
 use fearless_simd::{Simd, u64x8};
 
-use super::lanes::Lanes;
-use super::plan::FloorPlan;
+use super::lanes::{Bits, Lanes};
+use super::plan::{FloorPlan, OpenCell};
 use super::subsets::{self, BLOCK, LARGEST_TABLE, SubsetBlock};
-use super::{LARGEST_SUBSET, MAX_CELLS, Museum, SealSet};
+use super::{LARGEST_SUBSET, MAX_CELLS, Museum, SealSet, flood};
 
 /// False and true in all lanes. Looking one up is quicker than a branch that cannot be predicted.
-static EVERY_LANE: [[u64; 8]; 2] = [[0; 8], [u64::MAX; 8]];
+static EVERY_LANE: [Bits; 2] = [Bits::NONE, Bits([u64::MAX; 8])];
 
 const _: () = assert!(LARGEST_SUBSET == LARGEST_TABLE + 1);
 
+/// For each cell, the lanes in which he can be there by now, and those in which he has a jewel too.
+pub(super) struct Walk {
+    reached: [Bits; MAX_CELLS],
+    with_jewel: [Bits; MAX_CELLS],
+}
+
+thread_local! {
+    /// Clearing a new one whole would take as long as the walk in a small museum.
+    pub(super) static WALK: RefCell<Walk> = const {
+        RefCell::new(Walk { reached: [Bits::NONE; MAX_CELLS], with_jewel: [Bits::NONE; MAX_CELLS] })
+    };
+}
+
 #[inline(always)]
-pub(super) fn first_stopping_subset<S: Simd>(simd: S, museum: &Museum) -> Option<SealSet> {
-    let sealable = &museum.sealable[..];
-    let plan = FloorPlan::new(museum);
-    for size in 0..=LARGEST_TABLE {
-        if let Some(seals) = try_subsets(simd, &plan, sealable, size) {
+pub(super) fn first_stopping_subset<S: Simd>(
+    simd: S,
+    walk: &mut Walk,
+    museum: &Museum,
+) -> Option<SealSet> {
+    // Most museums fall to one seal, and for so few subsets a floor plan does not pay.
+    if let Some(seals) = flood::first_stopping_seal(simd, museum) {
+        return Some(seals);
+    }
+    let sealable = &museum.members()[..];
+    let plan = FloorPlan::new(museum, sealable);
+    for size in 2..=LARGEST_TABLE {
+        if let Some(seals) = try_subsets(simd, walk, &plan, sealable, size) {
             return Some(seals);
         }
     }
     // A subset of five is its last cell, and four of the cells before that.
     for (last, &cell) in sealable.iter().enumerate() {
         let plan = plan.without(last);
-        if let Some(mut seals) = try_subsets(simd, &plan, &sealable[..last], LARGEST_TABLE) {
+        if let Some(mut seals) = try_subsets(simd, walk, &plan, &sealable[..last], LARGEST_TABLE) {
             seals.push(cell.into());
             return Some(seals);
         }
@@ -39,14 +62,20 @@ pub(super) fn first_stopping_subset<S: Simd>(simd: S, museum: &Museum) -> Option
 
 /// The first subset of `size` of the `cells` that stops the thief.
 #[inline(always)]
-fn try_subsets<S: Simd>(simd: S, plan: &FloorPlan, cells: &[u8], size: usize) -> Option<SealSet> {
+fn try_subsets<S: Simd>(
+    simd: S,
+    walk: &mut Walk,
+    plan: &FloorPlan,
+    cells: &[u8],
+    size: usize,
+) -> Option<SealSet> {
     let count = subsets::count(cells.len(), size);
     for (block, first) in subsets::table(size).iter().zip((0..count).step_by(BLOCK)) {
         let left = count - first;
         let stopped = if left <= 64 {
-            first_stopped::<S, u64>(simd, plan, block)
+            first_stopped::<S, u64>(simd, walk, plan, block)
         } else {
-            first_stopped::<S, u64x8<S>>(simd, plan, block)
+            first_stopped::<S, u64x8<S>>(simd, walk, plan, block)
         };
         // The block's later lanes belong to larger museums.
         if let Some(lane) = stopped.filter(|&lane| lane < left) {
@@ -61,29 +90,44 @@ fn try_subsets<S: Simd>(simd: S, plan: &FloorPlan, cells: &[u8], size: usize) ->
 #[inline(always)]
 fn first_stopped<S: Simd, L: Lanes<S>>(
     simd: S,
+    Walk { reached, with_jewel }: &mut Walk,
     plan: &FloorPlan,
     sealed: &SubsetBlock,
 ) -> Option<usize> {
-    let none = L::load(simd, &[0; 8]);
-    let mut reached = [none; MAX_CELLS];
-    let mut with_jewel = [none; MAX_CELLS];
-    reached[plan.entrance] = !none;
+    let none = L::load(simd, &EVERY_LANE[0]);
+    for cell in plan.cells().map(OpenCell::number).chain([plan.exit]) {
+        none.store(&mut reached[cell]);
+        none.store(&mut with_jewel[cell]);
+    }
+    (!none).store(&mut reached[plan.entrance]);
     for minute in 1..=plan.time_limit {
         let mut news = none;
         for spot in plan.entered_in(minute) {
-            let (cell, [a, b, c, d]) = (spot.number(), spot.neighbours());
+            let cell = spot.number();
             let open = !L::load(simd, &sealed[cell]);
-            let here = reached[cell] | (open & (reached[a] | reached[b] | reached[c] | reached[d]));
-            let brought = with_jewel[a] | with_jewel[b] | with_jewel[c] | with_jewel[d];
+            let entered = open & around::<S, L>(simd, reached, spot);
+            let here = L::load(simd, &reached[cell]) | entered;
+            news = news | (here ^ L::load(simd, &reached[cell]));
+            here.store(&mut reached[cell]);
             let picked_up = here & L::load(simd, &EVERY_LANE[usize::from(spot.is_jewel)]);
-            let carrying = (open & brought) | picked_up;
-            news = news | (here ^ reached[cell]) | (carrying ^ with_jewel[cell]);
-            (reached[cell], with_jewel[cell]) = (here, carrying);
+            let carrying = (open & around::<S, L>(simd, with_jewel, spot)) | picked_up;
+            news = news | (carrying ^ L::load(simd, &with_jewel[cell]));
+            carrying.store(&mut with_jewel[cell]);
         }
-        let all_succeeded = !(!with_jewel[plan.exit]).any();
+        let all_succeeded = !(!L::load(simd, &with_jewel[plan.exit])).any();
         if all_succeeded || !news.any() {
             break;
         }
     }
-    (!with_jewel[plan.exit]).first_set()
+    (!L::load(simd, &with_jewel[plan.exit])).first_set()
+}
+
+/// The lanes that are set for any neighbour.
+#[inline(always)]
+fn around<S: Simd, L: Lanes<S>>(simd: S, cells: &[Bits; MAX_CELLS], spot: &OpenCell) -> L {
+    let [a, b, c, d] = spot.neighbours();
+    L::load(simd, &cells[a])
+        | L::load(simd, &cells[b])
+        | L::load(simd, &cells[c])
+        | L::load(simd, &cells[d])
 }

@@ -6,6 +6,7 @@
 use std::sync::OnceLock;
 
 use super::MAX_CELLS;
+use super::lanes::Bits;
 
 /// Calls `works` on each subset of `size` members of `0..n`, until it says yes.
 pub(super) fn any(n: usize, size: usize, mut works: impl FnMut(&[usize]) -> bool) -> bool {
@@ -36,19 +37,19 @@ pub(super) const BLOCK: usize = 512;
 pub(super) const LARGEST_TABLE: usize = 4;
 
 /// Consecutive subsets, turned on their side: bit `i` of entry `m` says that subset `i` has `m`.
-pub(super) type SubsetBlock = [[u64; BLOCK / 64]; MAX_CELLS];
+pub(super) type SubsetBlock = [Bits; MAX_CELLS];
 
 /// All subsets of `size` members, in order. The last block is filled up with empty sets.
 pub(super) fn table(size: usize) -> &'static [SubsetBlock] {
     static TABLES: [OnceLock<Vec<SubsetBlock>>; LARGEST_TABLE + 1] =
         [const { OnceLock::new() }; LARGEST_TABLE + 1];
     TABLES[size].get_or_init(|| {
-        let mut blocks = vec![[[0; BLOCK / 64]; MAX_CELLS]; count(MAX_CELLS, size).div_ceil(BLOCK)];
+        let mut blocks = vec![[Bits::NONE; MAX_CELLS]; count(MAX_CELLS, size).div_ceil(BLOCK)];
         let mut index = 0;
         any(MAX_CELLS, size, |subset| {
             let block: &mut SubsetBlock = &mut blocks[index / BLOCK];
             for &member in subset {
-                block[member][index % BLOCK / 64] |= 1 << (index % 64);
+                block[member].0[index % BLOCK / 64] |= 1 << (index % 64);
             }
             index += 1;
             false
@@ -59,7 +60,7 @@ pub(super) fn table(size: usize) -> &'static [SubsetBlock] {
 
 /// Whether the block's subset number `lane` has `member`.
 pub(super) fn has(block: &SubsetBlock, lane: usize, member: usize) -> bool {
-    block[member][lane / 64] >> (lane % 64) & 1 == 1
+    block[member].0[lane / 64] >> (lane % 64) & 1 == 1
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::{Error, ensure};
 const NEVER: u64 = 1 << 40;
 
 pub(super) fn check(desert: &Desert, days: &[Option<u32>]) -> Result<(), Error> {
-    let symbols = &desert.grid.symbols;
+    let symbols = &desert.symbols;
     ensure(days.len() == symbols.len(), || {
         format!("days are given for {} cells of {}", days.len(), symbols.len())
     })?;

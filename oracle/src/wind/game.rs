@@ -14,7 +14,7 @@ pub(super) struct Game<'a> {
 
 impl<'a> Game<'a> {
     pub fn new(desert: &'a Desert) -> Result<Self, Error> {
-        let symbols = &desert.grid.symbols;
+        let symbols = &desert.symbols;
         let fits = symbols.len() <= MAX_CELLS;
         ensure(fits, || format!("the game tree takes at most {MAX_CELLS} cells"))?;
         let moves = desert.grid.positions().map(|from| desert.moves(from)).collect();

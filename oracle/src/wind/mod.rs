@@ -14,7 +14,7 @@ mod certificate;
 mod game;
 
 use crate::Error;
-use crate::grid::Symbols;
+use crate::grid::{self, Rectangle};
 use game::Game;
 
 /// The compass, for winds and moves alike. A wind is named for where it comes from, so the move of
@@ -29,7 +29,8 @@ fn cost(wind: usize, direction: usize) -> u32 {
 /// A desert of any size.
 #[derive(Clone, Debug)]
 pub struct Desert {
-    grid: Symbols,
+    grid: Rectangle,
+    symbols: Vec<u8>,
     start: usize,
 }
 
@@ -40,8 +41,16 @@ impl Desert {
     ///
     /// If the grid is ragged, has another symbol, or does not have exactly one `@`.
     pub fn new(rows: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
-        let grid = Symbols::new(rows, b"@*-X")?;
-        Ok(Self { start: grid.only(b'@')?, grid })
+        let grid = Rectangle::of(rows)?;
+        let symbols = Vec::from_iter(rows.iter().map(AsRef::as_ref)).concat();
+        let mut known = [false; 256];
+        for &symbol in b"@*-X" {
+            known[usize::from(symbol)] = true;
+        }
+        if let Some(&symbol) = symbols.iter().find(|&&symbol| !known[usize::from(symbol)]) {
+            return Err(grid::unknown_symbol(symbol));
+        }
+        Ok(Self { start: grid::only(b'@', memchr::memchr_iter(b'@', &symbols))?, grid, symbols })
     }
 
     /// The days from the start by the game tree, or `None` if no oasis can be reached.
@@ -56,7 +65,7 @@ impl Desert {
     /// The same from every cell, in reading order, with `None` on `X`.
     pub fn days(&self) -> Result<Vec<Option<u32>>, Error> {
         let mut game = Game::new(self)?;
-        let cells = self.grid.symbols.iter().enumerate();
+        let cells = self.symbols.iter().enumerate();
         Ok(cells.map(|(cell, &s)| if s == b'X' { None } else { game.days_from(cell) }).collect())
     }
 
@@ -74,7 +83,7 @@ impl Desert {
     /// Where each of the eight moves leads, if it is allowed.
     #[inline]
     fn moves(&self, from: (usize, usize)) -> [Option<usize>; 8] {
-        let is_open = |&cell: &usize| self.grid.symbols[cell] != b'X';
+        let is_open = |&cell: &usize| self.symbols[cell] != b'X';
         DIRECTIONS.map(|direction| self.grid.step(from, direction).filter(is_open))
     }
 }

@@ -1,5 +1,7 @@
 //! Finds routes on which the thief succeeds, by breadth-first search on bitboards.
 
+use arrayvec::ArrayVec;
+
 use super::Museum;
 use super::board::{Bitboard, first, neighbours};
 
@@ -10,11 +12,14 @@ const MAX_MINUTES: usize = 128;
 const REMEMBERED: usize = 32;
 
 /// Where the thief can be within some number of minutes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Frontier {
     anyhow: Bitboard,
     with_jewel: Bitboard,
 }
+
+/// The frontier of each minute.
+type Trail = ArrayVec<Frontier, MAX_MINUTES>;
 
 pub(super) struct Router {
     open: Bitboard,
@@ -22,7 +27,6 @@ pub(super) struct Router {
     from: Bitboard,
     to: Bitboard,
     time_limit: u64,
-    trail: [Frontier; MAX_MINUTES],
     remembered: [Bitboard; REMEMBERED],
     found: usize,
 }
@@ -37,8 +41,7 @@ impl Router {
         } else {
             (entrance, exit, time_limit)
         };
-        let (trail, remembered) = ([Frontier::default(); MAX_MINUTES], [0; REMEMBERED]);
-        Self { open, jewels, from, to, time_limit, trail, remembered, found: 0 }
+        Self { open, jewels, from, to, time_limit, remembered: [0; REMEMBERED], found: 0 }
     }
 
     /// The `candidates` on some successful route that avoids `sealed`, if there is such a route.
@@ -48,39 +51,36 @@ impl Router {
         let usable =
             remembered.filter(|&route| route & sealed == 0).map(|route| route & candidates);
         usable.min_by_key(|cells| cells.count_ones()).or_else(|| {
-            let minutes = self.spread(self.open & !sealed)?;
-            let route = self.retrace(minutes, candidates);
+            let mut trail = Trail::new();
+            let arrival = self.spread(self.open & !sealed, &mut trail)?;
+            let route = self.retrace(&trail, arrival, candidates);
             self.remembered[self.found % REMEMBERED] = route;
             self.found += 1;
             Some(route & candidates)
         })
     }
 
-    /// Fills the trail up to the minute at which he arrives with a jewel, and returns that minute.
-    fn spread(&mut self, open: Bitboard) -> Option<usize> {
+    /// Fills the trail with the minutes before he arrives with a jewel, and returns where he does.
+    fn spread(&self, open: Bitboard, trail: &mut Trail) -> Option<Bitboard> {
         let mut now = Frontier { anyhow: self.from, with_jewel: 0 };
-        for (minute, slot) in self.trail.iter_mut().enumerate() {
-            *slot = now;
-            if now.with_jewel & self.to != 0 {
-                return Some(minute);
-            }
+        while now.with_jewel & self.to == 0 {
             let anyhow = now.anyhow | (neighbours(now.anyhow) & open);
             let with_jewel = (neighbours(now.with_jewel) & open) | (anyhow & self.jewels);
             let stuck = anyhow == now.anyhow && with_jewel == now.with_jewel;
-            if stuck || minute as u64 == self.time_limit {
-                break;
+            if stuck || trail.len() as u64 == self.time_limit {
+                return None;
             }
+            trail.try_push(now).ok()?;
             now = Frontier { anyhow, with_jewel };
         }
-        None
+        Some(first(now.with_jewel & self.to))
     }
 
     /// Walks the trail backwards, keeping off new `candidates` where there is a choice.
-    fn retrace(&self, minutes: usize, candidates: Bitboard) -> Bitboard {
-        let mut here = first(self.trail[minutes].with_jewel & self.to);
+    fn retrace(&self, trail: &Trail, mut here: Bitboard, candidates: Bitboard) -> Bitboard {
         let mut route = here;
         let mut carrying = true;
-        for reach in self.trail[..minutes].iter().rev() {
+        for reach in trail.iter().rev() {
             carrying &= here & self.jewels == 0;
             let steps = neighbours(here) & if carrying { reach.with_jewel } else { reach.anyhow };
             let free = steps & (route | !candidates);

@@ -177,6 +177,13 @@ impl Process {
         })
     }
 
+    /// Waking us for each line would cost a busy server a tenth of its time.
+    pub fn let_replies_gather(&self) {
+        if self.received[REPLIES].is_empty() {
+            std::thread::sleep(TICK.min(self.meter.wall_time() / 32));
+        }
+    }
+
     /// Drops what a server has printed, and gives the end of its standard error.
     pub fn discard_output(&mut self) -> Result<String> {
         self.stdout.take(0)?;

@@ -129,7 +129,10 @@ impl Supervisor for Worker {
             clock += std::mem::replace(&mut last, Instant::now()).elapsed().min(5 * TICK);
             match end {
                 Some(End::Replied(line)) => match serde_json::from_slice(&line)? {
-                    Message::Event(Event::Started(batch)) => drop(running.insert(batch, clock)),
+                    Message::Event(Event::Started(batch)) => {
+                        running.insert(batch, clock);
+                        process.let_replies_gather();
+                    }
                     Message::Event(Event::Finished(findings)) => {
                         tracing::debug!(
                             "a worker ran batch {}, of {} cases",

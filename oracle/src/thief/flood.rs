@@ -1,0 +1,97 @@
+//! The thief's walk with a whole museum in one word: a few shifts move him from every cell at once.
+//!
+//! This needs no preparation, so it is the quickest way to try a few sets of seals.
+
+use std::ops::{BitAnd, BitOr, Shl, Shr};
+
+use fearless_simd::{prelude::*, u64x8};
+
+use super::{Cells, Museum, SealSet};
+
+/// The museum in each word of `W`, which is one word or a vector of them.
+pub(super) struct Flood<W> {
+    moves: [W; 4],
+    jewels: W,
+    columns: u32,
+}
+
+impl<W> Flood<W>
+where
+    W: Copy + BitAnd<Output = W> + BitOr<Output = W> + Shl<u32, Output = W> + Shr<u32, Output = W>,
+{
+    #[inline(always)]
+    pub fn new(museum: &Museum, in_each_word: impl Fn(Cells) -> W) -> Self {
+        let [up, down, left, right] = museum.moves;
+        Self {
+            moves: [in_each_word(up), in_each_word(down), in_each_word(left), in_each_word(right)],
+            jewels: in_each_word(museum.jewels),
+            // 64 columns are too far to shift, but there no move goes up or down.
+            columns: museum.grid.columns as u32 % Cells::BITS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_neighbours(&self, cells: W) -> W {
+        let [up, down, left, right] = self.moves;
+        let vertical = (cells & up) >> self.columns | (cells & down) << self.columns;
+        cells | vertical | (cells & left) >> 1 | (cells & right) << 1
+    }
+
+    /// Where he can be by the next minute, and where with a jewel.
+    #[inline(always)]
+    pub fn minute(&self, [reached, carrying]: [W; 2], unsealed: W) -> [W; 2] {
+        let reached = self.with_neighbours(reached) & unsealed;
+        [reached, self.with_neighbours(carrying) & unsealed | reached & self.jewels]
+    }
+}
+
+/// Whether the thief can stand on the exit in time, having been on a jewel.
+pub(super) fn succeeds(museum: &Museum, sealed: Cells) -> bool {
+    let flood = Flood::new(museum, |cells| cells);
+    let mut now = [1 << museum.entrance, 0];
+    for _ in 0..museum.time_limit {
+        let before = now;
+        now = flood.minute(now, !sealed);
+        if now == before {
+            break;
+        }
+    }
+    now[1] >> museum.exit & 1 == 1
+}
+
+/// The first subset of at most one seal that stops him. Each word of a vector tries one.
+#[inline(always)]
+pub(super) fn first_stopping_seal<S: Simd>(simd: S, museum: &Museum) -> Option<SealSet> {
+    let flood = Flood::new(
+        museum,
+        #[inline(always)]
+        |cells| u64x8::splat(simd, cells),
+    );
+    let exit = u64x8::splat(simd, 1 << museum.exit);
+    let (mut seal, mut untried) = (0, museum.sealable);
+    loop {
+        // The empty set comes first, and also fills the last vector.
+        let mut seals = [0; 8];
+        for word in &mut seals {
+            *word = seal;
+            seal = untried & untried.wrapping_neg();
+            untried &= !seal;
+        }
+        let unsealed = !u64x8::load_array_ref(simd, &seals);
+        let mut now = [u64x8::splat(simd, 1 << museum.entrance), u64x8::splat(simd, 0)];
+        for _ in 0..museum.time_limit {
+            let before = now;
+            now = flood.minute(now, unsealed);
+            let is_changed = ((now[0] ^ before[0]) | (now[1] ^ before[1])).simd_eq(0).any_false();
+            if !(is_changed & (now[1] & exit).simd_eq(0).any_true()) {
+                break;
+            }
+        }
+        if let Some(word) = super::each((now[1] & exit).simd_eq(0).to_bitmask()).next() {
+            return Some(super::each(seals[word]).collect());
+        }
+        if seal == 0 {
+            return None;
+        }
+    }
+}
