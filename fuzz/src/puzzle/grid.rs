@@ -55,6 +55,7 @@ impl<T: Copy + PartialEq> Grid<T> {
     /// The rows, as solvers and oracles take them.
     #[inline]
     pub fn rows(&self) -> SmallVec<[&[T]; 8]> {
+        // `collect` checks for room at each row, which a small case notices.
         let mut rows = SmallVec::from_elem(&[][..], self.shape().0);
         rows.iter_mut().enumerate().for_each(|(row, items)| *items = self.row(row));
         rows

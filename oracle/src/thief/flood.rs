@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, Shl, Shr};
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{Cells, Museum, SealSet};
+use super::{Cells, Museum, SealSet, each, lowest};
 
 /// The museum in each word of `W`, which is one word or a vector of them.
 pub(super) struct Flood<W> {
@@ -39,9 +39,9 @@ where
 
     /// Where he can be by the next minute, and where with a jewel.
     #[inline(always)]
-    pub fn minute(&self, [reached, carrying]: [W; 2], unsealed: W) -> [W; 2] {
+    pub fn minute(&self, [reached, with_jewel]: [W; 2], unsealed: W) -> [W; 2] {
         let reached = self.with_neighbours(reached) & unsealed;
-        [reached, self.with_neighbours(carrying) & unsealed | reached & self.jewels]
+        [reached, self.with_neighbours(with_jewel) & unsealed | reached & self.jewels]
     }
 }
 
@@ -61,7 +61,10 @@ pub(super) fn succeeds(museum: &Museum, sealed: Cells) -> bool {
 
 /// The first subset of at most one seal that stops him. Each word of a vector tries one.
 #[inline(always)]
-pub(super) fn first_stopping_seal<S: Simd>(simd: S, museum: &Museum) -> Option<SealSet> {
+pub(super) fn first_stopping_subset_up_to_one<S: Simd>(
+    simd: S,
+    museum: &Museum,
+) -> Option<SealSet> {
     let flood = Flood::new(
         museum,
         #[inline(always)]
@@ -74,7 +77,7 @@ pub(super) fn first_stopping_seal<S: Simd>(simd: S, museum: &Museum) -> Option<S
         let mut seals = [0; 8];
         for word in &mut seals {
             *word = seal;
-            seal = untried & untried.wrapping_neg();
+            seal = lowest(untried);
             untried &= !seal;
         }
         let unsealed = !u64x8::load_array_ref(simd, &seals);
@@ -82,16 +85,51 @@ pub(super) fn first_stopping_seal<S: Simd>(simd: S, museum: &Museum) -> Option<S
         for _ in 0..museum.time_limit {
             let before = now;
             now = flood.minute(now, unsealed);
-            let is_changed = ((now[0] ^ before[0]) | (now[1] ^ before[1])).simd_eq(0).any_false();
-            if !(is_changed & (now[1] & exit).simd_eq(0).any_true()) {
+            let is_stuck = ((now[0] ^ before[0]) | (now[1] ^ before[1])).simd_eq(0).all_true();
+            let all_succeeded = (now[1] & exit).simd_eq(0).all_false();
+            if is_stuck | all_succeeded {
                 break;
             }
         }
-        if let Some(word) = super::each((now[1] & exit).simd_eq(0).to_bitmask()).next() {
-            return Some(super::each(seals[word]).collect());
+        if let Some(word) = each((now[1] & exit).simd_eq(0).to_bitmask()).next() {
+            return Some(each(seals[word]).collect());
         }
         if seal == 0 {
             return None;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::super::plain;
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(2),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        /// The solver floods too, so a slip that both had would show only here.
+        #[test]
+        fn it_agrees_with_the_queue_search_at_every_limit(
+            mut cells in prop::collection::vec(prop::sample::select(&b"......J#"[..]), 64),
+            columns in prop::sample::select(&[1, 2, 3, 5, 7, 8, 9, 16, 21, 32, 64][..]),
+            (entrance, gap, masks) in (0..60usize, 1..60usize, any::<[u64; 3]>()),
+        ) {
+            (cells[entrance], cells[(entrance + gap) % 60]) = (b'S', b'E');
+            let rows = Vec::from_iter(cells.chunks_exact(columns));
+            for limit in (0..40).chain([126, u64::MAX]) {
+                let museum = Museum::new(&rows, limit).unwrap();
+                let sealed = masks.iter().fold(museum.sealable, |cells, mask| cells & mask);
+                let seals = Vec::from_iter(each(sealed));
+                prop_assert_eq!(succeeds(&museum, sealed), plain::succeeds(&museum, &seals));
+            }
         }
     }
 }

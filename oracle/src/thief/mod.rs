@@ -49,6 +49,12 @@ fn each(mut cells: Cells) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The first of them alone.
+#[inline]
+fn lowest(cells: Cells) -> Cells {
+    cells & cells.wrapping_neg()
+}
+
 /// Compares all cells at once, since going through them would cost more than a whole search.
 fn cells_holding(symbols: &[u8; MAX_CELLS], wanted: [u8; 5]) -> [Cells; 5] {
     dispatch!(Level::baseline(), simd => {

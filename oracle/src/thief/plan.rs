@@ -58,7 +58,7 @@ impl FloorPlan {
                     number: numbers[cell],
                     neighbours: museum.neighbours(cell).map(|next| numbers[next]),
                     distance,
-                    is_jewel: museum.symbols[cell] == b'J',
+                    is_jewel: museum.jewels >> cell & 1 == 1,
                 });
             }
             nearer |= ring;
@@ -67,8 +67,9 @@ impl FloorPlan {
         plan
     }
 
-    /// The same museum with one cell sealed for good.
-    pub fn without(&self, number: usize) -> Self {
+    /// The same museum with one cell sealed for good: nothing leads into it. It stays in the plan,
+    /// so that a walk still clears what its neighbours read of it.
+    pub fn with_sealed(&self, number: usize) -> Self {
         let mut plan = self.clone();
         for spot in plan.colours.iter_mut().flatten().filter(|spot| spot.number() == number) {
             spot.neighbours = [spot.number; 4];

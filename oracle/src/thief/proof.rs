@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::flood::Flood;
-use super::{Cells, MAX_CELLS, Museum};
+use super::{Cells, MAX_CELLS, Museum, lowest};
 
 /// Whether some set of at most `seals` seals stops the thief.
 pub(super) fn can_be_stopped(museum: &Museum, seals: usize) -> bool {
@@ -74,8 +74,4 @@ impl Search<'_> {
         self.routes.push(route);
         Some(route)
     }
-}
-
-fn lowest(cells: Cells) -> Cells {
-    cells & cells.wrapping_neg()
 }

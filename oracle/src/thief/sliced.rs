@@ -3,6 +3,8 @@
 //! Each cell has one bit for each subset: "with these seals, the thief can be here by now". So
 //! `reached[cell] = open[cell] & (OR of its neighbours)` moves 512 thieves by one minute.
 //!
+//! Subsets of at most one seal are left to [`flood`].
+//!
 //! Everything is inlined so that it compiles with the instructions of the caller's SIMD level.
 
 use std::cell::RefCell;
@@ -39,7 +41,7 @@ pub(super) fn first_stopping_subset<S: Simd>(
     museum: &Museum,
 ) -> Option<SealSet> {
     // Most museums fall to one seal, and for so few subsets a floor plan does not pay.
-    if let Some(seals) = flood::first_stopping_seal(simd, museum) {
+    if let Some(seals) = flood::first_stopping_subset_up_to_one(simd, museum) {
         return Some(seals);
     }
     let sealable = &museum.members()[..];
@@ -51,7 +53,7 @@ pub(super) fn first_stopping_subset<S: Simd>(
     }
     // A subset of five is its last cell, and four of the cells before that.
     for (last, &cell) in sealable.iter().enumerate() {
-        let plan = plan.without(last);
+        let plan = plan.with_sealed(last);
         if let Some(mut seals) = try_subsets(simd, walk, &plan, &sealable[..last], LARGEST_TABLE) {
             seals.push(cell.into());
             return Some(seals);
@@ -94,8 +96,9 @@ fn first_stopped<S: Simd, L: Lanes<S>>(
     plan: &FloorPlan,
     sealed: &SubsetBlock,
 ) -> Option<usize> {
+    // The exit is among the cells, since with no seal he got there.
     let none = L::load(simd, &EVERY_LANE[0]);
-    for cell in plan.cells().map(OpenCell::number).chain([plan.exit]) {
+    for cell in plan.cells().map(OpenCell::number) {
         none.store(&mut reached[cell]);
         none.store(&mut with_jewel[cell]);
     }

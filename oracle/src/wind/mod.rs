@@ -42,7 +42,8 @@ impl Desert {
     /// If the grid is ragged, has another symbol, or does not have exactly one `@`.
     pub fn new(rows: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
         let grid = Rectangle::of(rows)?;
-        let symbols = Vec::from_iter(rows.iter().map(AsRef::as_ref)).concat();
+        let mut symbols = Vec::with_capacity(grid.rows * grid.columns);
+        rows.iter().for_each(|row| symbols.extend_from_slice(row.as_ref()));
         let mut known = [false; 256];
         for &symbol in b"@*-X" {
             known[usize::from(symbol)] = true;

@@ -177,11 +177,18 @@ impl Process {
         })
     }
 
-    /// Waking us for each line would cost a busy server a tenth of its time.
-    pub fn let_replies_gather(&self) {
+    /// Sleeps for at most `most`, unless replies are waiting. Waking us for each line would cost a
+    /// busy server a tenth of its time.
+    pub fn let_replies_gather(&self, most: Duration) {
         if self.received[REPLIES].is_empty() {
-            std::thread::sleep(TICK.min(self.meter.wall_time() / 32));
+            std::thread::sleep(most.min(self.meter.wall_time() / 32));
         }
+    }
+
+    /// For a server whose replies never let [`Self::step`] get as far as looking.
+    pub fn resident(&mut self) -> u64 {
+        self.meter.tick();
+        self.meter.resident()
     }
 
     /// Drops what a server has printed, and gives the end of its standard error.

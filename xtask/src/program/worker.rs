@@ -131,7 +131,8 @@ impl Supervisor for Worker {
                 Some(End::Replied(line)) => match serde_json::from_slice(&line)? {
                     Message::Event(Event::Started(batch)) => {
                         running.insert(batch, clock);
-                        process.let_replies_gather();
+                        // Many threads would fill the socket in a whole tick.
+                        process.let_replies_gather(TICK / rayon::current_num_threads() as u32);
                     }
                     Message::Event(Event::Finished(findings)) => {
                         tracing::debug!(
@@ -153,7 +154,10 @@ impl Supervisor for Worker {
                 Some(_) => break None,
                 None => {}
             }
-            if running.values().any(|&since| clock - since > limit) {
+            // The line that ends a batch may wait a tick to be read.
+            let is_stalled =
+                running.values().any(|&since| clock - since > limit.saturating_add(TICK));
+            if is_stalled || process.resident() > limits.memory {
                 break None;
             }
         };
