@@ -32,7 +32,8 @@ pub enum Corpus {
 
 impl Puzzle {
     /// A puzzle with no extras.
-    pub fn described(name: String, path: Option<PathBuf>, description: Description) -> Self {
+    pub fn described(name: String, path: Option<PathBuf>, mut description: Description) -> Self {
+        description.file = path.as_ref().map(|path| path.display().to_string());
         Self { name, path, description, built_in: None }
     }
 

@@ -6,15 +6,18 @@
 pub mod boards;
 mod draft;
 mod enumerate;
+mod graphs;
 mod limits;
 mod mutate;
 pub mod order;
 mod periodic;
 mod pool;
+mod refit;
 mod repair;
 mod reshape;
 mod scope;
 pub mod simplify;
+mod solve;
 mod supply;
 
 use anyhow::{Result, bail, ensure};
@@ -49,7 +52,19 @@ const FIRST_LARGEST: u64 = 40;
 
 /// No valid input could be found, for this reason.
 #[derive(Debug)]
-pub struct NoInput(pub String);
+pub struct NoInput(String);
+
+impl NoInput {
+    /// For a reason that lies with no one line of the description.
+    pub fn new(description: &Description, why: impl std::fmt::Display) -> Self {
+        Self(
+            description
+                .file
+                .as_ref()
+                .map_or_else(|| why.to_string(), |file| format!("{file}: {why}")),
+        )
+    }
+}
 
 impl std::fmt::Display for NoInput {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -84,6 +99,11 @@ impl Space<'_> {
 pub trait Families: Sync {
     /// The names that `--family` takes.
     fn names(&self) -> Vec<&'static str>;
+
+    /// Those of them that make a difference for this description.
+    fn fitting_names(&self, _: &Description) -> Vec<&'static str> {
+        self.names()
+    }
 
     /// Whether some cases are left to mutation and to the user's generator. If not, every case is a
     /// function of the seed and its index.
@@ -135,18 +155,25 @@ impl Generator {
 
     /// Uses only the family of this name.
     pub fn only(self, space: Space, name: &str) -> Result<Self> {
-        let names = space.families.names();
-        ensure!(names.contains(&name), "there is no family {name:?}; it has {}", names.join(", "));
+        let fitting = || space.families.fitting_names(space.description).join(", ");
+        ensure!(
+            space.families.names().contains(&name),
+            "there is no family {name:?}; it has {}",
+            fitting()
+        );
         Ok(Self { family: Some(name.into()), ..self })
     }
 
     /// Leaves out the family or strategy of this name.
     pub fn without(mut self, space: Space, name: &str) -> Result<Self> {
-        let mut names = space.families.names();
-        names.extend([STEERING, THRESHOLD].into_iter().filter(|_| self.is_steered));
-        names.retain(|&name| name != "uniform");
-        if !names.contains(&name) {
-            bail!("there is no strategy {name:?} to leave out; it has {}", names.join(", "));
+        let optional = |mut names: Vec<&'static str>| {
+            names.extend([STEERING, THRESHOLD].into_iter().filter(|_| self.is_steered));
+            names.retain(|&name| name != "uniform");
+            names
+        };
+        if !optional(space.families.names()).contains(&name) {
+            let fitting = optional(space.families.fitting_names(space.description));
+            bail!("there is no strategy {name:?} to leave out; it has {}", fitting.join(", "));
         }
         self.without.push(name.into());
         Ok(self)
@@ -160,6 +187,22 @@ impl Generator {
     /// Whether a family or strategy is in use.
     pub fn uses(&self, name: &str) -> bool {
         !self.without.iter().any(|it| it == name)
+    }
+
+    /// The family that was asked for if it is among these, or else one of those in use, by weight.
+    /// One of them is `uniform`.
+    fn choose<T>(
+        &self,
+        all: &'static [T],
+        name_and_weight: impl Fn(&T) -> (&'static str, u32),
+        dice: &mut Dice,
+    ) -> &'static T {
+        let only = all.iter().find(|it| self.family.as_deref() == Some(name_and_weight(it).0));
+        let weight =
+            |it: &T| Some(name_and_weight(it)).filter(|it| self.uses(it.0)).map_or(0, |it| it.1);
+        only.unwrap_or_else(|| {
+            all.choose_weighted(dice, weight).expect("`uniform` is always in use")
+        })
     }
 
     /// The ChaCha stream of the case at `index`.

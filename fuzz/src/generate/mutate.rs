@@ -8,7 +8,7 @@ use rand::prelude::*;
 use super::repair::Repair;
 use super::reshape::{self, Axis, Growth};
 use super::{Dice, Scope};
-use crate::puzzle::{Case, Description, Memo, Number, Slot, Table, Value};
+use crate::puzzle::{Case, Description, Number, Slot, Table};
 
 const MAX_DRAWS: usize = 24;
 
@@ -25,8 +25,8 @@ pub fn mutate(
         for _ in 0..*[1, 1, 1, 1, 1, 2, 2, 3, 5].choose(dice).expect("not empty") {
             case = change(description, case, donor, dice)?;
         }
-        let mut case = reshape::refit(description, case, [usize::MAX; 2], Growth::Tile)?;
-        Repair::new(description).all(&mut case, dice).ok()?;
+        let mut case = reshape::refit(description, &case)?;
+        Repair::new(description).all(&mut case, dice);
         let is_good = case != *parent
             && scope.admits(description, &case)
             && description.check_case(&case).is_ok();
@@ -61,7 +61,7 @@ fn change(
     );
     if let Some((slot, table)) = case.tables().filter(|it| it.1.cells() > 0).choose(dice) {
         changes.extend([
-            (Mutation::Turn, 5),
+            (Mutation::Turn, if description.has_grid() { 5 } else { 0 }),
             (Mutation::Splice(slot), 5),
             (Mutation::Rename(slot), 5),
         ]);
@@ -76,8 +76,8 @@ fn change(
         Mutation::Turn => return reshape::turn(description, &case, dice.random_range(1..8)),
         Mutation::Number(slot) => {
             let other = case.numbers().map(|it| it.1).choose(dice)?;
-            let number = nudged(case.number(slot), other, bounds(description, &case, slot)?, dice);
-            case.set(slot, Value::Number(number));
+            let number = nudged(case.number(slot), other, description.range_at(&case, slot)?, dice);
+            case.set_number(slot, number);
         }
         Mutation::Splice(slot) => splice(&mut case, slot, donor, dice),
         Mutation::Rename(slot) => rename(description, &mut case, slot, dice)?,
@@ -140,16 +140,6 @@ fn shift(table: &mut Table, donor: &Case, dice: &mut Dice) {
     }
 }
 
-fn bounds(
-    description: &Description,
-    case: &Case,
-    slot: Slot,
-) -> Option<std::ops::RangeInclusive<Number>> {
-    let ends = description.fields[slot.field].bounds().try_into().ok()?;
-    let range = description.context(case, &Memo::default()).in_round(slot.round).range(ends);
-    range.ok().filter(|range| !range.is_empty())
-}
-
 fn nudged(
     number: Number,
     other: Number,
@@ -187,7 +177,7 @@ fn other_item(
         (None, own) => Some(nudged(
             old.into(),
             own.unwrap_or(old).into(),
-            bounds(description, case, slot)?,
+            description.range_at(case, slot)?,
             dice,
         ) as i64),
     }

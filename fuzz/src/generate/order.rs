@@ -1,6 +1,6 @@
 //! What makes one case smaller than another: fewer cells, then smaller numbers, then plainer symbols.
 
-use crate::puzzle::{Case, Description, Field, Number, Value};
+use crate::puzzle::{Case, Description, Field, Number};
 
 /// 0, 1, −1, 2, −2 and so on.
 pub(super) fn number_rank(number: Number) -> u128 {
@@ -21,14 +21,14 @@ pub(super) fn ranker(field: &Field) -> impl Fn(i64) -> u128 + use<> {
 
 /// How far from zero a case's numbers are, all together. Sizes do not count, since cells do.
 pub fn weight(description: &Description, case: &Case) -> u128 {
-    let of_value = |value: &Value| match value {
-        Value::Number(number) => number_rank(*number),
-        Value::Table(table) => table.items().map(|item| number_rank(item.into())).sum(),
-        Value::Rounds(_) => 0,
+    let is_weighed = |field: &usize| {
+        description.fields[*field].alphabet().is_none() && !description.fields[*field].is_size()
     };
-    let fields = description.fields.iter().enumerate();
-    let numeric = fields.filter(|(_, field)| field.alphabet().is_none() && !field.is_size());
-    numeric.flat_map(|(field, _)| case.values(field)).map(of_value).sum()
+    let of_field = |field| {
+        let items = case.tables_of(field).iter().flat_map(|table| table.items()).map(Number::from);
+        items.chain(case.numbers_of(field)).map(number_rank).sum::<u128>()
+    };
+    (0..description.fields.len()).filter(is_weighed).map(of_field).sum()
 }
 
 /// Orders cases from simple to complex. No chain of ever simpler cases is endless.
@@ -48,23 +48,18 @@ impl Complexity {
     pub fn of(description: &Description, case: &Case) -> Self {
         let mut it =
             Self { cells: case.cells(), weight: weight(description, case), ..Self::default() };
-        for (slot, value) in case.slots() {
-            let field = &description.fields[slot.field];
-            match value {
-                Value::Number(size) if field.is_size() => {
-                    it.sizes.push(size.unsigned_abs() as usize)
+        for (place, field) in description.fields.iter().enumerate() {
+            let sizes = case.numbers_of(place).take_while(|_| field.is_size());
+            it.sizes.extend(sizes.map(|size| size.unsigned_abs() as usize));
+            let rank = ranker(field);
+            for table in case.tables_of(place) {
+                if let Some(alphabet) = field.alphabet() {
+                    it.symbols += table.items().map(&rank).sum::<u128>();
+                    let place = |&marker: &u8| table.items().position(|it| it == marker.into());
+                    it.markers.extend(alphabet.markers.iter().filter_map(place));
                 }
-                Value::Table(table) => {
-                    let rank = ranker(field);
-                    if let Some(alphabet) = field.alphabet() {
-                        it.symbols += table.items().map(&rank).sum::<u128>();
-                        let place = |&marker: &u8| table.items().position(|it| it == marker.into());
-                        it.markers.extend(alphabet.markers.iter().filter_map(place));
-                    }
-                    it.sizes.push(table.shape().0);
-                    it.reading_order.extend(table.items().take(64).map(rank));
-                }
-                Value::Number(_) | Value::Rounds(_) => {}
+                it.sizes.push(table.shape().0);
+                it.reading_order.extend(table.items().take(64).map(&rank));
             }
         }
         it

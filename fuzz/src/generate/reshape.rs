@@ -1,7 +1,10 @@
 //! Changes the sizes of a case while it stays one whole: a row goes from every grid that shares it,
 //! the field that counts it follows, and so do the coordinates that point past it.
 
-use crate::puzzle::{Case, Description, Domain, Memo, Number, Role, Size, Slot, Table, Value};
+use std::ops::Range;
+
+use super::refit::Refit;
+use crate::puzzle::{Case, Description, Memo, Number, Role, Round, RoundPath, Size, Slot};
 
 /// Something with a length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +13,8 @@ pub(super) enum Axis {
     Stated(Slot),
     /// The rows (0) or columns (1) of a table whose size the input does not state.
     Free(Slot, usize),
+    /// The same for the items of a list that is this block, in a round of its parent.
+    Items(usize, Round),
 }
 
 /// What new lines hold.
@@ -26,17 +31,46 @@ pub(super) enum Growth {
 /// Where lines go or come, as a row and a column.
 pub(super) type Place = [usize; 2];
 
+/// Rows, columns or rounds whose number changes.
+#[derive(Clone, Copy)]
+pub(super) struct Resizing {
+    /// The table, or the first field of the block.
+    pub field: usize,
+    /// Rows and rounds are 0, and columns 1.
+    pub dimension: usize,
+    /// The index of the first.
+    pub first: Number,
+    pub old: usize,
+    pub new: usize,
+}
+
+/// Gives the old line that each new one is a copy of, or none for one that is blank.
+pub(super) type Sources<'a> = &'a dyn Fn(Resizing) -> Vec<Option<usize>>;
+
 pub(super) fn axes<'a>(
     description: &'a Description,
     case: &'a Case,
-) -> impl Iterator<Item = Axis> + Clone + 'a {
-    case.slots().flat_map(|(slot, _)| {
-        let field = &description.fields[slot.field];
-        let is_free = move |&dimension: &usize| {
-            field.shape.as_ref().is_some_and(|it| matches!(it.sizes[dimension], Size::Free(_)))
-        };
-        let free = (0..2).filter(is_free).map(move |dimension| Axis::Free(slot, dimension));
-        field.is_size().then_some(Axis::Stated(slot)).into_iter().chain(free)
+) -> impl Iterator<Item = Axis> + 'a {
+    description.fields.iter().enumerate().flat_map(|(place, field)| {
+        let slots =
+            (0..case.round_count(field.block)).map(move |round| Slot { field: place, round });
+        let sizes = field.shape.iter().flat_map(|shape| &shape.sizes).enumerate();
+        let free = Vec::from_iter(sizes.filter(|it| matches!(it.1, Size::Free(_))).map(|it| it.0));
+        let has_any = field.is_size() || !free.is_empty();
+        let own = slots.take_while(move |_| has_any).flat_map(move |slot| {
+            Vec::from_iter(
+                field
+                    .is_size()
+                    .then_some(Axis::Stated(slot))
+                    .into_iter()
+                    .chain(free.iter().map(|&it| Axis::Free(slot, it))),
+            )
+        });
+        let block = &description.blocks[field.block];
+        let lists = if block.counts().len() == 2 { case.round_count(block.parent) } else { 0 };
+        (0..lists)
+            .map(|number| Axis::Items(field.block, Round { block: block.parent, number }))
+            .chain(own)
     })
 }
 
@@ -45,6 +79,7 @@ impl Axis {
         match self {
             Self::Stated(slot) => case.number(slot).clamp(0, 1 << 40) as usize,
             Self::Free(slot, dimension) => <[usize; 2]>::from(case.table(slot).shape())[dimension],
+            Self::Items(block, outer) => case.rounds(block, outer).len(),
         }
     }
 
@@ -54,17 +89,18 @@ impl Axis {
         description: &Description,
         case: &Case,
     ) -> Option<std::ops::RangeInclusive<usize>> {
-        let (Self::Stated(slot) | Self::Free(slot, _)) = self;
-        let (field, memo) = (&description.fields[slot.field], Memo::default());
-        let context = description.context(case, &memo).in_round(slot.round);
-        match self {
-            Self::Free(_, dimension) => {
-                context.lengths(&field.shape.as_ref()?.sizes[dimension]).ok()
+        let (fields, memo) = (&description.fields, Memo::default());
+        let context = description.context(case, &memo);
+        let lengths = match self {
+            Self::Free(slot, dimension) => {
+                context.beside(slot).lengths(&fields[slot.field].shape.as_ref()?.sizes[dimension])
             }
-            Self::Stated(_) => {
-                context.lengths(&Size::Free(<&[_; 2]>::try_from(field.bounds()).ok()?.clone())).ok()
-            }
-        }
+            Self::Stated(slot) => context.beside(slot).lengths(&Size::Free(
+                <&[_; 2]>::try_from(fields[slot.field].bounds()).ok()?.clone(),
+            )),
+            Self::Items(block, outer) => context.counts(block, outer),
+        };
+        lengths.ok()
     }
 }
 
@@ -82,27 +118,6 @@ fn source(line: usize, old: usize, new: usize, at: usize, growth: Growth) -> Opt
     }
 }
 
-fn resized(table: &Table, shape: (usize, usize), at: Place, growth: Growth, blank: i64) -> Table {
-    let lines =
-        |old, new, at| Vec::from_iter((0..new).map(|line| source(line, old, new, at, growth)));
-    let (rows, columns) =
-        (lines(table.shape().0, shape.0, at[0]), lines(table.shape().1, shape.1, at[1]));
-    let blank = if growth == Growth::Pad { commonest(table).unwrap_or(blank) } else { blank };
-    Table::from_fn(table.has_symbols(), shape, |row, column| {
-        rows[row].zip(columns[column]).map_or(blank, |(row, column)| table.at(row, column))
-    })
-}
-
-/// Exact if one item has the majority, and else a frequent one.
-pub(super) fn commonest(table: &Table) -> Option<i64> {
-    let vote = |(leader, lead): (Option<i64>, usize), item| match leader {
-        _ if lead == 0 => (Some(item), 1),
-        Some(it) if it == item => (leader, lead + 1),
-        _ => (leader, lead - 1),
-    };
-    table.items().fold((None, 0), vote).0
-}
-
 /// Gives an axis a new length. The result has the right sizes and bounds, but may break a rule.
 pub(super) fn resize(
     description: &Description,
@@ -112,130 +127,134 @@ pub(super) fn resize(
     at: Place,
     growth: Growth,
 ) -> Option<Case> {
+    let Axis::Stated(size) = axis else {
+        let sources = sources(at, growth);
+        let mut refit = Refit::new(description, case, &sources);
+        refit.wanted = Some((axis, length));
+        return refit.run();
+    };
     let (mut case, change) = (case.clone(), length as Number - axis.length(case) as Number);
-    match axis {
-        Axis::Free(slot, dimension) => {
-            let mut shape = <[usize; 2]>::from(case.table(slot).shape());
-            shape[dimension] = length;
-            let blank =
-                description.fields[slot.field].alphabet().map_or(0, |it| it.symbols[0].into());
-            case.set(
-                slot,
-                Value::Table(resized(case.table(slot), shape.into(), at, growth, blank)),
-            );
-        }
-        Axis::Stated(size) => {
-            case.set(size, Value::Number(length as Number));
-            let moved = case.numbers().filter_map(|(slot, number)| {
-                let field = &description.fields[slot.field];
-                let Role::Coordinate { size: of, dimension } = field.role else { return None };
-                let is_ours =
-                    of == size.field && (case.values(of).len() == 1 || slot.round == size.round);
-                let first =
-                    field.bounds()[0].constant().unwrap_or(1).min(1) + at[dimension] as Number;
-                (is_ours && number >= first).then(|| (slot, (number + change).max(first)))
+    case.set_number(size, length as Number);
+    for slot in pointers(description, &case, size) {
+        let field = &description.fields[slot.field];
+        if let (Role::Coordinate { dimension, .. }, None) = (field.role, &field.shape) {
+            let first = field.bounds()[0].constant().unwrap_or(1).min(1) + at[dimension] as Number;
+            relabel(&mut case, slot, |number| {
+                if number >= first { (number + change).max(first) } else { number }
             });
-            for (slot, number) in Vec::from_iter(moved) {
-                case.set(slot, Value::Number(number));
-            }
         }
     }
-    refit(description, case, at, growth)
+    refit_with(description, &case, &sources(at, growth))
 }
 
-/// Makes every table and `repeat` as large as its sizes now say, and moves numbers into range.
-pub(super) fn refit(
+/// Cuts lines, and renumbers all that points into the size, lists too. What goes is the labels of
+/// those lines, or `by_value` those that the first list has there, as a permutation needs.
+pub(super) fn cut_and_renumber(
     description: &Description,
-    mut case: Case,
-    at: Place,
-    growth: Growth,
+    old: &Case,
+    size: Slot,
+    lines: Range<usize>,
+    by_value: bool,
 ) -> Option<Case> {
-    let (memo, room) = (Memo::default(), (8 * case.cells()).max(1 << 22));
-    for block in &description.blocks {
-        let mut rounds = 1;
-        if let Some(count) = &block.rounds {
-            rounds =
-                description.context(&case, &memo).length(count).ok().filter(|&it| it <= room)?;
-            for field in block.fields.clone() {
-                let old = case.values(field);
-                if old.len() != rounds {
-                    let growth = if growth == Growth::Pad { Growth::Stretch } else { growth };
-                    let copy =
-                        |round| Some(old[source(round, old.len(), rounds, at[0], growth)?].clone());
-                    case.0[field] = Value::Rounds((0..rounds).map(copy).collect::<Option<_>>()?);
-                }
-            }
-        }
-        for slot in (0..rounds)
-            .flat_map(|round| block.fields.clone().map(move |field| Slot { field, round }))
-        {
-            let (field, context) = (
-                &description.fields[slot.field],
-                description.context(&case, &memo).in_round(slot.round),
-            );
-            let (least, greatest) = match &field.domain {
-                Domain::Numbers(ends) => {
-                    context.range(ends).ok().filter(|it| !it.is_empty())?.into_inner()
-                }
-                Domain::Symbols(alphabet) => (alphabet.symbols[0].into(), 127),
-            };
-            let Some(shape) = &field.shape else {
-                case.set(slot, Value::Number(case.number(slot).clamp(least, greatest)));
-                continue;
-            };
-            let fit = |size, length: usize| {
-                context.lengths(size).ok().map(|it| length.clamp(*it.start(), *it.end()))
-            };
-            let old = case.table(slot).shape();
-            let new = (fit(&shape.sizes[0], old.0)?, fit(&shape.sizes[1], old.1)?);
-            if new != old {
-                (new.0 * new.1 * rounds <= room).then_some(())?;
-                case.set(
-                    slot,
-                    Value::Table(resized(case.table(slot), new, at, growth, least as i64)),
-                );
-            }
-            if field.alphabet().is_none() {
-                case.table_mut(slot).map(|item| item.clamp(least as i64, greatest as i64));
-            }
-        }
+    let (mut case, pointers, length) =
+        (old.clone(), pointers(description, old, size), Axis::Stated(size).length(old));
+    let list = |slot: &Slot| match old.tables_of(slot.field) {
+        [] => old.column(slot.field).get(slot.round..slot.round + length).map(<[_]>::to_vec),
+        _ => Some(old.table(*slot).items().collect()).filter(|it: &Vec<_>| it.len() == length),
+    };
+    let (first, items) = pointers.iter().find_map(|slot| {
+        Some((description.fields[slot.field].bounds()[0].constant()?, list(slot)?))
+    })?;
+    let mut gone = Vec::from_iter(
+        lines
+            .clone()
+            .map(|line| if by_value { items[line].into() } else { first + line as Number }),
+    );
+    gone.sort_unstable();
+    for slot in pointers {
+        relabel(&mut case, slot, |label| label - gone.partition_point(|&it| it < label) as Number);
     }
-    Some(case)
+    case.set_number(size, (length - lines.len()) as Number);
+    refit_with(description, &case, &sources([lines.start; 2], Growth::Tile))
+}
+
+/// The numbers and tables that point into a size.
+pub(super) fn pointers(description: &Description, case: &Case, size: Slot) -> Vec<Slot> {
+    let (home, memo) = (description.fields[size.field].block, Memo::default());
+    let context = description.context(case, &memo).beside(size);
+    let slots = |field: usize| {
+        let rounds = context
+            .rounds(&RoundPath { within: home, ..RoundPath::at(description.fields[field].block) });
+        rounds.unwrap_or_default().map(move |round| Slot { field, round })
+    };
+    let points = |&field: &usize| matches!(description.fields[field].role, Role::Coordinate { size: of, .. } if of == size.field);
+    (0..description.fields.len()).filter(points).flat_map(slots).collect()
+}
+
+/// Changes a number, or each item of a table.
+pub(super) fn relabel(case: &mut Case, slot: Slot, change: impl Fn(Number) -> Number) {
+    match case.tables_of(slot.field) {
+        [] => case.set_number(slot, change(case.number(slot))),
+        _ => case.table_mut(slot).map(|item| change(item.into()) as i64),
+    }
+}
+
+fn sources(at: Place, growth: Growth) -> impl Fn(Resizing) -> Vec<Option<usize>> {
+    move |Resizing { dimension, first, old, new, .. }| {
+        // A list that starts at the second vertex has that one in its first line.
+        let at = at[dimension].saturating_sub((first - 1).max(0) as usize);
+        (0..new).map(|line| source(line, old, new, at, growth)).collect()
+    }
+}
+
+/// Makes every table and `repeat` as large as its sizes now say, at its end, and moves numbers into range.
+pub(super) fn refit(description: &Description, case: &Case) -> Option<Case> {
+    refit_with(description, case, &sources([usize::MAX; 2], Growth::Tile))
+}
+
+/// The same, with these lines kept.
+pub(super) fn refit_with(description: &Description, case: &Case, sources: Sources) -> Option<Case> {
+    Refit::new(description, case, sources).run()
 }
 
 /// Every grid in another of its [orientations](crate::puzzle::Grid::turned), with the sizes and
 /// coordinates to match.
 pub(super) fn turn(description: &Description, old: &Case, which: u8) -> Option<Case> {
-    let mut case = old.clone();
-    for (slot, value) in old.slots() {
-        let field = &description.fields[slot.field];
-        match (value, &field.shape, field.role) {
-            (Value::Table(table), Some(shape), _) if shape.is_grid => {
-                let table = table.turned(which);
-                for (size, length) in shape.sizes.iter().zip(<[usize; 2]>::from(table.shape())) {
-                    if let Some(field) = size.exprs()[0].field().filter(|_| size.exprs().len() == 1)
-                    {
-                        case.set(Slot { field, ..slot }, Value::Number(length as Number));
-                    }
-                }
-                case.set(slot, Value::Table(table));
+    let (mut case, memo) = (old.clone(), Memo::default());
+    let slot_of = |field, beside| description.context(old, &memo).beside(beside).slot_of(field);
+    for (slot, table) in old.tables() {
+        let Some(shape) = description.fields[slot.field].shape.as_ref().filter(|it| it.is_grid)
+        else {
+            continue;
+        };
+        let table = table.turned(which);
+        for (size, length) in shape.sizes.iter().zip(<[usize; 2]>::from(table.shape())) {
+            if let Some(field) = size.exprs()[0].field().filter(|_| size.exprs().len() == 1) {
+                case.set_number(slot_of(field, slot), length as Number);
             }
-            (&Value::Number(mut number), _, Role::Coordinate { size, dimension }) => {
-                if which >> dimension & 1 == 1 {
-                    number = old.number(Slot { field: size, ..slot })
-                        + 2 * field.bounds()[0].constant().unwrap_or(1)
-                        - 1
-                        - number;
-                }
-                let partner = if dimension == 0 { slot.field + 1 } else { slot.field - 1 };
-                let is_pair = description.fields.get(partner).is_some_and(|it| {
-                    it.block == field.block && matches!(it.role, Role::Coordinate { dimension: other, .. } if other != dimension)
-                });
-                let field = if which & 4 != 0 && is_pair { partner } else { slot.field };
-                case.set(Slot { field, ..slot }, Value::Number(number));
-            }
-            _ => {}
         }
+        case.set_table(slot, table);
     }
-    refit(description, case, [usize::MAX; 2], Growth::Tile)
+    for (slot, mut number) in old.numbers() {
+        let field = &description.fields[slot.field];
+        let Role::Coordinate { size, dimension } = field.role else { continue };
+        if description.fields[size].role != Role::Side {
+            continue;
+        }
+        if which >> dimension & 1 == 1 {
+            number = old.number(slot_of(size, slot))
+                + 2 * field.bounds()[0].constant().unwrap_or(1)
+                - 1
+                - number;
+        }
+        let partner = if dimension == 0 { slot.field + 1 } else { slot.field - 1 };
+        let is_pair = description.fields.get(partner).is_some_and(|it| {
+            (it.block, it.shape.is_none()) == (field.block, true) && matches!(it.role, Role::Coordinate { dimension: other, .. } if other != dimension)
+        });
+        case.set_number(
+            Slot { field: if which & 4 != 0 && is_pair { partner } else { slot.field }, ..slot },
+            number,
+        );
+    }
+    refit(description, &case)
 }

@@ -1,122 +1,316 @@
 //! The one shape in which any puzzle's cases travel. An input is a slice of them.
+//!
+//! A case is kept by columns. A field has one value for each round of its block, however deep that
+//! stands, so a million rounds cost eight bytes a number.
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::{Description, Element, Table};
 
 /// Wider than any field, so that `a*b <= 10^18` can be worked out for all `a` and `b`.
 pub type Number = i128;
 
-/// A value for each field of a description, in its order.
+/// The values of a description's fields, and the rounds of its blocks.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Case(pub Vec<Value>);
+pub struct Case {
+    values: Vec<Value>,
+    /// For each block but the first.
+    blocks: Vec<RoundEnds>,
+}
 
 /// What a field holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Value {
-    /// A whole number.
+    /// A number.
     Number(Number),
     /// A grid, list or word.
     Table(Table),
-    /// One of the above for each round of a `repeat`.
-    Rounds(Vec<Value>),
+    /// A number for each round.
+    Numbers(Vec<i64>),
+    /// A table for each round.
+    Tables(Vec<Table>),
 }
 
-/// The place of one number or table in a case. Outside a `repeat` the round means nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct RoundEnds {
+    /// For each round of the parent, how many rounds the block has had by its end.
+    ends: Vec<u32>,
+    /// Whether a round counts as a cell: a branch's word does, and so does a round that has no other.
+    are_cells: bool,
+}
+
+/// One time through a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Round {
+    /// The block's place in its description.
+    pub block: usize,
+    /// Counted from 0 through the whole case.
+    pub number: usize,
+}
+
+/// The place of one number or table in a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Slot {
     /// The field's place in its description.
     pub field: usize,
-    /// Counted from 0.
+    /// The number of a round of its block.
     pub round: usize,
 }
 
+/// The place of a number, or of one item of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Spot {
+    /// The number or table.
+    pub slot: Slot,
+    /// In reading order, and 0 for a number.
+    pub cell: usize,
+}
+
+impl Round {
+    /// The only round of the first block.
+    pub const CASE: Self = Self { block: 0, number: 0 };
+
+    /// The slot of one of its block's own fields.
+    pub fn slot(self, field: usize) -> Slot {
+        Slot { field, round: self.number }
+    }
+}
+
 impl Case {
-    /// The number or table in a slot.
+    /// A case of a description with no `repeat` or `either`.
     #[inline]
-    pub fn get(&self, slot: Slot) -> &Value {
-        match &self.0[slot.field] {
-            Value::Rounds(rounds) => &rounds[slot.round],
-            value => value,
-        }
+    pub fn new(values: Vec<Value>) -> Self {
+        Self { values, blocks: Vec::new() }
     }
 
-    /// Fills a slot. It may be the round after the last.
-    pub fn set(&mut self, slot: Slot, value: Value) {
-        match &mut self.0[slot.field] {
-            Value::Rounds(rounds) if slot.round == rounds.len() => rounds.push(value),
-            Value::Rounds(rounds) => rounds[slot.round] = value,
-            old => *old = value,
-        }
+    /// A case whose fields and rounds are yet to be filled, in the order of its text.
+    pub fn blank(description: &Description) -> Self {
+        let values = description.fields.iter().map(|field| match (field.block, &field.shape) {
+            (0, _) => Value::Number(0),
+            (_, None) => Value::Numbers(Vec::new()),
+            (_, Some(_)) => Value::Tables(Vec::new()),
+        });
+        let blocks = (1..description.blocks.len()).map(|block| RoundEnds {
+            ends: Vec::new(),
+            are_cells: description.is_branch(block)
+                || (description.fields.iter().all(|field| field.block != block)
+                    && !description.blocks[block]
+                        .elements
+                        .iter()
+                        .any(|it| matches!(it, Element::Either(_)))),
+        });
+        Self { values: values.collect(), blocks: blocks.collect() }
+    }
+
+    /// What each field holds.
+    #[inline]
+    pub fn values(&self) -> &[Value] {
+        &self.values
     }
 
     /// The value of a field that is a number.
     #[inline]
     pub fn number(&self, slot: Slot) -> Number {
-        let Value::Number(number) = self.get(slot) else { unreachable!("the field is a number") };
-        *number
+        match &self.values[slot.field] {
+            Value::Number(number) => *number,
+            Value::Numbers(numbers) => numbers[slot.round].into(),
+            _ => unreachable!("the field is a number"),
+        }
     }
 
     /// The value of a field that is a grid, list or word.
     #[inline]
     pub fn table(&self, slot: Slot) -> &Table {
-        let Value::Table(table) = self.get(slot) else { unreachable!("the field is a table") };
-        table
+        &self.tables_of(slot.field)[slot.round]
     }
 
     /// The same, to change.
     pub fn table_mut(&mut self, slot: Slot) -> &mut Table {
-        let value = match &mut self.0[slot.field] {
-            Value::Rounds(rounds) => &mut rounds[slot.round],
-            value => value,
-        };
-        let Value::Table(table) = value else { unreachable!("the field is a table") };
-        table
-    }
-
-    /// A field's value in each round, or its only one.
-    pub fn values(&self, field: usize) -> &[Value] {
-        match &self.0[field] {
-            Value::Rounds(rounds) => rounds,
-            value => std::slice::from_ref(value),
+        match &mut self.values[slot.field] {
+            Value::Table(table) => table,
+            Value::Tables(tables) => &mut tables[slot.round],
+            _ => unreachable!("the field is a table"),
         }
     }
 
-    /// Every slot, field by field.
-    pub fn slots(&self) -> impl Iterator<Item = (Slot, &Value)> + Clone {
-        (0..self.0.len()).flat_map(|field| {
-            let values = self.values(field).iter().enumerate();
-            values.map(move |(round, value)| (Slot { field, round }, value))
-        })
+    /// The number in each round of a field. There are none outside a `repeat` or branch.
+    pub fn column(&self, field: usize) -> &[i64] {
+        if let Value::Numbers(numbers) = &self.values[field] { numbers } else { &[] }
     }
 
-    /// Every grid, list and word.
+    /// The table in each round of a field, or its only one.
+    #[inline]
+    pub fn tables_of(&self, field: usize) -> &[Table] {
+        match &self.values[field] {
+            Value::Table(table) => std::slice::from_ref(table),
+            Value::Tables(tables) => tables,
+            _ => &[],
+        }
+    }
+
+    /// Fills a slot. It may be that of the round after the last.
+    pub fn set_number(&mut self, slot: Slot, number: Number) {
+        match &mut self.values[slot.field] {
+            Value::Numbers(numbers) => put(numbers, slot.round, number as i64),
+            value => *value = Value::Number(number),
+        }
+    }
+
+    /// The same for a table.
+    pub fn set_table(&mut self, slot: Slot, table: Table) {
+        match &mut self.values[slot.field] {
+            Value::Tables(tables) => put(tables, slot.round, table),
+            value => *value = Value::Table(table),
+        }
+    }
+
+    /// The number or item at a spot.
+    pub fn item(&self, Spot { slot, cell }: Spot) -> Number {
+        let table = self.tables_of(slot.field).get(slot.round);
+        table.map_or_else(|| self.number(slot), |table| table.get(cell).into())
+    }
+
+    /// Replaces it.
+    pub fn set_item(&mut self, Spot { slot, cell }: Spot, item: Number) {
+        match self.tables_of(slot.field) {
+            [] => self.set_number(slot, item),
+            _ => self.table_mut(slot).set(cell, item as i64),
+        }
+    }
+
+    /// Gives a field's rounds from `first` on the values that it had in those of `order`.
+    pub fn reorder(&mut self, field: usize, first: usize, order: &[usize]) {
+        fn reorder<T: Clone>(column: &mut Vec<T>, first: usize, order: &[usize]) {
+            let values = Vec::from_iter(order.iter().map(|&round| column[round].clone()));
+            column.splice(first..first + order.len(), values);
+        }
+        match &mut self.values[field] {
+            Value::Numbers(numbers) => reorder(numbers, first, order),
+            Value::Tables(tables) => reorder(tables, first, order),
+            Value::Number(_) | Value::Table(_) => {}
+        }
+    }
+
+    /// Every grid, list and word, field by field.
+    #[inline]
     pub fn tables(&self) -> impl Iterator<Item = (Slot, &Table)> + Clone {
-        self.slots().filter_map(|(slot, value)| match value {
-            Value::Table(table) => Some((slot, table)),
-            _ => None,
+        (0..self.values.len()).flat_map(|field| {
+            let tables = self.tables_of(field).iter().enumerate();
+            tables.map(move |(round, table)| (Slot { field, round }, table))
         })
     }
 
-    /// Every number that is a field of its own.
+    /// The numbers of one field.
+    pub fn numbers_of(&self, field: usize) -> impl Iterator<Item = Number> + Clone {
+        let only = if let Value::Number(it) = self.values[field] { Some(it) } else { None };
+        only.into_iter().chain(self.column(field).iter().map(|&it| it.into()))
+    }
+
+    /// Every number that is no item of a table, field by field.
     pub fn numbers(&self) -> impl Iterator<Item = (Slot, Number)> + Clone {
-        self.slots().filter_map(|(slot, value)| match value {
-            Value::Number(number) => Some((slot, *number)),
-            _ => None,
+        (0..self.values.len()).flat_map(|field| {
+            self.numbers_of(field).enumerate().map(move |(round, it)| (Slot { field, round }, it))
         })
     }
 
-    /// Its size: the items of its grids, lists and words, and the numbers in its `repeat`s.
+    /// Its size: the items of its grids, lists and words, the numbers in its `repeat`s and
+    /// branches, and the word of each branch.
+    #[inline]
     pub fn cells(&self) -> usize {
-        let of_round = |value: &Value| match value {
-            Value::Table(table) => table.cells().max(1),
-            _ => 1,
-        };
         let of_field = |value: &Value| match value {
             Value::Number(_) => 0,
             Value::Table(table) => table.cells(),
-            Value::Rounds(rounds) => rounds.iter().map(of_round).sum(),
+            Value::Numbers(numbers) => numbers.len(),
+            Value::Tables(tables) => tables.iter().map(|table| table.cells().max(1)).sum(),
         };
-        self.0.iter().map(of_field).sum()
+        let counted = self.blocks.iter().filter(|it| it.are_cells).filter_map(|it| it.ends.last());
+        self.values.iter().map(of_field).chain(counted.map(|&rounds| rounds as usize)).sum()
     }
+
+    /// How many rounds a block has in all.
+    pub fn round_count(&self, block: usize) -> usize {
+        let ends = block.checked_sub(1).map_or(&[1][..], |it| &self.blocks[it].ends);
+        ends.last().map_or(0, |&end| end as usize)
+    }
+
+    /// The numbers of the rounds that a block has in these rounds of its parent.
+    #[inline]
+    pub fn rounds_in(&self, block: usize, outer: Range<usize>) -> Range<usize> {
+        let ends = &self.blocks[block - 1].ends;
+        let before = |outer: usize| outer.checked_sub(1).map_or(0, |it| ends[it] as usize);
+        before(outer.start)..before(outer.end)
+    }
+
+    /// The rounds that a block has in one round of its parent.
+    pub fn rounds(
+        &self,
+        block: usize,
+        outer: Round,
+    ) -> impl ExactSizeIterator<Item = Round> + Clone + use<> {
+        let numbers = self.rounds_in(block, outer.number..outer.number + 1);
+        numbers.map(move |number| Round { block, number })
+    }
+
+    /// The round of whichever of the branches was taken.
+    pub fn branch(&self, branches: &[usize], outer: Round) -> Round {
+        branches.iter().find_map(|&it| self.rounds(it, outer).next()).expect("one was taken")
+    }
+
+    /// The round that this one stands in.
+    pub fn outer(&self, description: &Description, Round { block, number }: Round) -> Round {
+        let number = self.blocks[block - 1].ends.partition_point(|&end| end as usize <= number);
+        Round { block: description.blocks[block].parent, number }
+    }
+
+    /// Gives a block so many rounds in the round of its parent that is being filled.
+    pub fn add_rounds(
+        &mut self,
+        block: usize,
+        count: usize,
+    ) -> impl Iterator<Item = Round> + use<> {
+        let first = self.round_count(block);
+        self.blocks[block - 1].ends.push((first + count) as u32);
+        (first..first + count).map(move |number| Round { block, number })
+    }
+
+    /// Takes one of the branches in the round that is being filled.
+    pub fn add_branch(&mut self, branches: &[usize], taken: usize) -> Round {
+        let round = Round { block: taken, number: self.round_count(taken) };
+        branches.iter().for_each(|&it| drop(self.add_rounds(it, (it == taken).into())));
+        round
+    }
+
+    /// Empties a round and all later ones of its block, so that they can be filled again.
+    pub fn empty_from(&mut self, description: &Description, Round { block, number }: Round) {
+        let own = description.fields.iter().zip(&mut self.values).filter(|it| it.0.block == block);
+        for (_, value) in own {
+            match value {
+                Value::Numbers(numbers) => numbers.truncate(number),
+                Value::Tables(tables) => tables.truncate(number),
+                Value::Number(_) | Value::Table(_) => {}
+            }
+        }
+        for inner in block + 1..description.blocks.len() {
+            if description.blocks[inner].parent == block {
+                self.blocks[inner - 1].ends.truncate(number);
+                self.empty_from(
+                    description,
+                    Round { block: inner, number: self.round_count(inner) },
+                );
+            }
+        }
+    }
+
+    /// Ends the `repeat` that is being filled before this round.
+    pub fn end_before(&mut self, description: &Description, round: Round) {
+        self.empty_from(description, round);
+        let end = self.blocks[round.block - 1].ends.last_mut();
+        *end.expect("it has rounds") = round.number as u32;
+    }
+}
+
+fn put<T>(column: &mut Vec<T>, round: usize, value: T) {
+    if round == column.len() { column.push(value) } else { column[round] = value }
 }

@@ -1,9 +1,9 @@
 //! A parsed `.puzzle` file.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{Case, Expr, Mistake, Node, Number, Slot, Span, Value};
+use super::{Block, Case, Expr, Extremes, Fold, Graph, Mistake, Node, Notation, Number, Span};
 
 /// The most items in a table, and the most rounds of a `repeat`.
 pub const MAX_ITEMS: usize = 1 << 26;
@@ -12,26 +12,33 @@ pub const MAX_ITEMS: usize = 1 << 26;
 #[derive(Clone, Debug, Default)]
 pub struct Description {
     pub(super) source: String,
+    /// The file that it was read from, for messages.
+    pub file: Option<String>,
     /// How an input holds its cases.
     pub cases: Cases,
-    /// The lines of a case.
+    /// The layout of a case, which is the first of them.
     pub blocks: Vec<Block>,
     /// What those lines hold, in their order.
     pub fields: Vec<Field>,
     /// The promises, cut at each `and`.
     pub rules: Vec<Rule>,
+    /// What follows from them for sizes, which helps to draw those.
+    pub implied: Vec<Rule>,
+    /// The fields that are, or may be, the edges of a graph.
+    pub graphs: Vec<Graph>,
     /// The programs, and how their output is compared.
     pub setup: Setup,
+    /// The length of all its words in quotes, and of their blanks.
+    pub(super) quoted_bytes: usize,
     /// The term of each `total`.
     pub(super) totals: Vec<Expr>,
-    /// Whether valid cases can make an invalid input together.
-    pub(super) ties_cases: bool,
 }
 
 /// How an input holds its cases.
 #[derive(Clone, Debug, Default)]
 pub enum Cases {
-    /// An input is one case.
+    /// An input is one case. So it is, with a `repeat` for the cases, if they depend on their
+    /// count or must reach a total, since then none is valid alone.
     #[default]
     One,
     /// A count comes first.
@@ -40,35 +47,6 @@ pub enum Cases {
     Until(String, Span),
     /// Cases go on to the end.
     UntilEnd,
-}
-
-/// A `repeat`, or the lines between two.
-#[derive(Clone, Debug)]
-pub struct Block {
-    /// How often it comes, if it is a `repeat`.
-    pub rounds: Option<Expr>,
-    /// Its lines.
-    pub lines: Vec<Line>,
-    /// Their fields.
-    pub fields: Range<usize>,
-}
-
-/// A line of the input, or all rows of a grid.
-#[derive(Clone, Debug)]
-pub struct Line {
-    /// It is empty for an empty line.
-    pub parts: Vec<Part>,
-    /// Where it was described.
-    pub span: Span,
-}
-
-/// A piece of a line.
-#[derive(Clone, Debug)]
-pub enum Part {
-    /// The field at this place in the description.
-    Field(usize),
-    /// One word that never changes.
-    Literal(String),
 }
 
 /// A named number, list, word or grid.
@@ -82,12 +60,14 @@ pub struct Field {
     pub block: usize,
     /// What it, or each of its items, may be.
     pub domain: Domain,
+    /// How a number is written.
+    pub notation: Notation,
     /// A number has none.
     pub shape: Option<Shape>,
     /// What the rest of the description uses it for.
     pub role: Role,
     /// The least and the greatest that it or its items can be in any case, where its bounds tell.
-    pub extremes: Option<(Number, Number)>,
+    pub extremes: Option<Extremes>,
 }
 
 /// The values that a number or an item may have.
@@ -123,7 +103,7 @@ pub struct Shape {
     pub spaced: bool,
 }
 
-/// A number of rows or columns.
+/// A number of rows, columns or rounds.
 #[derive(Clone, Debug)]
 pub enum Size {
     /// It follows from earlier fields.
@@ -137,9 +117,9 @@ pub enum Size {
 pub enum Role {
     /// It gives a grid its rows or columns.
     Side,
-    /// It gives a list, word or `repeat` its length.
+    /// It gives a list, word or `repeat` its length, or a graph its vertices.
     Length,
-    /// It points at a row (0) or column (1), and is bounded by the field `size`.
+    /// It, or each item, points at a row (0) or column (1), and is bounded by the field `size`.
     #[allow(missing_docs)]
     Coordinate { size: usize, dimension: usize },
     /// Nothing depends on it in those ways.
@@ -153,8 +133,10 @@ pub struct Rule {
     pub expr: Expr,
     /// The last field that it names.
     pub last_field: usize,
-    /// Whether it holds each time round that field's `repeat`.
-    pub each_round: bool,
+    /// It holds in each round of this block.
+    pub block: usize,
+    /// Whether it is about all rounds of a `repeat` that it stands in, and so must wait for them.
+    pub looks_ahead: bool,
 }
 
 /// The lines about programs and output. Paths are relative to the description.
@@ -188,6 +170,12 @@ impl Size {
             Self::Free(ends) => ends,
         }
     }
+
+    /// The least and the greatest that it can be in any case, if that is easy to tell.
+    pub fn extremes(&self, description: &Description) -> Option<Extremes> {
+        let ends = [self.exprs().first()?, self.exprs().last()?];
+        Some((description.extremes(ends[0])?.0, description.extremes(ends[1])?.1))
+    }
 }
 
 impl Field {
@@ -204,6 +192,11 @@ impl Field {
     /// Whether it is a grid.
     pub fn is_grid(&self) -> bool {
         self.shape.as_ref().is_some_and(|shape| shape.is_grid)
+    }
+
+    /// Whether it is one row of symbols.
+    pub fn is_word(&self) -> bool {
+        self.alphabet().is_some() && !self.is_grid()
     }
 
     /// Whether it is a number that something has for its size.
@@ -233,13 +226,49 @@ impl Field {
 }
 
 impl Description {
-    /// A case whose fields are yet to be filled, in their order.
-    pub fn blank_case(&self) -> Case {
-        let blank = |field: &Field| match self.blocks[field.block].rounds {
-            Some(_) => Value::Rounds(Vec::new()),
-            None => Value::Number(0),
-        };
-        Case(self.fields.iter().map(blank).collect())
+    /// The least and the greatest that an expression can be in any case, if that is easy to tell.
+    pub fn extremes(&self, expr: &Expr) -> Option<Extremes> {
+        expr.extremes(&|leaf| self.leaf_extremes(leaf))
+    }
+
+    /// The same for one that has no operator.
+    pub fn leaf_extremes(&self, leaf: &Node) -> Option<Extremes> {
+        match leaf {
+            Node::Field(access) | Node::Item(access, _) => self.fields[access.field].extremes,
+            Node::Index(block) => {
+                let repeat = self.blocks[*block].repeat.as_ref()?;
+                let (first, count) = (self.extremes(&repeat.first)?, repeat.count.extremes(self)?);
+                Some((first.0, first.1 + count.1 - 1))
+            }
+            Node::OfItems(Fold::Len, access) => {
+                self.fields[access.field].shape.as_ref()?.sizes[1].extremes(self)
+            }
+            Node::Steady(_, inner) => self.extremes(inner),
+            _ => None,
+        }
+    }
+
+    /// Whether a rule keeps a table's items, or a number's values in its rounds, from coming twice.
+    pub fn is_distinct(&self, field: usize) -> bool {
+        self.rules.iter().any(|rule| self.distinct_field(&rule.expr) == Some(field))
+    }
+
+    /// The field of which a rule says that.
+    pub(super) fn distinct_field(&self, rule: &Expr) -> Option<usize> {
+        match rule.bare() {
+            Node::OfItems(Fold::Distinct, access) => Some(access.field),
+            Node::OfTerms(Fold::Distinct, all)
+                if all[0].terms.len() == 1 && all[0].path().is_some() =>
+            {
+                all[0].terms[0].field().filter(|&it| self.fields[it].shape.is_none())
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether any field is a grid.
+    pub fn has_grid(&self) -> bool {
+        self.fields.iter().any(Field::is_grid)
     }
 
     /// How many cases an input that we make may hold.
@@ -251,16 +280,21 @@ impl Description {
         }
     }
 
+    /// What to call one of a case's [cells](Case::cells) in a message.
+    pub fn unit(&self) -> &'static str {
+        if self.has_grid() { "cell" } else { "item" }
+    }
+
     /// The rows and columns of the case's first grid.
     pub fn shape_of(&self, case: &Case) -> Option<(usize, usize)> {
         let field = self.fields.iter().position(Field::is_grid)?;
-        (!case.values(field).is_empty()).then(|| case.table(Slot { field, round: 0 }).shape())
+        Some(case.tables_of(field).first()?.shape())
     }
 
     /// The rows and columns of each of the case's grids.
     pub fn sides_of(&self, case: &Case) -> impl Iterator<Item = usize> {
-        let grids = case.tables().filter(|(slot, _)| self.fields[slot.field].is_grid());
-        grids.flat_map(|(_, table)| <[usize; 2]>::from(table.shape()))
+        let grids = (0..self.fields.len()).filter(|&field| self.fields[field].is_grid());
+        grids.flat_map(|field| case.tables_of(field)).flat_map(|it| <[usize; 2]>::from(it.shape()))
     }
 
     /// What it allows, but is likely a slip.
@@ -283,7 +317,7 @@ impl Description {
 
     /// Points at a place.
     pub fn mistake(&self, span: Span, cause: impl Into<String>) -> Mistake {
-        Mistake::new(&self.source, span, cause)
+        Mistake { file: self.file.clone(), ..Mistake::new(&self.source, span, cause) }
     }
 
     /// Lets a number go further than the language can say.

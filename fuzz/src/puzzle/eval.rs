@@ -1,38 +1,10 @@
 //! Working out an expression on a case.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use super::{Case, Expr, MAX_ITEMS, Node, Number, Operator, Set, Size, Slot, Span, Table, regions};
-
-/// Why an expression has no value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stop {
-    /// An index is out of range, or a size is negative or past the limit. The case is at fault.
-    OutOfRange(Span),
-    /// Division by zero, or overflow. The description is at fault.
-    Mistake(Span, &'static str),
-}
-
-/// The values of [`Node::Steady`] expressions. It is good for as long as the tables stay the same.
-#[derive(Default)]
-pub struct Memo(RefCell<Vec<(Span, Number)>>);
-
-/// A case, and a round in it.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    /// The fields that an expression names must be filled.
-    pub case: &'a Case,
-    /// The round of the `repeat` that the expression stands in.
-    pub round: usize,
-    /// How many cases the input has.
-    pub case_count: usize,
-    /// The input's totals. With none, the input is copies of this case.
-    pub totals: &'a [Number],
-    /// See there.
-    pub memo: &'a Memo,
-}
+use super::arithmetic::OVERFLOW;
+use super::{Context, Expr, Node, Number, Operator, Set, Stop, Table, is_prime, regions};
 
 /// A [`Set`], worked out.
 #[derive(Clone, PartialEq)]
@@ -66,78 +38,7 @@ impl Members {
     }
 }
 
-const OVERFLOW: &str = "this overflows";
-
-impl Operator {
-    /// The error is what to tell the description's author.
-    pub fn apply(self, a: Number, b: Number) -> Result<Number, &'static str> {
-        let floor = || {
-            let quotient = a.checked_div(b)?;
-            Some(quotient - Number::from(a % b != 0 && (a < 0) != (b < 0)))
-        };
-        let result = match self {
-            Self::Divide | Self::Remainder if b == 0 => return Err("this divides by zero"),
-            Self::Power if b < 0 => return Err("this has a negative exponent"),
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Divide => floor(),
-            Self::Remainder => floor().and_then(|times| a.checked_sub(times.checked_mul(b)?)),
-            // Past 128 only the parity of the exponent can matter.
-            Self::Power => a.checked_pow(b.min(128 + b % 2) as u32),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-            Self::Distance => a.checked_sub(b).and_then(Number::checked_abs),
-        };
-        result.ok_or(OVERFLOW)
-    }
-}
-
-impl Expr {
-    /// The least and the greatest that it can be while its fields keep theirs, if that is easy to tell.
-    pub fn extremes(
-        &self,
-        of_field: &impl Fn(usize) -> Option<(Number, Number)>,
-    ) -> Option<(Number, Number)> {
-        match &self.node {
-            Node::Constant(number) => Some((*number, *number)),
-            Node::Field(field) => of_field(*field),
-            Node::Arithmetic(operator, sides) => {
-                let (a, b) = (sides[0].extremes(of_field)?, sides[1].extremes(of_field)?);
-                let is_monotone = match operator {
-                    _ if (a.0, b.0) == (a.1, b.1) => true,
-                    Operator::Remainder if b.0 > 0 => return Some((0, b.1 - 1)),
-                    Operator::Divide => b.0 > 0,
-                    Operator::Power => a.0 > 0,
-                    Operator::Remainder | Operator::Distance => false,
-                    _ => true,
-                };
-                is_monotone.then_some(())?;
-                let corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)]
-                    .map(|(a, b)| operator.apply(a, b).ok());
-                let clamp = |number: Number| number.clamp(-(1 << 64), 1 << 64);
-                Some((clamp(corners.into_iter().min()??), clamp(corners.into_iter().max()??)))
-            }
-            _ => None,
-        }
-    }
-}
-
-impl<'a> Context<'a> {
-    /// The same case in another round.
-    pub fn in_round(self, round: usize) -> Self {
-        Self { round, ..self }
-    }
-
-    /// The field's slot in this round.
-    pub fn slot(&self, field: usize) -> Slot {
-        Slot { field, round: self.round }
-    }
-
-    fn table(&self, field: usize) -> &'a Table {
-        self.case.table(self.slot(field))
-    }
-
+impl Context<'_> {
     /// Whether a rule holds. One that indexes out of range does not.
     pub fn holds(&self, rule: &Expr) -> Result<bool, Stop> {
         match self.value(rule) {
@@ -146,60 +47,14 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The values between two bounds. The parser has checked those that are constant.
-    pub fn range(&self, [least, greatest]: &[Expr; 2]) -> Result<RangeInclusive<Number>, Stop> {
-        let bound = |expr: &Expr| match expr.constant() {
-            Some(number) => Ok(number),
-            None => i64::try_from(self.value(expr)?)
-                .map(Number::from)
-                .map_err(|_| Stop::Mistake(expr.span, "this overflows 64 bits")),
-        };
-        Ok(bound(least)?..=bound(greatest)?)
-    }
-
-    /// A number of rows, columns or rounds.
-    pub fn length(&self, expr: &Expr) -> Result<usize, Stop> {
-        let length = usize::try_from(self.value(expr)?).ok();
-        length.filter(|&length| length <= MAX_ITEMS).ok_or(Stop::OutOfRange(expr.span))
-    }
-
-    /// The lengths that a size allows.
-    pub fn lengths(&self, size: &Size) -> Result<RangeInclusive<usize>, Stop> {
-        match size {
-            Size::Stated(expr) => self.length(expr).map(|length| length..=length),
-            Size::Free(ends) => {
-                let (least, most) = self.range(ends)?.into_inner();
-                let (least, most) = (least.max(0), most.min(MAX_ITEMS as Number));
-                let lengths = (least <= most).then_some(least as usize..=most as usize);
-                lengths.ok_or(Stop::OutOfRange(ends[0].span.to(ends[1].span)))
-            }
-        }
-    }
-
     /// The members of a set.
     pub fn members(&self, set: &Set) -> Result<Members, Stop> {
         Ok(match set {
             Set::Symbols(bits) => Members::Symbols(*bits),
             Set::Numbers(ends) => {
-                let ends = self.tuple(ends)?;
-                Members::Numbers(ends[0]..=ends[ends.len() - 1])
+                Members::Numbers(self.value(&ends[0])?..=self.value(&ends[ends.len() - 1])?)
             }
         })
-    }
-
-    /// The place in reading order of the item that `place` names.
-    pub fn cell(&self, field: usize, place: &[Expr; 2]) -> Result<usize, Stop> {
-        let (rows, columns) = self.table(field).shape();
-        let index = |expr: &Expr, length: usize| match self.value(expr)? {
-            index if (1..=length as Number).contains(&index) => Ok(index as usize - 1),
-            _ => Err(Stop::OutOfRange(expr.span)),
-        };
-        Ok(index(&place[0], rows)? * columns + index(&place[1], columns)?)
-    }
-
-    /// The values of several expressions.
-    pub fn tuple(&self, exprs: &[Expr]) -> Result<smallvec::SmallVec<[Number; 2]>, Stop> {
-        exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     /// The expression's value.
@@ -210,71 +65,118 @@ impl<'a> Context<'a> {
         let is_true = |expr| self.value(expr).map(|value| value != 0);
         Ok(match &expr.node {
             Node::Constant(number) => *number,
-            Node::Field(field) => self.case.number(self.slot(*field)),
-            Node::Item(field, place) => self.table(*field).get(self.cell(*field, place)?).into(),
+            Node::Word(_) => unreachable!("a word is only compared"),
+            Node::Field(access) => self.case.number(self.slot(access)?),
+            Node::Item(access, place) => self.case.item(self.spot(access, place)?),
+            Node::Index(block) => self.index(*block)?,
+            Node::Variable(variable) => self.binding.variables[*variable].into(),
             Node::Arithmetic(operator, sides) => {
                 apply(*operator, self.value(&sides[0])?, self.value(&sides[1])?)?
             }
-            Node::Compare(how, sides) => {
-                how.holds(self.value(&sides[0])?.cmp(&self.value(&sides[1])?)).into()
+            Node::Compare(how, sides) => how.holds(self.order(sides)?).into(),
+            Node::CompareWords(how, sides) => {
+                how.holds(self.atom(&sides[0])?.cmp(&self.atom(&sides[1])?)).into()
             }
             Node::And(sides) => (is_true(&sides[0])? && is_true(&sides[1])?).into(),
             Node::Or(sides) => (is_true(&sides[0])? || is_true(&sides[1])?).into(),
             Node::Not(inner) => (!is_true(inner)?).into(),
-            Node::Count(field, set) => self.members(set)?.count(self.table(*field)) as Number,
-            Node::Sum(field) => self.table(*field).items().map(Number::from).sum(),
-            Node::Distinct(field) => {
-                let mut items = Vec::from_iter(self.table(*field).items());
-                items.sort_unstable();
-                items.windows(2).all(|pair| pair[0] != pair[1]).into()
+            Node::Prime(inner) => match self.value(inner)? {
+                number if number <= u64::MAX.into() => is_prime(number).into(),
+                _ => return Err(Stop::Mistake(inner.span, "this overflows 64 bits")),
+            },
+            Node::Count(access, set) => {
+                let members = self.members(set)?;
+                (match self.description.fields[access.field].shape {
+                    Some(_) => members.count(self.table(access)?),
+                    None => self.list(access)?.iter().filter(|&&it| members.has(it)).count(),
+                }) as Number
             }
-            Node::Border(field, set) => {
-                let (table, members) = (self.table(*field), self.members(set)?);
+            Node::Border(access, set) => {
+                let (table, members) = (self.table(access)?, self.members(set)?);
                 regions::rim(table.shape()).all(|cell| members.has(table.get(cell))).into()
             }
-            Node::Connected { field, of, diagonal } => {
-                let (table, members) = (self.table(*field), self.members(of)?);
-                let is_member = |cell| members.has(table.get(cell));
-                let first = (0..table.cells()).find(|&cell| is_member(cell));
-                let reached = regions::flood(table.shape(), first, *diagonal, is_member);
-                (0..table.cells()).all(|cell| reached[cell] || !is_member(cell)).into()
+            Node::Connected { grid, of, diagonal } => {
+                self.is_one_region(self.table(grid)?, of, *diagonal)?.into()
             }
-            Node::Reaches { field, sets, diagonal } => {
-                let table = self.table(*field);
-                let sets =
-                    [self.members(&sets[0])?, self.members(&sets[1])?, self.members(&sets[2])?];
-                let goals = (0..table.cells()).filter(|&cell| sets[1].has(table.get(cell)));
-                let is_open = |cell| sets.iter().any(|set| set.has(table.get(cell)));
-                let reached = regions::flood(table.shape(), goals, *diagonal, is_open);
-                table
-                    .items()
-                    .zip(reached)
-                    .all(|(item, reached)| reached || !sets[0].has(item))
-                    .into()
+            Node::Reaches { grid, sets, diagonal } => {
+                self.do_all_reach(self.table(grid)?, sets, *diagonal)?.into()
             }
-            Node::SumOfRounds { witness, term } => (0..self.case.values(*witness).len())
-                .try_fold(0, |sum, round| {
-                    apply(Operator::Add, sum, self.in_round(round).value(term)?)
-                })?,
-            Node::DistinctRounds { witness, tuple } => {
-                let rounds = self.case.values(*witness).len();
-                let tuples = (0..rounds).map(|round| self.in_round(round).tuple(tuple));
-                (tuples.collect::<Result<HashSet<_>, _>>()?.len() == rounds).into()
+            Node::Graph { rule, vertices, ends } => {
+                let vertices = <&[_; 2]>::try_from(&vertices[..]).ok().map(|it| self.range(it));
+                rule.holds(vertices.transpose()?, self.list(&ends[0])?, self.list(&ends[1])?).into()
             }
-            Node::CaseCount => self.case_count as Number,
+            Node::OfItems(fold, access) => fold.of_items(self.table(access)?, expr.span)?,
+            Node::OfTerms(fold, series) => self.fold(*fold, series, expr.span)?,
             Node::Total { place, term } => match self.totals.get(*place) {
                 Some(total) => *total,
-                None => apply(Operator::Multiply, self.value(term)?, self.case_count as Number)?,
-            },
-            Node::Steady(inner) => {
-                let known = self.memo.0.borrow().iter().find(|it| it.0 == expr.span).copied();
-                match known {
-                    Some((_, value)) => value,
-                    None => self
-                        .value(inner)
-                        .inspect(|&value| self.memo.0.borrow_mut().push((expr.span, value)))?,
+                None => {
+                    let copies = *self.description.case_counts().start();
+                    apply(Operator::Multiply, self.value(term)?, copies as Number)?
                 }
+            },
+            Node::Steady(block, inner) => {
+                self.memo.recall(expr.span, self.round_of(*block), || self.value(inner))?
             }
         })
     }
+
+    /// How one side compares with the other. One of them may be a product or power past 128 bits.
+    pub fn order(&self, [left, right]: &[Expr; 2]) -> Result<Ordering, Stop> {
+        match (self.wide(left)?, self.wide(right)?) {
+            (Wide::Fits(left), Wide::Fits(right)) => Ok(left.cmp(&right)),
+            (Wide::Huge(sign), Wide::Fits(_)) => Ok(sign.cmp(&0)),
+            (Wide::Fits(_), Wide::Huge(sign)) => Ok(0.cmp(&sign)),
+            (Wide::Huge(_), Wide::Huge(_)) => Err(Stop::Mistake(left.span, OVERFLOW)),
+        }
+    }
+
+    fn wide(&self, expr: &Expr) -> Result<Wide, Stop> {
+        let Node::Arithmetic(operator @ (Operator::Multiply | Operator::Power), sides) = &expr.node
+        else {
+            return self.value(expr).map(Wide::Fits);
+        };
+        let (a, b) = (self.wide(&sides[0])?, self.wide(&sides[1])?);
+        let (Wide::Fits(x) | Wide::Huge(x), Wide::Fits(y) | Wide::Huge(y)) = (a, b);
+        let mistake = |cause| Stop::Mistake(expr.span, cause);
+        if let (Wide::Fits(_), Wide::Fits(_)) = (a, b) {
+            match operator.apply(x, y) {
+                Err(OVERFLOW) => {}
+                result => return result.map(Wide::Fits).map_err(mistake),
+            }
+        }
+        // The sign of a negative number's power needs the exponent's parity.
+        if *operator == Operator::Power && x < 0 && matches!(b, Wide::Huge(_)) {
+            return Err(mistake(OVERFLOW));
+        }
+        let sign = match operator {
+            Operator::Power => operator.apply(x.signum(), y).map_err(mistake)?,
+            _ => x.signum() * y.signum(),
+        };
+        let is_small =
+            sign == 0 || (*operator == Operator::Power && (y == 0 || a == Wide::Fits(1)));
+        Ok(if is_small { Wide::Fits(sign) } else { Wide::Huge(sign) })
+    }
+
+    fn is_one_region(&self, table: &Table, of: &Set, diagonal: bool) -> Result<bool, Stop> {
+        let members = self.members(of)?;
+        let is_member = |cell| members.has(table.get(cell));
+        let first = (0..table.cells()).find(|&cell| is_member(cell));
+        let reached = regions::flood(table.shape(), first, diagonal, is_member);
+        Ok((0..table.cells()).all(|cell| reached[cell] || !is_member(cell)))
+    }
+
+    fn do_all_reach(&self, table: &Table, sets: &[Set; 3], diagonal: bool) -> Result<bool, Stop> {
+        let sets = [self.members(&sets[0])?, self.members(&sets[1])?, self.members(&sets[2])?];
+        let goals = (0..table.cells()).filter(|&cell| sets[1].has(table.get(cell)));
+        let is_open = |cell| sets.iter().any(|set| set.has(table.get(cell)));
+        let reached = regions::flood(table.shape(), goals, diagonal, is_open);
+        Ok(table.items().zip(reached).all(|(item, reached)| reached || !sets[0].has(item)))
+    }
+}
+
+/// A number, or only the sign of one that is past 128 bits.
+#[derive(Clone, Copy, PartialEq)]
+enum Wide {
+    Fits(Number),
+    Huge(Number),
 }

@@ -18,6 +18,8 @@ impl Span {
 /// What is wrong with a description. It displays with its line and a caret.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
+    /// The description's file, if that is known here.
+    pub file: Option<String>,
     /// Counted from 1.
     pub line: usize,
     /// What is wrong.
@@ -34,6 +36,7 @@ impl Mistake {
         let indent = " ".repeat(source[first..span.start].chars().count());
         let carets = "^".repeat(source[span.start..span.end].chars().count().max(1));
         Self {
+            file: None,
             line,
             cause: cause.into(),
             excerpt: format!("{line:>5} | {text}\n      | {indent}{carets}"),
@@ -43,6 +46,7 @@ impl Mistake {
 
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.file.iter().try_for_each(|file| write!(f, "{file}: "))?;
         write!(f, "line {}: {}\n{}", self.line, self.cause, self.excerpt)
     }
 }

@@ -9,15 +9,22 @@
 //! assert!(rooms.read("1 2\n.?\n").is_err());
 //! ```
 
+mod arithmetic;
 mod case;
+mod context;
 mod description;
 mod eval;
 mod expr;
+mod folds;
+mod graph;
 mod grid;
+mod implied;
 mod infer;
+mod layout;
 pub mod limits;
 mod measure;
 mod mistake;
+mod notation;
 mod parse;
 mod read;
 pub mod regions;
@@ -26,18 +33,25 @@ mod rules;
 mod table;
 mod write;
 
-pub use case::{Case, Number, Slot, Value};
+pub use arithmetic::{Extremes, Operator, is_prime};
+pub use case::{Case, Number, Round, Slot, Spot, Value};
+pub use context::{Binding, Context, Memo, Stop};
 pub use description::*;
-pub use eval::{Context, Members, Memo, Stop};
-pub use expr::{Comparison, Expr, Node, Operator, Set};
+pub use eval::Members;
+pub use expr::{Access, Comparison, Expr, Fold, Loop, Node, Over, RoundPath, Series, Set};
+pub use folds::Bindings;
+pub use graph::{Components, Edge, Ends, Graph, GraphRule};
 pub use grid::Grid;
 pub use infer::infer;
+pub use layout::{Block, Element, Line, Part, Repeat, Walker};
 pub use measure::Measure;
 pub use mistake::{Mistake, Span};
+pub use notation::{Notation, Places};
 pub use parse::MAX_DESCRIPTION_BYTES;
 pub use read::{InputError, MAX_INPUT_BYTES};
 pub use rules::{Breach, Cause};
 pub use table::Table;
+pub use write::Piece;
 
 /// A lazy sequence that a function pointer can return.
 pub type Stream<'a, T> = Box<dyn Iterator<Item = T> + 'a>;

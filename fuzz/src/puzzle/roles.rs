@@ -1,23 +1,29 @@
 //! Reads from a description what its numbers and symbols are for.
 
-use super::{Description, Domain, Expr, Node, Role, Set, Size};
+use super::{Description, Domain, Expr, MAX_ITEMS, Node, Number, Role, Set, Size, implied};
 
 /// A symbol that may stand more often than this is ground to fill with, not a piece to place.
 const FEW: i128 = 32;
 
 pub(super) fn assign(description: &mut Description) {
     for field in 0..description.fields.len() {
-        description.fields[field].role = role(description, field);
-        let extremes = |end: &Expr| end.extremes(&|field| description.fields[field].extremes);
         description.fields[field].extremes = match description.fields[field].bounds() {
-            [least, greatest] => extremes(least).zip(extremes(greatest)).map(|(a, b)| (a.0, b.1)),
+            [least, greatest] => description
+                .extremes(least)
+                .zip(description.extremes(greatest))
+                .map(|(a, b)| (a.0, b.1)),
             _ => None,
         };
     }
+    description.graphs = implied::graphs(description);
+    description.implied = implied::rules(description);
+    for field in 0..description.fields.len() {
+        description.fields[field].role = role(description, field);
+    }
     for rule in &description.rules {
         for (left, how, right) in rule.expr.readings() {
-            let Node::Count(field, Set::Symbols(bits)) = left.bare() else { continue };
-            let Domain::Symbols(alphabet) = &mut description.fields[*field].domain else {
+            let Node::Count(access, Set::Symbols(bits)) = left.bare() else { continue };
+            let Domain::Symbols(alphabet) = &mut description.fields[access.field].domain else {
                 continue;
             };
             let counted =
@@ -40,26 +46,26 @@ pub(super) fn assign(description: &mut Description) {
 
 /// The roles of earlier fields are known by now.
 fn role(description: &Description, field: usize) -> Role {
-    let Description { fields, blocks, .. } = description;
-    if fields[field].shape.is_some() {
-        return Role::Free;
-    }
-    let names_it = |expr: &Expr| expr.fields().any(|named| named == field);
+    let Description { fields, blocks, graphs, .. } = description;
+    let names_it =
+        |expr: &Expr| fields[field].shape.is_none() && expr.fields().any(|it| it == field);
     let shapes = || fields.iter().filter_map(|field| field.shape.as_ref());
     let is_it = |size: &Size| matches!(size, Size::Stated(size) if names_it(size));
     if shapes().any(|shape| shape.is_grid && shape.sizes.iter().any(is_it)) {
         return Role::Side;
     }
-    let mut rounds = blocks.iter().filter_map(|block| block.rounds.as_ref());
-    if shapes().any(|shape| is_it(&shape.sizes[1])) || rounds.any(names_it) {
+    let counts = blocks.iter().filter_map(|block| Some(&block.repeat.as_ref()?.count));
+    let is_modest =
+        fields[field].extremes.is_some_and(|it| it.0 >= 0 && it.1 <= MAX_ITEMS as Number);
+    if shapes().map(|shape| &shape.sizes[1]).chain(counts).any(is_it)
+        || (is_modest && graphs.iter().any(|graph| graph.size() == Some(field)))
+    {
         return Role::Length;
     }
-    let Some(size) = fields[field].bounds().last().and_then(offset_field) else {
+    let Some(size) = fields[field].bounds().last().and_then(|it| size_behind(description, it))
+    else {
         return Role::Free;
     };
-    if !fields[size].is_size() {
-        return Role::Free;
-    }
     let sizes = |dimension: usize| {
         shapes().any(|it| {
             it.sizes[dimension].exprs().iter().flat_map(Expr::fields).any(|it| it == size)
@@ -71,11 +77,15 @@ fn role(description: &Description, field: usize) -> Role {
     Role::Coordinate { size, dimension: (is_column && sizes(1)).into() }
 }
 
-/// The `n` of `n`, `n-1` or `n+1`.
-fn offset_field(expr: &Expr) -> Option<usize> {
-    use super::Operator::{Add, Subtract};
-    match &expr.node {
-        Node::Arithmetic(Add | Subtract, sides) => sides[1].constant().and(sides[0].field()),
-        _ => expr.field(),
+/// The size that a bound goes up to: the `n` of `n-1`, also by way of an index or another pointer.
+fn size_behind(description: &Description, bound: &Expr) -> Option<usize> {
+    let leaf = bound.offset().0;
+    if let Node::Index(block) = leaf.node {
+        return size_behind(description, description.blocks[block].counts().last()?);
+    }
+    match description.fields[leaf.field()?].role {
+        Role::Side | Role::Length => leaf.field(),
+        Role::Coordinate { size, .. } => Some(size),
+        Role::Free => None,
     }
 }

@@ -2,19 +2,30 @@
 
 use std::ops::ControlFlow;
 
-use super::{Case, Cases, Description, Line, MAX_INPUT_BYTES, Part, Slot, Table, Value};
+use super::{
+    Case, Cases, Description, Line, MAX_INPUT_BYTES, Notation, Round, Slot, Table, Walker,
+};
 
-/// The longest number, with its sign and a blank.
-const NUMBER_BYTES: usize = 21;
+/// The longest number, with its sign, a point and a blank.
+const NUMBER_BYTES: usize = 22;
+
+/// What the text of a case is made of.
+#[derive(Clone, Copy)]
+pub enum Piece<'a> {
+    /// A word that never changes.
+    Literal(&'a str),
+    /// A number or table.
+    Value(Slot),
+    /// The start of a line that is described as empty.
+    Gap,
+    /// The end of a line, or of all rows of a grid.
+    LineEnd,
+}
 
 impl Description {
     /// A whole input.
     pub fn write(&self, input: &[Case]) -> String {
-        let mut writer = Writer {
-            description: self,
-            text: self.preamble(input.len() as u64).into(),
-            owes_gap: false,
-        };
+        let mut writer = Writer::new(self, self.preamble(input.len() as u64));
         input.iter().for_each(|case| writer.case(case));
         if let Cases::Until(last, _) = &self.cases {
             writer.close_gap();
@@ -30,7 +41,7 @@ impl Description {
 
     /// One case, without what stands before and after all cases.
     pub fn write_case(&self, case: &Case) -> String {
-        let mut writer = Writer { description: self, text: Vec::new(), owes_gap: false };
+        let mut writer = Writer::new(self, String::new());
         writer.case(case);
         writer.finish()
     }
@@ -38,41 +49,75 @@ impl Description {
     /// Whether the text of an input of this case alone keeps the limit on what we read.
     pub fn is_readable(&self, case: &Case) -> bool {
         let room = (MAX_INPUT_BYTES - self.source.len()) / self.case_counts().start();
-        let lines = self.blocks.iter().flat_map(|block| &block.lines);
-        let literals: usize = lines
-            .flat_map(|line| &line.parts)
-            .map(|part| match part {
-                Part::Literal(word) => word.len() + 1,
-                Part::Field(_) => 0,
-            })
-            .sum();
         // Writing a case only to measure it is dear, so a generous bound comes first.
-        (case.cells() + case.0.len()) * (NUMBER_BYTES + literals) <= room
+        (case.cells() + self.fields.len()) * (NUMBER_BYTES + self.quoted_bytes) <= room
             || self.write_case(case).len() <= room
     }
 
     pub(super) fn first_line(&self, case: &Case) -> String {
-        let mut writer = Writer { description: self, text: Vec::new(), owes_gap: false };
-        let _ = self.each_line(case, |line, round| {
-            writer.line(case, line, round);
-            if writer.text.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let mut writer = Writer::new(self, String::new());
+        let _ = self.each_piece(case, |piece| {
+            writer.piece(case, piece);
+            let is_done = matches!(piece, Piece::LineEnd) && !writer.text.is_empty();
+            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         writer.finish().lines().next().unwrap_or_default().into()
     }
 
-    /// Visits the lines of a valid case in the order of its text, each with its round.
-    pub fn each_line(
-        &self,
+    /// Visits the pieces of a valid case, in the order of its text.
+    pub fn each_piece<'a>(
+        &'a self,
         case: &Case,
-        mut visit: impl FnMut(&Line, usize) -> ControlFlow<()>,
+        mut visit: impl FnMut(Piece<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for block in &self.blocks {
-            let rounds = block.fields.clone().next().map_or(1, |field| case.values(field).len());
-            for round in 0..rounds {
-                block.lines.iter().try_for_each(|line| visit(line, round))?;
-            }
-        }
-        ControlFlow::Continue(())
+        let visit = |piece| visit(piece).break_value().map_or(Ok(()), Err);
+        self.walk(&mut Pieces { case, visit })
+            .map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    }
+}
+
+struct Pieces<'a, V> {
+    case: &'a Case,
+    visit: V,
+}
+
+impl<'d, V: FnMut(Piece<'d>) -> Result<(), ()>> Walker<'d> for Pieces<'_, V> {
+    type Halt = ();
+
+    fn repeat(
+        &mut self,
+        block: usize,
+        outer: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), ()>,
+    ) -> Result<(), ()> {
+        self.case.rounds(block, outer).try_for_each(|round| walk(self, round))
+    }
+
+    fn either(
+        &mut self,
+        branches: &[usize],
+        outer: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), ()>,
+    ) -> Result<(), ()> {
+        walk(self, self.case.branch(branches, outer))
+    }
+
+    fn line(
+        &mut self,
+        line: &Line,
+        _: Round,
+        walk: impl Fn(&mut Self) -> Result<(), ()>,
+    ) -> Result<(), ()> {
+        if line.parts.is_empty() { (self.visit)(Piece::Gap) } else { walk(self) }?;
+        (self.visit)(Piece::LineEnd)
+    }
+
+    fn field(&mut self, slot: Slot) -> Result<(), ()> {
+        (self.visit)(Piece::Value(slot))
+    }
+
+    fn literal(&mut self, word: &'d str, _: &Line) -> Result<(), ()> {
+        (self.visit)(Piece::Literal(word))
     }
 }
 
@@ -81,16 +126,22 @@ struct Writer<'a> {
     text: Vec<u8>,
     /// Rows that the input does not count need an empty line after them, if anything follows.
     owes_gap: bool,
+    /// A grid ends its own lines.
+    is_after_grid: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(description: &'a Description, start: String) -> Self {
+        Self { description, text: start.into(), owes_gap: false, is_after_grid: false }
+    }
+
     fn finish(self) -> String {
         String::from_utf8(self.text).expect("symbols are ASCII")
     }
 
     fn case(&mut self, case: &Case) {
-        let _ = self.description.each_line(case, |line, round| {
-            self.line(case, line, round);
+        let _ = self.description.each_piece(case, |piece| {
+            self.piece(case, piece);
             ControlFlow::Continue(())
         });
     }
@@ -101,37 +152,37 @@ impl Writer<'_> {
         }
     }
 
-    fn line(&mut self, case: &Case, line: &Line, round: usize) {
-        // An empty line that is described is that gap.
-        self.owes_gap &= !line.parts.is_empty();
-        self.close_gap();
-        let start = self.text.len();
-        for part in &line.parts {
-            let field = match part {
-                Part::Field(field) => *field,
-                Part::Literal(word) => {
-                    self.word(word.as_bytes());
-                    continue;
-                }
-            };
-            match (case.get(Slot { field, round }), &self.description.fields[field].shape) {
-                (Value::Table(table), Some(shape)) if shape.is_grid => {
-                    for row in 0..table.shape().0 {
-                        let start = self.text.len();
-                        self.row(table, row, shape.spaced);
-                        self.end_line(start);
-                    }
-                    self.owes_gap = !shape.has_known_rows();
-                    return;
-                }
-                (Value::Table(table), _) => self.row(table, 0, false),
-                (Value::Number(number), _) => {
-                    self.word(itoa::Buffer::new().format(*number).as_bytes())
-                }
-                (Value::Rounds(_), _) => unreachable!("a repeat does not nest"),
-            }
+    fn piece(&mut self, case: &Case, piece: Piece) {
+        match piece {
+            Piece::LineEnd if std::mem::take(&mut self.is_after_grid) => return,
+            // An empty line that is described is that gap.
+            Piece::Gap => self.owes_gap = false,
+            _ => self.close_gap(),
         }
-        self.end_line(start);
+        match piece {
+            Piece::Literal(word) => self.word(word.as_bytes()),
+            Piece::Value(slot) => self.value(case, slot),
+            Piece::LineEnd => self.end_line(),
+            Piece::Gap => {}
+        }
+    }
+
+    fn value(&mut self, case: &Case, slot: Slot) {
+        let field = &self.description.fields[slot.field];
+        match (&field.shape, &field.notation) {
+            (Some(shape), _) if shape.is_grid => {
+                for row in 0..case.table(slot).shape().0 {
+                    self.row(case.table(slot), row, shape.spaced);
+                    self.end_line();
+                }
+                (self.owes_gap, self.is_after_grid) = (!shape.has_known_rows(), true);
+            }
+            (Some(_), _) => self.row(case.table(slot), 0, false),
+            (None, Notation::Whole) => {
+                self.word(itoa::Buffer::new().format(case.number(slot)).as_bytes())
+            }
+            (None, notation) => self.word(notation.show(case.number(slot)).as_bytes()),
+        }
     }
 
     fn row(&mut self, table: &Table, row: usize, spaced: bool) {
@@ -153,10 +204,8 @@ impl Writer<'_> {
         }
     }
 
-    fn end_line(&mut self, start: usize) {
-        if self.text.len() > start {
-            self.text.pop();
-        }
+    fn end_line(&mut self) {
+        self.text.pop_if(|last| *last == b' ');
         self.text.push(b'\n');
     }
 }

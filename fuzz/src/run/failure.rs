@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Picture;
+use super::{GraphPicture, Picture};
 
 /// A judge's verdict. It displays as the name that reports use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -221,6 +221,9 @@ pub struct Failure {
     pub notes: Vec<String>,
     /// Drawings of why it fails.
     pub pictures: Vec<Picture>,
+    /// The graph of its last case, if that is small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<GraphPicture>,
     /// In a merged report, each run that saw it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sightings: Vec<String>,

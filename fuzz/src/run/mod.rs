@@ -39,7 +39,7 @@ pub use failure::{Answer, Culprit, Failure, Fault, Kind};
 pub use judge::{Outcome, Reason};
 pub use ledger::{Extent, Ledger, Reached};
 pub use matching::{Matching, UNKNOWN};
-pub use picture::{Mark, Picture, Row, Tile, Topic};
+pub use picture::{GraphPicture, Mark, Picture, Row, Tile, Topic};
 pub use plan::{Event, Findings, Kept, Plan, Slowest, Stall, Supervisor};
 pub use program::{Input, Output, Program, Question, Reply, Request, Response, Start};
 pub use start::{Launcher, Starter};

@@ -60,6 +60,20 @@ pub enum Mark {
     Free,
 }
 
+/// The graph that an input has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GraphPicture {
+    /// What it shows.
+    pub caption: String,
+    /// Their labels.
+    pub vertices: Vec<i64>,
+    /// Each has the labels of its ends, and what to write beside it.
+    pub edges: Vec<(i64, i64, String)>,
+    /// Whether they go from the first end to the second.
+    pub is_directed: bool,
+}
+
 /// The most rows and columns of a picture.
 const MAX_SIDE: usize = 200;
 

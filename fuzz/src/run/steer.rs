@@ -14,7 +14,7 @@ use super::{
     TrialOptions,
 };
 use crate::generate::{self, Dice, Drawn, Generator, Lane, NoInput, Pool, SizeClass, Space};
-use crate::puzzle::{Case, Memo, Number, Role, Value};
+use crate::puzzle::{Case, Number, Role};
 
 /// How many inputs in a row the validator may refuse.
 const MAX_REFUSALS: usize = 2000;
@@ -66,9 +66,12 @@ impl<'a> Steering<'a> {
                 _ => self.generator.draft(space, SizeClass::Small, &mut dice)?,
             };
         }
-        bail!(NoInput(format!(
-            "the validator refused {MAX_REFUSALS} inputs in a row. Give samples to start from, or state more of its promises as rules.\n{why}"
-        )))
+        bail!(NoInput::new(
+            space.description,
+            format!(
+                "the validator refused {MAX_REFUSALS} inputs in a row. Give samples to start from, or state more of its promises as rules.\n{why}"
+            )
+        ))
     }
 
     fn steered(&mut self, run: &mut BatchRun, index: u64) -> Result<Drawn> {
@@ -171,14 +174,10 @@ fn threshold(
     let Some((slot, own)) = free.choose(dice).filter(|_| run.programs.reference.is_some()) else {
         return Ok(None);
     };
-    let ends = description.fields[slot.field].bounds().try_into().expect("a number has two bounds");
-    let Ok(range) = description.context(case, &Memo::default()).in_round(slot.round).range(ends)
-    else {
-        return Ok(None);
-    };
+    let Some(range) = description.range_at(case, slot) else { return Ok(None) };
     let with = |number: Number| {
         let mut case = case.clone();
-        case.set(slot, Value::Number(number));
+        case.set_number(slot, number);
         case
     };
     let mut answer_at = |number| answer_to(run, with(number), origin);

@@ -14,6 +14,10 @@ use crate::run::{
 /// A candidate gets at least this long.
 const LEAST_LIMIT: Duration = Duration::from_millis(200);
 
+/// The most failures on the way down that are kept, and the longest input of one.
+const KEPT_FAILURES: usize = 32;
+const KEPT_BYTES: usize = 1 << 20;
+
 /// How hard to shrink.
 #[derive(Clone, Copy)]
 pub struct Effort<'a> {
@@ -60,18 +64,21 @@ pub fn reduce(
     if is_smaller {
         *failure = carry_over(fails.best.clone());
     }
-    let proof = proof?;
+    let (mut proof, mut cases) = (proof?, input.len());
     match fails.confirm(&input, effort.deadline, is_smaller)? {
         Some(confirmed) if is_smaller => *failure = carry_over(confirmed),
         Some(confirmed) => failure.flaky |= confirmed.flaky,
         // A short limit mistook slowness for a hang, or only a warm run showed it.
         None => {
-            *failure = Failure { flaky: original.flaky || !is_smaller, ..original };
-            return Ok(());
+            let Some((confirmed, count)) = fails.confirm_earlier(effort.deadline)? else {
+                *failure = Failure { flaky: original.flaky || !is_smaller, ..original };
+                return Ok(());
+            };
+            (*failure, proof, cases) = (carry_over(confirmed), None, count);
         }
     }
     failure.carried_state =
-        !failure.flaky && input.len() > *programs.space.description.case_counts().start();
+        !failure.flaky && cases > *programs.space.description.case_counts().start();
     if let Some(proof) = proof.filter(|_| !failure.flaky) {
         (failure.smallest, failure.tried) = (proof.is_complete, Some(proof.tried));
     }
@@ -83,6 +90,8 @@ pub struct StillFails<'a> {
     programs: Programs<'a>,
     /// The failure of the last input for which this held.
     best: Failure,
+    /// The last larger ones, in case a fresh process does not show it.
+    earlier: Vec<Failure>,
     effort: Effort<'a>,
     /// A candidate that hangs must not eat the budget, so it gets a fraction of the limit.
     request: Request,
@@ -105,8 +114,13 @@ impl<'a> StillFails<'a> {
             _ => Programs { strict: programs.strict || failure.excuse.is_some(), ..*programs },
         };
         let (whole, started) = (programs.time_limit(), effort.deadline.now());
-        let mut fails =
-            Self { programs, best: failure.clone(), effort, request: Request::default() };
+        let mut fails = Self {
+            programs,
+            best: failure.clone(),
+            earlier: Vec::new(),
+            effort,
+            request: Request::default(),
+        };
         let limit = match failure.kind {
             Kind::Timeout if failure.culprit == Culprit::Subject => whole / 20,
             Kind::Timeout => LEAST_LIMIT,
@@ -207,7 +221,35 @@ impl<'a> StillFails<'a> {
 
     fn keep(&mut self, failure: Failure) {
         (self.effort.progress)(failure.cells);
-        self.best = failure;
+        let before = std::mem::replace(&mut self.best, failure);
+        if before.cells > self.best.cells && before.input.len() < KEPT_BYTES {
+            self.earlier.drain(..self.earlier.len().saturating_sub(KEPT_FAILURES - 1));
+            self.earlier.push(before);
+        }
+    }
+
+    /// A warm run may have a little less stack than a fresh one, and then the last few steps went
+    /// too far. This goes back in ever longer strides, while there is time.
+    fn confirm_earlier(&self, deadline: Deadline) -> Result<Option<(Failure, usize)>> {
+        let strides = std::iter::successors(Some(1), |stride| Some(2 * stride));
+        let places = strides.map_while(|stride| self.earlier.len().checked_sub(stride));
+        for place in
+            places.take_while(|_| !deadline.has_passed() && self.best.kind != Kind::Timeout)
+        {
+            let input = self
+                .programs
+                .space
+                .description
+                .read(&self.earlier[place].input)
+                .unwrap_or_default();
+            if !input.is_empty()
+                && let Some(confirmed) =
+                    self.confirm(&input, deadline.within(Duration::ZERO), true)?
+            {
+                return Ok(Some((confirmed, input.len())));
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -145,14 +145,14 @@ impl Shrinker<'_> {
             && are_numbers_whole
             && (are_near_all || has_all)
             && !are_clean.contains(&false);
-        let mut tried = Vec::new();
+        let (mut tried, unit) = (Vec::new(), description.unit());
         if are_clean[0] && cells > 0 {
-            tried.push(format!("every input of fewer cells{}", self.caveat(limited)));
+            tried.push(format!("every input of fewer {unit}s{}", self.caveat(limited)));
         }
         if are_clean[1] && are_numbers_whole && (has_numbers || cells == 0) {
             tried.push(format!(
                 "every input {}with smaller numbers",
-                if cells > 0 { "of as many cells " } else { "" }
+                if cells > 0 { format!("of as many {unit}s ") } else { String::new() }
             ));
         }
         Ok(Ok((!tried.is_empty()).then(|| Proof { tried: tried.join("; "), is_complete })))
@@ -190,8 +190,9 @@ impl Shrinker<'_> {
         let mut caveat = String::new();
         if !numbers.is_empty() {
             caveat += &format!(
-                ", with {} at its least 2n-1 values for n cells, its greatest, and its value here",
-                numbers.join(", ")
+                ", with {} at its least 2n-1 values for n {}s, its greatest, and its value here",
+                numbers.join(", "),
+                self.space.description.unit()
             );
         }
         if !tables.is_empty() {

@@ -194,7 +194,7 @@ impl Scenario {
     }
 
     fn supply(&self, programs: &Programs) -> Supply {
-        let all = Vec::from_iter((1..=GREATEST).map(|n| Case(vec![Value::Number(n.into())])));
+        let all = Vec::from_iter((1..=GREATEST).map(|n| Case::new(vec![Value::Number(n.into())])));
         let most = *programs.space.description.case_counts().end();
         match self.source {
             CaseSource::Generated(count) => {

@@ -19,7 +19,7 @@ Examples:
 pub struct Exhaust {
     /// The puzzle [default: all built-in ones]
     puzzle: Option<String>,
-    /// The most cells (items of grids, lists and words, and numbers in a repeat), up to 24
+    /// The most cells (items of grids, lists and words, numbers in a repeat, and words of branches), up to 24
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_CELLS as u64))]
     cells: usize,
     /// Run only part K of N

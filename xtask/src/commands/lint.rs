@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use gridcheck_fuzz::generate::Generator;
 use gridcheck_fuzz::puzzle::InputError;
@@ -61,9 +61,7 @@ impl Lint {
             return Ok(Exit::Failed);
         }
         let (space, generator) = (puzzle.legal(), Generator::new(puzzle.legal(), 1));
-        (0..TRIAL_CASES)
-            .try_for_each(|index| generator.case(space, index).map(drop))
-            .context(self.puzzle.clone())?;
+        (0..TRIAL_CASES).try_for_each(|index| generator.case(space, index).map(drop))?;
         console::say(GOOD, &format!("{} is sound, and {checked} kept it", self.puzzle));
         Ok(Exit::Passed)
     }

@@ -26,7 +26,7 @@ use crate::catalog::Catalog;
 use crate::program::{janitor, worker};
 use crate::{Exit, interrupt};
 
-/// Finds the bug in a solution to a grid problem, and shrinks the input that shows it
+/// Finds the bug in a solution to a contest problem, and shrinks the input that shows it
 #[derive(Parser)]
 #[command(
     name = "gridcheck",

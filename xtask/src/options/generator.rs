@@ -18,10 +18,10 @@ pub struct GeneratorOptions {
     /// Leave out a family, or `steering` or `threshold`; may be repeated
     #[arg(long, value_name = "NAME")]
     pub without: Vec<String>,
-    /// The fewest rows and columns
+    /// The fewest rows and columns of a grid
     #[arg(long, value_name = "N")]
     pub min_side: Option<usize>,
-    /// The most rows and columns; 2 to 200 for a built-in puzzle [default: the statement's limit]
+    /// The most rows and columns of a grid; 2 to 200 for a built-in puzzle [default: the statement's limit]
     #[arg(long, value_name = "N")]
     pub max_side: Option<usize>,
 }

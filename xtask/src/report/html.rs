@@ -60,7 +60,10 @@ fn section(failure: &Failure) -> Markup {
         section {
             h2 { (printable(&text::headline(failure))) }
             (fields(text::outputs(failure).into_iter().chain(notes).collect()))
-            div.pictures { @for picture in pictures { (figure(picture)) } }
+            div.pictures {
+                @if let Some(it) = &failure.graph { figure { figcaption { (printable(&it.caption)) } (super::graph::render(it)) } }
+                @for picture in pictures { (figure(picture)) }
+            }
             @if !failure.detail.is_empty() { pre.block { (printable(&failure.detail)) } }
             details open[failure.input.len() < 200] { summary { "The input as text" } pre.block { (printable(&crate::console::clip(&failure.input, 100_000))) } }
             (fields(text::whereabouts(failure)))
@@ -96,7 +99,7 @@ fn covered(coverage: &Coverage) -> Markup {
     let families = coverage.ledger.families.iter().map(|(name, &count)| (name.clone(), count));
     let charts = [
         ("answers", coverage.answers()),
-        ("cells", sizes.collect()),
+        (if coverage.ledger.largest.shape.is_some() { "cells" } else { "items" }, sizes.collect()),
         ("families", families.collect()),
     ];
     html! {

@@ -1,5 +1,6 @@
 //! What a run found, as plain data, and its forms: text, JSON, JUnit, HTML and Markdown.
 
+mod graph;
 mod html;
 mod junit;
 mod markdown;

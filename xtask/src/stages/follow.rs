@@ -39,8 +39,10 @@ fn shrink_until(
         (failure.culprit, failure.symptom) = (Culprit::Solver, symptom);
         return result;
     }
-    let (input, progress) =
-        (roles.puzzle.read(&failure.input)?, ShrinkProgress::new(failure.cells));
+    let (input, progress) = (
+        roles.puzzle.read(&failure.input)?,
+        ShrinkProgress::new(failure.cells, roles.puzzle.description.unit()),
+    );
     reduce(
         &roles.programs(),
         failure,

@@ -13,8 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{Generator, NoInput, Supply};
-use gridcheck_fuzz::puzzle::Mistake;
+use gridcheck_fuzz::generate::{Generator, Supply};
 use gridcheck_fuzz::run::{Failure, Findings, Kind, Plan, Slowest};
 use gridcheck_fuzz::slowest;
 
@@ -114,12 +113,7 @@ impl Stages<'_> {
     fn conclude(&mut self, roles: &Roles, ran: Result<()>) -> Result<()> {
         let followed = self.follow_up(roles);
         roles.take_notices().for_each(|notice| self.reporter.warn(notice));
-        ran.and(followed).map_err(|error| match &roles.puzzle.path {
-            Some(path) if error.is::<Mistake>() || error.is::<NoInput>() => {
-                error.context(path.display().to_string())
-            }
-            _ => error,
-        })
+        ran.and(followed)
     }
 
     fn run_stage(

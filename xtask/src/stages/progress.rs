@@ -58,21 +58,22 @@ impl Progress {
 pub struct ShrinkProgress {
     bar: ProgressBar,
     first: usize,
+    unit: &'static str,
     last_line: Mutex<Instant>,
 }
 
 impl ShrinkProgress {
-    pub fn new(cells: usize) -> Self {
+    pub fn new(cells: usize, unit: &'static str) -> Self {
         let bar = ProgressBar::new_spinner()
             .with_message("shrinking")
             .with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(100));
-        Self { bar, first: cells, last_line: Mutex::new(Instant::now()) }
+        Self { bar, first: cells, unit, last_line: Mutex::new(Instant::now()) }
     }
 
     pub fn show(&self, cells: usize) {
         let line =
-            format!("shrinking: {}, from {}", console::count(cells as u64, "cell"), self.first);
+            format!("shrinking: {}, from {}", console::count(cells as u64, self.unit), self.first);
         let mut last_line = self.last_line.lock().expect("no panic while it is held");
         if cells < self.first && !self.bar.is_hidden() {
             self.bar.set_message(line);

@@ -2,7 +2,7 @@
 
 use snapbox::assert_data_eq;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, with};
 use crate::verdicts::says_one;
 
 /// What is printed between a failure's input and its whereabouts.
@@ -40,7 +40,6 @@ fn the_usual_causes_are_named() {
             "1000000010 and 3 are equal modulo 10^9+7, so a last reduction may be missing",
         ),
         ("998244352", "-1", "-1 and 998244352 are equal modulo 998244353[..]"),
-        ("41", "42", "42 and 41 are off by one"),
         ("Yes", "YES", "the outputs differ only in letter case; [..]`output any case`[..]"),
     ] {
         assert_data_eq!(
@@ -49,7 +48,42 @@ fn the_usual_causes_are_named() {
         );
     }
     assert_eq!(of_outputs("7", "9"), "  expected  7\n  actual    9\n");
-    assert!(of_outputs("1 a\n2 b\n", "2 b\n1 a\n").contains("the same lines in another order"));
+}
+
+#[test]
+fn a_cause_that_may_be_chance_must_hold_on_other_failing_inputs() {
+    let notes = |right: &str, wrong: &str| {
+        let script = |output| format!("read n; printf '%s\\n' {output}");
+        let sandbox =
+            with("n: 1..1000", &[("right.sh", &script(right)), ("wrong.sh", &script(wrong))]);
+        let check =
+            "check p.puzzle --reference-cmd 'sh right.sh' --cmd 'sh wrong.sh' --seed 1 --json";
+        sandbox.run(check).failure("wrong-answer")["notes"].to_string()
+    };
+    assert!(notes("$n", "$((n + 1))").contains("2 and 1 are off by one"));
+    assert!(!notes("$n", "$((2 * n))").contains("off by one"));
+    assert!(!notes("$((n % 2))", "0").contains("off by one"));
+    assert!(notes("$n 0", "0 $n").contains("the same lines in another order"));
+}
+
+#[test]
+fn a_small_graph_is_drawn_and_nothing_speaks_of_grids() {
+    let check =
+        "check diameter.puzzle --source mine.py --seed 1 --shrink-time 3s --html page.html --json";
+    let sandbox = Sandbox::new().with_example("diameter");
+    let failure = sandbox.run(check).failure("wrong-answer");
+    let (page, vertices) =
+        (sandbox.read("page.html"), failure["graph"]["vertices"].as_array().unwrap().len());
+    assert_eq!(
+        (page.matches("<circle").count(), page.matches("class=\"edge\"").count()),
+        (vertices, vertices - 1)
+    );
+    let families = sandbox.run("list diameter.puzzle").says("caterpillar").stdout;
+    assert!(
+        !families.contains("maze")
+            && !page.contains("cell")
+            && !failure.to_string().contains(" cell")
+    );
 }
 
 #[test]

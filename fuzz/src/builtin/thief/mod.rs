@@ -84,7 +84,7 @@ const LEGEND: Legend = Legend {
 fn case(Board { grid, limit }: Board) -> Case {
     let (rows, columns) = grid.shape();
     let number = |number: u64| Value::Number(number.into());
-    Case(vec![
+    Case::new(vec![
         number(rows as u64),
         number(columns as u64),
         number(limit),
@@ -94,7 +94,7 @@ fn case(Board { grid, limit }: Board) -> Case {
 
 /// The grid and the thief's time.
 fn parts(case: &Case) -> (&Grid, u64) {
-    match &case.0[..] {
+    match case.values() {
         [_, _, Value::Number(limit), Value::Table(Table::Symbols(grid))] => (grid, *limit as u64),
         _ => unreachable!("the case keeps the description"),
     }

@@ -75,11 +75,11 @@ const ORACLE_CELLS: usize = 64;
 
 fn case(Board { grid, .. }: Board) -> Case {
     let [rows, columns] = <[usize; 2]>::from(grid.shape()).map(|side| Value::Number(side as i128));
-    Case(vec![rows, columns, Value::Table(Table::Symbols(grid))])
+    Case::new(vec![rows, columns, Value::Table(Table::Symbols(grid))])
 }
 
 fn grid(case: &Case) -> &Grid {
-    match &case.0[..] {
+    match case.values() {
         [_, _, Value::Table(Table::Symbols(grid))] => grid,
         _ => unreachable!("the case keeps the description"),
     }

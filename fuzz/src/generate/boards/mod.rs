@@ -124,10 +124,13 @@ impl Families for BoardFamilies {
             }
         }
         let Scope { min_side, max_side, .. } = scope;
-        bail!(NoInput(format!(
-            "the family {} makes no case with sides of {min_side} to {max_side}",
-            family.name
-        )))
+        bail!(NoInput::new(
+            space.description,
+            format!(
+                "the family {} makes no case with sides of {min_side} to {max_side}",
+                family.name
+            )
+        ))
     }
 }
 

@@ -6,7 +6,7 @@ use super::canvas::Canvas;
 use super::{numbers, numeric};
 use crate::generate::boards::{Legend, Sketch, Terrain};
 use crate::generate::{Dice, Generator, periodic};
-use crate::puzzle::{Grid, Table, regions};
+use crate::puzzle::{Field, Grid, Table, regions};
 
 pub(super) struct Fill {
     pub name: &'static str,
@@ -26,6 +26,11 @@ const fn fill(
     Fill { name, weights, is_regular, paint }
 }
 
+pub(super) const UNIFORM: &Fill = &ALL[0];
+
+/// All but the terrains, which make sense only in two dimensions.
+pub(super) const FOR_LISTS: &[Fill] = ALL.split_at(5).0;
+
 pub(super) const ALL: &[Fill] = &[
     fill("uniform", [14, 26], false, uniform),
     fill("skewed", [30, 18], false, skewed),
@@ -42,11 +47,18 @@ pub(super) const ALL: &[Fill] = &[
     fill("maze", [6, 3], false, |canvas| terrain(canvas, Terrain::Maze)),
 ];
 
-pub(super) fn choose(generator: &Generator, of_symbols: bool, dice: &mut Dice) -> &'static Fill {
-    let only = ALL.iter().find(|fill| generator.family.as_deref() == Some(fill.name));
-    let weight =
-        |fill: &Fill| fill.weights[usize::from(!of_symbols)] * u32::from(generator.uses(fill.name));
-    only.unwrap_or_else(|| ALL.choose_weighted(dice, weight).expect("`uniform` is always in use"))
+pub(super) fn choose(
+    generator: &Generator,
+    field: Option<&Field>,
+    dice: &mut Dice,
+) -> &'static Fill {
+    let of_symbols = field.is_some_and(|it| it.alphabet().is_some());
+    let takes_any = field.is_some_and(Field::is_grid) || generator.family.is_some();
+    generator.choose(
+        if takes_any { ALL } else { FOR_LISTS },
+        |fill| (fill.name, fill.weights[usize::from(!of_symbols)]),
+        dice,
+    )
 }
 
 fn uniform(canvas: &mut Canvas) -> Table {

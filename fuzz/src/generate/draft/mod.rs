@@ -5,26 +5,32 @@
 
 mod canvas;
 mod fills;
+mod mixes;
 mod numbers;
 mod numeric;
+mod room;
 mod rounds;
+mod shares;
 mod sizes;
-mod solve;
+mod style;
 mod tables;
+mod wishes;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail};
 use rand::prelude::*;
 
 use super::repair::Repair;
 use super::{
-    Dice, Drawn, FIRST_LARGEST, Families, GENERATOR, Generator, Lane, MUTATION, NoInput, Scope,
-    SizeClass, Space,
+    Dice, Drawn, FIRST_LARGEST, Families, GENERATOR, Generator, Lane, MUTATION, NoInput, SizeClass,
+    Space, graphs,
 };
-use crate::puzzle::{Breach, Case, Description, Expr, Memo, Slot, Stop};
-use fills::Fill;
-use numbers::Magnitude;
+use crate::puzzle::{Breach, Case, Cause, Context, Description, GraphRule, Memo, Round, Stop};
+use rounds::{Key, OpenRepeat};
+use shares::Allowance;
+use style::Style;
+use wishes::Wishes;
 
 const MAX_DRAWS: usize = 2000;
 
@@ -42,7 +48,16 @@ pub struct GeneralFamilies;
 
 impl Families for GeneralFamilies {
     fn names(&self) -> Vec<&'static str> {
-        families().chain([MUTATION, GENERATOR]).collect()
+        names(fills::ALL, graphs::SHAPES, mixes::ALL)
+    }
+
+    fn fitting_names(&self, description: &Description) -> Vec<&'static str> {
+        let are_trees = description.graphs.iter().all(|graph| graph.is(GraphRule::Tree));
+        names(
+            if description.has_grid() { fills::ALL } else { fills::FOR_LISTS },
+            if description.graphs.is_empty() { &[] } else { graphs::shapes_for(are_trees) },
+            if description.blocks.len() > 1 { mixes::ALL } else { &[] },
+        )
     }
 
     fn are_steered(&self) -> bool {
@@ -69,8 +84,20 @@ impl Families for GeneralFamilies {
     }
 }
 
-fn families() -> impl Iterator<Item = &'static str> {
-    fills::ALL.iter().map(|fill| fill.name).chain([RELATED, EXTREME])
+fn names(
+    fills: &[fills::Fill],
+    shapes: &[graphs::GraphShape],
+    mixes: &[mixes::Mix],
+) -> Vec<&'static str> {
+    // Each kind begins with `uniform`.
+    let others =
+        shapes.iter().map(|it| it.name).skip(1).chain(mixes.iter().map(|it| it.name).skip(1));
+    fills
+        .iter()
+        .map(|it| it.name)
+        .chain(others)
+        .chain([RELATED, EXTREME, MUTATION, GENERATOR])
+        .collect()
 }
 
 pub(super) fn draw(
@@ -103,15 +130,25 @@ pub(super) fn draw(
     match obstacles.into_iter().max_by_key(|(_, count)| *count) {
         Some((Some(span), _)) => {
             let cause = format!(
-                "no input could be made that keeps `{}`, in {draws} tries",
+                "no input could be made that keeps `{}`, in {draws} tries. If some input does, give a generator, or state the promise by bounds or simpler rules",
                 description.quote(span)
             );
             bail!(NoInput(description.mistake(span, cause).to_string()))
         }
-        _ => bail!(NoInput(format!(
-            "no input fits both the description and --min-side, --max-side and the limit of {} cells",
-            generator.scope.max_cells
-        ))),
+        _ if description.has_grid() => bail!(NoInput::new(
+            description,
+            format!(
+                "no input fits both the description and --min-side, --max-side and the limit of {} cells",
+                generator.scope.max_cells
+            )
+        )),
+        _ => bail!(NoInput::new(
+            description,
+            format!(
+                "every input that keeps the description is past the limit of {} items",
+                generator.scope.max_cells
+            )
+        )),
     }
 }
 
@@ -125,63 +162,6 @@ fn fallback(wish: SizeClass, draw: usize) -> SizeClass {
         _ if draw % 8 == 7 => SizeClass::Medium,
         _ if draw.is_multiple_of(2) => SizeClass::Small,
         _ => SizeClass::Tiny,
-    }
-}
-
-/// The features that one case has. Drawing these first, as swarm testing does, makes cases that are
-/// extreme in one way, where drawing each value alone would make them all average.
-#[derive(Clone, Copy)]
-struct Style<'a> {
-    generator: &'a Generator,
-    name: &'static str,
-    size: SizeClass,
-    /// The side that grids aim at.
-    side: usize,
-    fill: &'static Fill,
-    magnitude: Magnitude,
-    is_extreme: bool,
-    relates: bool,
-}
-
-impl<'a> Style<'a> {
-    fn draw(
-        generator: &'a Generator,
-        description: &Description,
-        size: SizeClass,
-        dice: &mut Dice,
-    ) -> Self {
-        let only = generator.family.as_deref().filter(|only| families().any(|name| name == *only));
-        let mut has = |name, percent| match only {
-            Some(only) => only == name,
-            None => generator.uses(name) && dice.random_ratio(percent, 100),
-        };
-        let is_extreme = has(
-            EXTREME,
-            match size {
-                SizeClass::Utmost => 100,
-                SizeClass::Largest => 45,
-                _ => 6,
-            },
-        );
-        let size = if size == SizeClass::Utmost && !is_extreme { SizeClass::Largest } else { size };
-        let relates = has(RELATED, 55);
-        let first_table = description.fields.iter().find(|field| field.shape.is_some());
-        let of_symbols = first_table.is_some_and(|field| field.alphabet().is_some());
-        let fill = fills::choose(generator, of_symbols, dice);
-        let side = dice.random_range(match size {
-            SizeClass::Tiny => 2..=4,
-            SizeClass::Small => 4..=10,
-            SizeClass::Medium => 11..=40,
-            _ => 41..=300,
-        });
-        let name = if is_extreme { EXTREME } else { fill.name };
-        let magnitude =
-            if only == Some("uniform") { Magnitude::Any } else { Magnitude::draw(dice) };
-        Self { generator, name, size, side, fill, magnitude, is_extreme, relates }
-    }
-
-    fn scope(&self) -> Scope {
-        self.generator.scope
     }
 }
 
@@ -204,12 +184,22 @@ struct Draft<'a> {
     case: Case,
     memo: Memo,
     repair: Repair<'a>,
-    /// How many rounds the block has that is being filled.
-    rounds: usize,
-    /// What each of its rounds should keep to, so that a sum over all of them can.
-    allowances: Vec<Expr>,
-    /// Whether wishes have failed, so that values should be spread evenly instead.
-    is_stuck: bool,
+    /// The `repeat`s and lists that are being filled, the innermost last.
+    open: Vec<OpenRepeat>,
+    allowances: Vec<Allowance<'a>>,
+    /// The planned ends of edges whose lists are still to come.
+    lists: Vec<Wishes>,
+    /// The tuples of the rounds that are filled, and of those that are being filled.
+    seen: HashSet<u128>,
+    keys: Vec<Key>,
+    /// How often a round of each block has been begun. It keeps apart the tuples of different rounds.
+    attempts: Vec<u64>,
+    /// Whether the rules hold so far, in the round that is being filled.
+    holds: bool,
+    /// The earlier round that this one copies.
+    model: Option<Round>,
+    /// Whether this round's pairs of pointers go from the first to the last.
+    spans_all: bool,
     last_side: Option<usize>,
     /// A cell of interest, whose row a coordinate has taken.
     aim: Option<(usize, usize)>,
@@ -222,12 +212,18 @@ impl<'a> Draft<'a> {
             description,
             style,
             dice,
-            case: description.blank_case(),
+            case: Case::blank(description),
             memo: Memo::default(),
             repair: Repair::new(description),
-            rounds: 1,
+            open: Vec::new(),
             allowances: Vec::new(),
-            is_stuck: false,
+            lists: Vec::new(),
+            seen: HashSet::new(),
+            keys: Vec::new(),
+            attempts: vec![0; description.blocks.len()],
+            holds: true,
+            model: None,
+            spans_all: false,
             last_side: None,
             aim: None,
             work: 0,
@@ -235,41 +231,32 @@ impl<'a> Draft<'a> {
     }
 
     fn fill(&mut self) -> Result<(), Obstacle> {
-        for block in &self.description.blocks {
-            self.rounds = 1;
-            match &block.rounds {
-                Some(rounds) => self.repeat(block, rounds)?,
-                None => block
-                    .fields
-                    .clone()
-                    .try_for_each(|field| self.field(Slot { field, round: 0 }).map(drop))?,
-            }
-        }
-        if self.description.check_case(&self.case).is_ok() {
-            return Ok(());
+        self.description.walk(self)?;
+        match self.description.check_case(&self.case) {
+            Err(Breach { cause: Cause::Unmet, .. }) => {}
+            checked => return Ok(checked?),
         }
         self.work += 8 * self.case.cells();
-        self.repair.all(&mut self.case, self.dice)?;
+        self.repair.all(&mut self.case, self.dice);
         Ok(self.description.check_case(&self.case)?)
     }
 
-    /// Says whether the rules that end at this field hold.
-    fn field(&mut self, slot: Slot) -> Result<bool, Obstacle> {
-        match &self.description.fields[slot.field].shape {
-            Some(shape) => self.table(slot, shape),
-            None => self.number(slot),
-        }
+    /// A bound that cannot be worked out is no mistake if a rule that guards it is broken.
+    fn obstacle(&self, stop: Stop) -> Obstacle {
+        let breach = Breach::from(stop);
+        if self.holds { breach } else { Breach::unmet(breach.span) }.into()
+    }
+
+    /// Whether wishes have failed, so that values should be spread evenly instead.
+    fn is_stuck(&self) -> bool {
+        self.open.iter().any(|it| it.draw > 0)
     }
 
     fn chance(&mut self, percent: u32) -> bool {
         self.dice.random_ratio(percent, 100)
     }
 
-    fn evaluate<T>(
-        &self,
-        slot: Slot,
-        work: impl FnOnce(crate::puzzle::Context) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        work(self.description.context(&self.case, &self.memo).in_round(slot.round))
+    fn context(&self) -> Context<'_> {
+        self.description.context(&self.case, &self.memo)
     }
 }

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use rand::prelude::*;
+use smallvec::SmallVec;
 
-use super::{Draft, Obstacle, sizes, solve};
-use crate::generate::{Dice, SizeClass};
-use crate::puzzle::{Breach, Context, Expr, Node, Number, Role, Slot, Stop, Value};
+use super::{Draft, Obstacle};
+use crate::generate::{Dice, SizeClass, solve};
+use crate::puzzle::{Breach, Expr, Notation, Number, Role, Rule, Slot};
 
 /// Which part of their range the numbers of a case come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,51 +65,48 @@ pub(super) fn edge(range: &RangeInclusive<Number>, dice: &mut Dice) -> Number {
 }
 
 impl Draft<'_> {
+    /// Says whether the rules that end at this number hold.
     pub(super) fn number(&mut self, slot: Slot) -> Result<bool, Obstacle> {
         let (description, field) = (self.description, &self.description.fields[slot.field]);
-        let ends = field.bounds().try_into().expect("a number has two bounds");
-        let mut range = self.evaluate(slot, |context| context.range(ends))?;
+        let mut range = self.context().bounds(slot).map_err(|stop| self.obstacle(stop))?;
         if range.is_empty() {
             return Err(Breach::unmet(field.span).into());
         }
-        let wish = match field.role {
-            Role::Side | Role::Length => {
-                range = self.in_scope(range, field.role == Role::Side);
-                self.size(&range, field.role == Role::Side)
-            }
-            _ if self.is_stuck => self.dice.random_range(range.clone()),
-            Role::Free if self.style.size == SizeClass::Utmost => *range.end(),
-            Role::Coordinate { dimension, .. } => self.coordinate(slot, dimension, &range),
-            Role::Free => self.free_number(slot, &range),
+        if field.is_size() {
+            range = self.in_scope(range, field.role == Role::Side);
+        }
+        let shares = SmallVec::<[_; 1]>::from_iter(self.shares(slot.field));
+        for (_, share) in shares.iter().filter(|it| it.0.field().is_some()) {
+            range = within(range, share);
+        }
+        let wish = self.wish_for(slot, &range).clamp(*range.start(), *range.end());
+        let is_due = |rule: &&Rule| {
+            (rule.last_field, rule.block) == (slot.field, field.block) && !rule.looks_ahead
         };
-        let rules = description.rules.iter().filter(|rule| rule.last_field == slot.field);
-        let is_due = |rule: &&crate::puzzle::Rule| {
-            rule.each_round || description.blocks[field.block].rounds.is_none()
-        };
-        let allowances = self.allowances.iter().filter(|it| it.fields().max() == Some(slot.field));
-        let mut rules: smallvec::SmallVec<[&Expr; 4]> =
-            rules.filter(is_due).map(|rule| &rule.expr).chain(allowances).collect();
+        let due = description.rules.iter().chain(&description.implied).filter(is_due);
+        let mut rules = SmallVec::<[&Expr; 4]>::from_iter(due.map(|rule| &rule.expr));
         let own_rules = rules.len();
         if field.is_size() {
-            rules.extend(sizes::rules_ahead(description, &mut self.case, slot, *range.start()));
+            rules.extend(self.rules_ahead(slot, *range.start()));
         }
-        let room = self.style.scope().max_cells;
-        let object = |number| {
+        let found = solve::nearest(wish, &range, &rules, |number| {
             self.work += 4;
-            self.case.set(slot, Value::Number(number));
+            self.case.set_number(slot, field.notation.fit(number, &range));
             if rules.len() > own_rules {
-                sizes::least_ahead(description, &mut self.case, slot);
+                self.least_ahead(slot);
             }
-            let context = description.context(&self.case, &self.memo).in_round(slot.round);
-            if field.is_size()
-                && !sizes::leave_room(description, context, slot.field, self.rounds, room)
-            {
-                return Ok(Some((usize::MAX, Ordering::Greater)));
+            if field.is_size() && !self.leaves_room(slot) {
+                return Some((usize::MAX, Ordering::Greater));
             }
-            objection(context, &rules)
-        };
-        let found = solve::nearest(wish, &range, self.dice, object)?;
-        self.case.set(slot, Value::Number(found.unwrap_or(wish)));
+            let context = self.context().beside(slot);
+            solve::objection(context, &rules).or_else(|| {
+                let (term, share) = shares.iter().find_map(|(term, share)| {
+                    Some((context.value(term).ok().filter(|it| !share.contains(it))?, share))
+                })?;
+                Some((rules.len(), term.cmp(share.start())))
+            })
+        });
+        self.case.set_number(slot, field.notation.fit(found.unwrap_or(wish), &range));
         if field.role == Role::Side {
             self.last_side = usize::try_from(found.unwrap_or(wish)).ok();
         }
@@ -116,17 +114,34 @@ impl Draft<'_> {
             return Ok(true);
         }
         // No later repair changes a size.
-        let context = description.context(&self.case, &self.memo).in_round(slot.round);
-        let is_of_sizes = |rule: &&&Expr| rule.fields().all(|it| description.fields[it].is_size());
-        match rules[..own_rules]
+        let context = self.context().beside(slot);
+        let mut of_sizes = rules[..own_rules]
             .iter()
-            .filter(is_of_sizes)
-            .find(|rule| context.holds(rule) == Ok(false))
-        {
-            Some(rule) if self.rounds == 1 && self.allowances.is_empty() => {
-                Err(Breach::unmet(rule.span).into())
+            .filter(|rule| rule.fields().all(|it| description.fields[it].is_size()));
+        match of_sizes.find(|rule| context.holds(rule) == Ok(false)) {
+            Some(rule) => Err(Breach::unmet(rule.span).into()),
+            None if field.is_size() && !self.leaves_room(slot) => Err(Obstacle::Scope),
+            None => Ok(false),
+        }
+    }
+
+    fn wish_for(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {
+        let field = &self.description.fields[slot.field];
+        let copied = self
+            .model
+            .filter(|it| it.block == field.block)
+            .map(|it| self.case.number(it.slot(slot.field)));
+        if let Some(planned) = self.wish(slot.field).or(copied) {
+            return planned;
+        }
+        match field.role {
+            Role::Side | Role::Length => self.size(range, field.role == Role::Side),
+            _ if self.is_stuck() || matches!(field.notation, Notation::Words(_)) => {
+                self.dice.random_range(range.clone())
             }
-            _ => Ok(false),
+            Role::Free if self.style.size == SizeClass::Utmost => *range.end(),
+            Role::Coordinate { dimension, .. } => self.coordinate(slot, dimension, range),
+            Role::Free => self.free_number(slot, range),
         }
     }
 
@@ -134,7 +149,7 @@ impl Draft<'_> {
         let cells = self.last_side.unwrap_or(self.style.side).clamp(2, 1 << 31).pow(2) as Number;
         let magnitude = match self.dice.random_range(0..100) {
             _ if self.style.is_extreme => return edge(range, self.dice),
-            _ if self.style.name == "uniform" => self.style.magnitude,
+            _ if self.style.fill.name == "uniform" => self.style.magnitude,
             ..8 if self.style.generator.uses(super::EXTREME) => return edge(range, self.dice),
             8..20 if self.style.relates && slot.round > 0 => {
                 return self.earlier_round(slot, range);
@@ -162,6 +177,12 @@ impl Draft<'_> {
     ) -> Number {
         let aim = self.aim.take().filter(|_| dimension == 1);
         let index = match self.dice.random_range(0..100) {
+            _ if self.spans_all => {
+                let before = &self.description.fields[slot.field - 1];
+                let is_second = matches!(before.role, Role::Coordinate { .. })
+                    && before.block == self.description.fields[slot.field].block;
+                return if is_second { *range.end() } else { *range.start() };
+            }
             _ if aim.is_some() => aim.map(|(_, column)| column),
             _ if !self.style.relates && !self.style.is_extreme => None,
             ..30 => return if self.dice.random() { *range.start() } else { *range.end() },
@@ -186,17 +207,11 @@ impl Draft<'_> {
     }
 }
 
-fn objection(context: Context, rules: &[&Expr]) -> Result<solve::Objection, Stop> {
-    for (place, rule) in rules.iter().enumerate() {
-        if !context.holds(rule)? {
-            let order = match &rule.node {
-                Node::Compare(_, sides) => {
-                    context.value(&sides[0]).ok().cmp(&context.value(&sides[1]).ok())
-                }
-                _ => Ordering::Equal,
-            };
-            return Ok(Some((place, order)));
-        }
-    }
-    Ok(None)
+/// The part of a range that is in another, or else its end that is nearest to that.
+pub(super) fn within(
+    range: RangeInclusive<Number>,
+    other: &RangeInclusive<Number>,
+) -> RangeInclusive<Number> {
+    let end = (*other.end()).clamp(*range.start(), *range.end());
+    (*other.start()).clamp(*range.start(), end)..=end
 }

@@ -1,101 +1,214 @@
-//! Fills a `repeat`, drawing a round again if it breaks a rule or repeats a tuple.
+//! Fills a `repeat` or an `either`, drawing a round again if it breaks a rule or repeats a tuple.
 
-use std::collections::HashSet;
+use rand::prelude::*;
+use smallvec::SmallVec;
 
-use super::{Draft, Obstacle};
-use crate::puzzle::{Block, Comparison, Expr, Node, Operator, Slot, Stop, Value};
+use super::mixes::{self, Turn};
+use super::wishes::Wishes;
+use super::{Draft, Obstacle, WORK};
+use crate::puzzle::{Breach, Cause, Fold, Node, Number, Round, Rule, Size, Slot, Span, Walker};
 
 /// How often one round is drawn before the `repeat` is cut short, where it can be.
 const MAX_DRAWS: usize = 40;
 
-impl Draft<'_> {
-    pub(super) fn repeat(&mut self, block: &Block, count: &Expr) -> Result<(), Obstacle> {
-        let first = Slot { field: block.fields.start, round: 0 };
-        self.rounds = self.evaluate(first, |context| context.length(count))?;
-        if self.rounds * block.fields.len() > self.style.scope().max_cells {
+/// A `repeat` or list that is being filled.
+pub(super) struct OpenRepeat {
+    pub count: usize,
+    /// How many of its rounds are filled.
+    pub done: usize,
+    /// How often the next has been drawn before.
+    pub draw: usize,
+    pub wishes: Vec<Wishes>,
+    /// The last of n distinct values out of n takes about n draws, and all of them n·ln(n).
+    spare_draws: usize,
+}
+
+impl OpenRepeat {
+    /// How many rounds follow the one that is being filled.
+    pub fn later(&self) -> usize {
+        self.count - self.done - 1
+    }
+}
+
+impl Walker<'_> for Draft<'_> {
+    type Halt = Obstacle;
+
+    fn repeat(
+        &mut self,
+        block: usize,
+        outer: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), Obstacle>,
+    ) -> Result<(), Obstacle> {
+        let counts = self.context().counts(block, outer).map_err(|stop| self.obstacle(stop))?;
+        let count = self.extent(counts, false, 1);
+        if self.case.round_count(block) + count > self.style.scope().max_cells {
             return Err(Obstacle::Scope);
         }
-        self.allowances = self.allowances_in(block, count);
-        let tuples =
-            Vec::from_iter(self.description.rules.iter().filter_map(
-                |rule| match rule.expr.bare() {
-                    Node::DistinctRounds { witness, tuple } if block.fields.contains(witness) => {
-                        Some(&tuple[..]).filter(|_| rule.last_field < block.fields.end)
-                    }
-                    _ => None,
-                },
-            ));
-        let (mut seen, may_stop) = (HashSet::new(), self.is_only_use(count));
-        // The last of n distinct values out of n takes about n draws, and all of them n·ln(n).
-        let mut spare_draws = 20 * self.rounds + 200;
-        for round in 0..self.rounds {
-            for draw in 0.. {
-                self.is_stuck = draw > 0;
-                let mut holds = true;
-                for field in block.fields.clone() {
-                    holds &= self.field(Slot { field, round })?;
-                }
-                let keys = self.evaluate(Slot { round, ..first }, |context| {
-                    (0..)
-                        .zip(&tuples)
-                        .map(|(rule, tuple)| Ok((rule, context.tuple(tuple)?)))
-                        .collect::<Result<Vec<(u32, _)>, Stop>>()
-                })?;
-                let is_new = keys.iter().all(|key| !seen.contains(key));
-                // A broken rule may yet be repaired, by a change to a table.
-                if is_new && (holds || draw >= MAX_DRAWS && !(may_stop && round > 0)) {
-                    seen.extend(keys);
-                    break;
-                }
-                spare_draws = spare_draws.saturating_sub(1);
-                if spare_draws == 0 || (may_stop && round > 0 && draw >= MAX_DRAWS) {
-                    self.stop_at(block, count, round);
-                    return Ok(());
-                }
+        let (wishes, allowances) = (self.wishes(block, outer, count), self.allowances.len());
+        self.allowances.extend(self.allowances_of(block, outer));
+        self.open.push(OpenRepeat {
+            count,
+            done: 0,
+            draw: 0,
+            wishes,
+            spare_draws: 20 * count + 200,
+        });
+        let mut filled = Ok(true);
+        for round in self.case.add_rounds(block, count) {
+            filled = self.round(round, &walk);
+            if !matches!(filled, Ok(true)) {
+                break;
             }
         }
-        self.is_stuck = false;
-        self.allowances.clear();
+        self.open.pop();
+        self.allowances.truncate(allowances);
+        filled?;
+        let fields = &self.description.blocks[block].fields;
+        self.holds &= self.repair.due(
+            |rule| fields.contains(&rule.last_field),
+            outer,
+            &mut self.case,
+            self.dice,
+        );
         Ok(())
     }
 
-    /// Whether the count is a field that no other's bounds or size depend on.
-    fn is_only_use(&self, count: &Expr) -> bool {
-        let mut uses = self.description.fields.iter().flat_map(|field| field.dependencies());
-        count.field().is_some_and(|field| uses.all(|used| used != field))
+    fn either(
+        &mut self,
+        branches: &[usize],
+        outer: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), Obstacle>,
+    ) -> Result<(), Obstacle> {
+        let (round, rounds) = self.open.last().map_or((0, 1), |it| (it.done, it.count));
+        let turn =
+            Turn { branches: branches.len(), round, rounds, offset: self.style.first_branch };
+        let pick = if self.is_stuck() || self.open.is_empty() {
+            mixes::any_branch
+        } else {
+            self.style.mix.branch
+        };
+        self.model = self
+            .model
+            .filter(|it| it.block == outer.block)
+            .map(|it| self.case.branch(branches, it));
+        let taken = self.model.map_or_else(|| branches[pick(turn, self.dice)], |it| it.block);
+        let round = self.case.add_branch(branches, taken);
+        walk(self, round)?;
+        let rules =
+            self.description.rules.iter().filter(|rule| rule.block == taken && !rule.looks_ahead);
+        self.holds &= { rules }.all(|rule| self.context().at(round).holds(&rule.expr) != Ok(false));
+        self.close(round);
+        Ok(())
     }
 
-    /// Where the count cannot be lowered, the last round stays as it is, to be named as the obstacle.
-    fn stop_at(&mut self, block: &Block, count: &Expr, round: usize) {
-        let may_stop = self.is_only_use(count) && round > 0;
-        for field in block.fields.clone() {
-            if let Value::Rounds(values) = &mut self.case.0[field] {
-                let last = values[round].clone();
-                values.resize(if may_stop { round } else { self.rounds }, last);
-            }
-        }
-        if let Some(field) = count.field().filter(|_| may_stop) {
-            self.case.0[field] = Value::Number(round as i128);
-        }
-        self.is_stuck = false;
-        self.allowances.clear();
-    }
-
-    /// `sum(k) <= s` holds if each round keeps `k * rounds <= s`.
-    fn allowances_in(&self, block: &Block, count: &Expr) -> Vec<Expr> {
-        let readings = self.description.rules.iter().flat_map(|rule| rule.expr.readings());
-        let allowances = readings.filter_map(|(left, how, most)| {
-            let left = if let Node::Total { term, .. } = &left.node { term } else { left };
-            let Node::SumOfRounds { witness, term } = left.bare() else { return None };
-            let is_known = most.fields().all(|field| field < block.fields.start);
-            let expr = |node| Expr { node, span: left.span };
-            let share = expr(Node::Arithmetic(
-                Operator::Multiply,
-                [(**term).clone(), count.clone()].into(),
-            ));
-            (block.fields.contains(witness) && is_known && !how.greater)
-                .then(|| expr(Node::Compare(Comparison::AT_MOST, [share, most.clone()].into())))
-        });
-        allowances.collect()
+    fn field(&mut self, slot: Slot) -> Result<(), Obstacle> {
+        self.holds &= match &self.description.fields[slot.field].shape {
+            Some(shape) => self.table(slot, shape),
+            None => self.number(slot),
+        }?;
+        Ok(())
     }
 }
+
+impl Draft<'_> {
+    fn innermost(&mut self) -> &mut OpenRepeat {
+        self.open.last_mut().expect("a round is in a repeat")
+    }
+
+    /// Says whether the `repeat` goes on, or had to end before this round.
+    fn round(
+        &mut self,
+        round: Round,
+        walk: &impl Fn(&mut Self, Round) -> Result<(), Obstacle>,
+    ) -> Result<bool, Obstacle> {
+        let (held, keys) = (self.holds, self.keys.len());
+        let allowances = SmallVec::<[_; 2]>::from_slice(&self.allowances);
+        for draw in 0.. {
+            (self.holds, self.innermost().draw) = (true, draw);
+            self.vary(round);
+            let obstacle = match walk(self, round).map(|()| self.close(round)) {
+                Ok(()) => {
+                    self.keys[keys..].iter().find(|it| self.seen.contains(&it.0)).map(|it| it.1)
+                }
+                Err(Obstacle::Breach(Breach { span, cause: Cause::Unmet, .. })) => Some(span),
+                Err(other) => return Err(other),
+            };
+            let is_hopeless = self.innermost().spare_draws == 0 || self.work > WORK;
+            let counter =
+                (draw >= MAX_DRAWS || is_hopeless).then(|| self.lone_counter(round)).flatten();
+            // A broken rule may yet be repaired, by a change to a table.
+            if obstacle.is_none()
+                && (self.holds || ((draw >= MAX_DRAWS || is_hopeless) && counter.is_none()))
+            {
+                break;
+            }
+            self.keys.truncate(keys);
+            self.allowances.copy_from_slice(&allowances);
+            self.memo.forget(round.block);
+            if let Some(counter) = counter {
+                let done = self.innermost().done;
+                self.case.end_before(self.description, round);
+                self.case.set_number(counter, done as Number);
+                self.holds = held;
+                return Ok(false);
+            }
+            if let Some(span) = obstacle.filter(|_| is_hopeless) {
+                return Err(Breach::unmet(span).into());
+            }
+            self.case.empty_from(self.description, round);
+            self.innermost().spare_draws -= 1;
+        }
+        self.seen.extend(self.keys.drain(keys..).map(|it| it.0));
+        self.holds &= held;
+        self.innermost().done += 1;
+        Ok(true)
+    }
+
+    /// Draws what sets this round apart in the case's mix.
+    fn vary(&mut self, round: Round) {
+        let (mix, done, is_free) = (self.style.mix, self.innermost().done, !self.is_stuck());
+        self.attempts[round.block] += 1;
+        self.work += 1;
+        self.spans_all = mix.spans > 0 && is_free && self.chance(mix.spans);
+        self.model =
+            (mix.copies > 0 && is_free && done > 0 && self.chance(mix.copies)).then(|| {
+                let reach = if self.dice.random() { done.min(2) } else { done };
+                Round { number: round.number - self.dice.random_range(1..=reach), ..round }
+            });
+    }
+
+    /// Books a round's terms, and notes the tuples that must not come again.
+    fn close(&mut self, round: Round) {
+        self.holds &= self.spend(round);
+        let context = self.description.context(&self.case, &self.memo).at(round);
+        for (place, Rule { expr, .. }) in (0..).zip(&self.description.rules) {
+            let Node::OfTerms(Fold::Distinct, all) = expr.bare() else { continue };
+            for series in all {
+                let Some(path) = series.path().filter(|it| it.block == round.block) else {
+                    continue;
+                };
+                let seed = self.attempts[path.within] << 16 | place;
+                self.keys
+                    .extend(context.fingerprint(&series.terms, seed).map(|key| (key, expr.span)));
+            }
+        }
+    }
+
+    /// The number that counts the rounds, if some are filled and nothing else depends on it.
+    fn lone_counter(&self, round: Round) -> Option<Slot> {
+        let description = self.description;
+        let Size::Stated(count) = &description.blocks[round.block].repeat.as_ref()?.count else {
+            return None;
+        };
+        let counter = count.field().filter(|_| self.open.last().is_some_and(|it| it.done > 0))?;
+        let counts =
+            description.blocks.iter().flat_map(|it| it.counts()).flat_map(|it| it.fields());
+        let uses = description.fields.iter().flat_map(|it| it.dependencies()).chain(counts);
+        let is_own = description.fields[counter].block == description.blocks[round.block].parent;
+        (is_own && uses.filter(|&it| it == counter).count() == 1)
+            .then(|| self.context().at(round).slot_of(counter))
+    }
+}
+
+/// A tuple's fingerprint, and the rule that keeps it from coming twice.
+pub(super) type Key = (u128, Span);

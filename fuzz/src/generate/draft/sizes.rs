@@ -6,14 +6,9 @@ use rand::prelude::*;
 
 use super::Draft;
 use crate::generate::SizeClass;
-use crate::puzzle::{
-    Block, Case, Context, Description, Expr, Field, Memo, Number, Size, Slot, Value,
-};
+use crate::puzzle::{Expr, Number, Slot};
 
-/// The text of one grid or `repeat`, and that of all together.
-const MAX_BYTES: [f64; 2] = [64e6, 128e6];
-
-impl Draft<'_> {
+impl<'a> Draft<'a> {
     /// The part of a range that the scope allows, or all of it if that is none.
     pub(super) fn in_scope(
         &self,
@@ -71,93 +66,70 @@ impl Draft<'_> {
             _ => self.dice.random_range(least.max(aim / 3)..=aim),
         }
     }
-}
 
-/// Whether the sizes up to `field` leave every block within `most` cells, and its text within its
-/// share of an input. The block of `field` has so many `rounds`.
-pub(super) fn leave_room(
-    description: &Description,
-    context: Context,
-    field: usize,
-    rounds: usize,
-    most: usize,
-) -> bool {
-    let length = |size: &Expr| match size.fields().all(|named| named <= field) {
-        true => context.value(size).map_or(1.0, |length| length as f64),
-        false => 1.0,
-    };
-    let own = description.fields[field].block;
-    let can_be_large = |block: &&Block| {
-        block.rounds.is_some()
-            || description.fields[block.fields.clone()].iter().any(|it| it.shape.is_some())
-    };
-    let sharers =
-        description.blocks.iter().filter(can_be_large).count() * description.case_counts().start();
-    let room = MAX_BYTES[0].min(MAX_BYTES[1] / sharers as f64);
-    description.blocks.iter().enumerate().skip(own).all(|(place, block)| {
-        let rounds =
-            if place == own { rounds as f64 } else { block.rounds.as_ref().map_or(1.0, length) };
-        let (mut cells, mut bytes) = (0.0, 0.0);
-        for field in &description.fields[block.fields.clone()] {
-            let sizes = field.shape.iter().flat_map(|shape| &shape.sizes);
-            let items: f64 = sizes
-                .map(|size| if let Size::Stated(it) = size { length(it) } else { 1.0 })
-                .product();
-            cells += if field.shape.is_some() || block.rounds.is_some() { items } else { 0.0 };
-            bytes += items * item_bytes(field);
+    /// A length that the input does not state, for each of so many rows.
+    pub(super) fn extent(
+        &mut self,
+        lengths: RangeInclusive<usize>,
+        is_side: bool,
+        rows: usize,
+    ) -> usize {
+        let (least, most) = lengths.into_inner();
+        if least == most {
+            return least;
         }
-        rounds * cells <= most as f64 && rounds * bytes <= room
-    })
-}
-
-/// The text of an item, with a sign and a blank.
-fn item_bytes(field: &Field) -> f64 {
-    let digits =
-        |(least, greatest): (Number, Number)| least.abs().max(greatest.abs()).max(1).ilog10() + 1;
-    if field.alphabet().is_some() {
-        2.0
-    } else {
-        f64::from(field.extremes.map_or(19, digits).max(10) + 2)
+        let range = self.in_scope(
+            least as Number
+                ..=most.min((self.style.scope().max_cells / 4 / rows.max(1)).max(least + 16))
+                    as Number,
+            is_side,
+        );
+        let mut length = self.size(&range, is_side);
+        // Distinct words soon use up the shortest lengths, and long ones a bound on their sum.
+        if self.is_stuck() {
+            let short =
+                self.dice.random_range(*range.start()..=(*range.end()).min(range.start() + 8));
+            length = if self.style.size >= SizeClass::Largest && !is_side {
+                short
+            } else {
+                length.max(short)
+            };
+        }
+        self.last_side = Some(length as usize).filter(|_| is_side).or(self.last_side);
+        length as usize
     }
-}
 
-/// Sets the sizes that directly follow this one to their least, and gives the last field so set.
-pub(super) fn least_ahead(description: &Description, case: &mut Case, slot: Slot) -> usize {
-    let block = &description.blocks[description.fields[slot.field].block];
-    let mut last = slot.field;
-    while block.rounds.is_none()
-        && block.fields.contains(&(last + 1))
-        && description.fields[last + 1].is_size()
-    {
-        let least = description
-            .context(case, &Memo::default())
-            .value(&description.fields[last + 1].bounds()[0]);
-        let Ok(least) = least else { break };
-        last += 1;
-        case.set(Slot { field: last, round: 0 }, Value::Number(least));
+    /// Sets the sizes that directly follow this one to their least, and gives the last field so set.
+    pub(super) fn least_ahead(&mut self, slot: Slot) -> usize {
+        let (fields, mut last) = (&self.description.fields, slot.field);
+        while fields
+            .get(last + 1)
+            .is_some_and(|next| next.is_size() && next.block == fields[last].block)
+        {
+            let next = Slot { field: last + 1, ..slot };
+            let Ok(range) = self.context().bounds(next) else { break };
+            self.case.set_number(next, *range.start());
+            last += 1;
+        }
+        last
     }
-    last
-}
 
-/// The rules on this size and the next that hold when all are least, as a bound on a product does.
-/// A size that breaks one of them even then leaves the next no value.
-pub(super) fn rules_ahead<'a>(
-    description: &'a Description,
-    case: &mut Case,
-    slot: Slot,
-    least: Number,
-) -> Vec<&'a Expr> {
-    case.set(slot, Value::Number(least));
-    let (ahead, memo) = (slot.field + 1..=least_ahead(description, case, slot), Memo::default());
-    let is_bound = |rule: &&Expr| {
-        rule.readings().any(|(_, how, most)| how.less && !how.greater && most.constant().is_some())
-            && description.context(case, &memo).holds(rule) == Ok(true)
-    };
-    description
-        .rules
-        .iter()
-        .filter(|rule| ahead.contains(&rule.last_field))
-        .map(|rule| &rule.expr)
-        .filter(is_bound)
-        .collect()
+    /// The rules on this size and the next that hold when all are least, as a bound on a product does.
+    /// A size that breaks one of them even then leaves the next no value.
+    pub(super) fn rules_ahead(&mut self, slot: Slot, least: Number) -> Vec<&'a Expr> {
+        self.case.set_number(slot, least);
+        let (ahead, context) =
+            (slot.field + 1..=self.least_ahead(slot), self.context().beside(slot));
+        let is_bound = |rule: &&Expr| {
+            rule.readings()
+                .any(|(_, how, most)| how.less && !how.greater && most.constant().is_some())
+                && context.holds(rule) == Ok(true)
+        };
+        let block = self.description.fields[slot.field].block;
+        let rules =
+            self.description.rules.iter().filter(|it| {
+                ahead.contains(&it.last_field) && it.block == block && !it.looks_ahead
+            });
+        rules.map(|rule| &rule.expr).filter(is_bound).collect()
+    }
 }

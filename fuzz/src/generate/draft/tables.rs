@@ -1,89 +1,102 @@
 //! Draws grids, lists and words.
 
+use std::ops::RangeInclusive;
+
 use rand::prelude::*;
 
 use super::canvas::Canvas;
-use super::fills;
-use super::{Draft, Obstacle, numeric};
+use super::numbers::within;
+use super::{Draft, Obstacle, fills, numeric};
 use crate::generate::SizeClass;
 use crate::generate::mutate::rearrange;
-use crate::puzzle::{Breach, Domain, Field, Number, Shape, Size, Slot, Table, Value};
+use crate::puzzle::{Breach, Domain, Field, Fold, Node, Number, Shape, Slot, Table};
 
 impl Draft<'_> {
+    /// Says whether the rules that end at this table hold.
     pub(super) fn table(&mut self, slot: Slot, shape: &Shape) -> Result<bool, Obstacle> {
-        let field = &self.description.fields[slot.field];
-        let rows = self.extent(slot, &shape.sizes[0], shape.is_grid, 1)?;
-        let shape = (rows, self.extent(slot, &shape.sizes[1], shape.is_grid, rows)?);
-        self.work += shape.0 * shape.1;
+        let (field, round) =
+            (&self.description.fields[slot.field], self.description.round_at(slot));
+        let shape = self.shape(slot, shape)?;
+        self.work += 1 + shape.0 * shape.1;
         if shape.0 * shape.1 > self.style.scope().max_cells || self.work > super::WORK {
             return Err(Obstacle::Scope);
         }
-        let table = match self.relative(slot, field, shape) {
-            Some(table) => table,
-            None => self.painted(slot, field, shape)?,
+        let range = self.context().bounds(slot).map_err(|stop| self.obstacle(stop))?;
+        let model = self
+            .model
+            .filter(|it| it.block == field.block)
+            .map(|it| self.case.table(it.slot(slot.field)));
+        let planned = model
+            .filter(|it| it.shape() == shape)
+            .cloned()
+            .or_else(|| self.list_of_ends(slot.field, round, shape.1));
+        let table = match planned.or_else(|| self.relative(slot, field, shape)) {
+            Some(table) => within_domain(table, field, &range)?,
+            None => self.painted(field, shape, range)?,
         };
-        self.case.set(slot, Value::Table(table));
+        self.case.set_table(slot, table);
         self.repair.scatter_pieces(&mut self.case, slot, self.dice);
-        Ok(self.repair.ending_at(slot, &mut self.case, self.dice)?)
+        Ok(self.repair.due(|rule| rule.last_field == slot.field, round, &mut self.case, self.dice))
     }
 
-    fn extent(
-        &mut self,
-        slot: Slot,
-        size: &Size,
-        is_side: bool,
-        rows: usize,
-    ) -> Result<usize, Obstacle> {
-        let (least, most) = self.evaluate(slot, |context| context.lengths(size))?.into_inner();
-        if least == most {
-            return Ok(least);
+    fn shape(&mut self, slot: Slot, shape: &Shape) -> Result<(usize, usize), Obstacle> {
+        let lengths =
+            |size| self.context().beside(slot).lengths(size).map_err(|stop| self.obstacle(stop));
+        let (heights, mut widths) = (lengths(&shape.sizes[0])?, lengths(&shape.sizes[1])?);
+        let mut rounds =
+            self.open.iter().fold(1, |rounds: usize, it| rounds.saturating_mul(it.count));
+        for (term, share) in self.shares(slot.field) {
+            if matches!(term.node, Node::OfItems(Fold::Len, _)) && !shape.is_grid {
+                let shared = within(*widths.start() as Number..=*widths.end() as Number, &share);
+                (widths, rounds) = (*shared.start() as usize..=*shared.end() as usize, 1);
+            }
         }
-        let room = self.style.scope().max_cells / 4 / (rows * self.rounds).max(1);
-        let range =
-            self.in_scope(least as Number..=most.min(room.max(least + 16)) as Number, is_side);
-        let length = self.size(&range, is_side) as usize;
-        self.last_side = Some(length).filter(|_| is_side).or(self.last_side);
-        Ok(length)
+        let rows = self.extent(heights, shape.is_grid, rounds);
+        let model = self.model.filter(|it| it.block == self.description.fields[slot.field].block);
+        let copied = model
+            .map(|it| self.case.table(it.slot(slot.field)).shape().1)
+            .filter(|it| widths.contains(it) && !shape.is_grid);
+        Ok((
+            rows,
+            copied
+                .unwrap_or_else(|| self.extent(widths, shape.is_grid, rows.saturating_mul(rounds))),
+        ))
     }
 
-    fn painted(
+    pub(super) fn painted(
         &mut self,
-        slot: Slot,
         field: &Field,
         shape: (usize, usize),
+        mut range: RangeInclusive<Number>,
     ) -> Result<Table, Obstacle> {
         let mut symbols = Vec::new();
-        let range = match &field.domain {
-            Domain::Numbers(ends) => self.evaluate(slot, |context| context.range(ends))?,
-            Domain::Symbols(alphabet) => {
-                symbols.extend(alphabet.symbols.iter().filter(|it| !alphabet.pieces.contains(it)));
-                if symbols.is_empty() {
-                    symbols.clone_from(&alphabet.symbols);
-                }
-                0..=symbols.len() as Number - 1
+        if let Some(alphabet) = field.alphabet() {
+            symbols.extend(alphabet.symbols.iter().filter(|it| !alphabet.pieces.contains(it)));
+            if symbols.is_empty() {
+                symbols.clone_from(&alphabet.symbols);
             }
-        };
+            range = 0..=symbols.len() as Number - 1;
+        }
         if shape.0 * shape.1 == 0 {
             return Ok(Table::from_fn(!symbols.is_empty(), shape, |_, _| 0));
         }
         if range.is_empty() {
             return Err(Breach::unmet(field.span).into());
         }
-        let is_first = self.case.tables().next().is_none();
-        let fill = match is_first || self.chance(50) {
-            true => self.style.fill,
-            false => fills::choose(self.style.generator, !symbols.is_empty(), self.dice),
+        let (is_first, is_stuck) = (self.case.tables().next().is_none(), self.is_stuck());
+        let fill = match () {
+            () if is_stuck => fills::UNIFORM,
+            () if is_first || self.chance(50) => self.style.fill,
+            () => fills::choose(self.style.generator, Some(field), self.dice),
         };
-        let is_small_alphabet = (1..=9).contains(&symbols.len());
-        let window = if is_small_alphabet {
-            range.clone()
-        } else {
-            self.style.magnitude.window(&range, self.dice)
+        let window = match is_stuck || (1..=9).contains(&symbols.len()) {
+            true => range.clone(),
+            false => self.style.magnitude.window(&range, self.dice),
         };
-        let is_plain = self.style.is_extreme && self.chance(70);
+        let is_plain = self.style.is_extreme && !is_stuck && self.chance(70);
         let mut canvas =
             Canvas { shape, symbols, range, window, dice: self.dice, spots: Vec::new() };
-        if self.style.size == SizeClass::Utmost {
+        if self.style.size == SizeClass::Utmost && !is_stuck {
             let value = if canvas.symbols.is_empty() { *canvas.range.end() as i64 } else { 0 };
             return Ok(canvas.paint(|_, _, _| value));
         }
@@ -99,7 +112,7 @@ impl Draft<'_> {
 
     /// A copy or part of an earlier table, rearranged a little.
     fn relative(&mut self, slot: Slot, field: &Field, shape: (usize, usize)) -> Option<Table> {
-        if !self.style.relates || shape.0 * shape.1 == 0 || slot.round > 64 {
+        if !self.style.relates || shape.0 * shape.1 == 0 || slot.round > 64 || self.is_stuck() {
             return None;
         }
         let is_kin = |(other, table): &(Slot, &Table)| {
@@ -128,18 +141,26 @@ impl Draft<'_> {
         for _ in 0..self.dice.random_range(0..4) * usize::from(!is_permuted) {
             rearrange(&mut table, self.dice);
         }
-        match &field.domain {
-            Domain::Symbols(it) => table.map(|item| {
-                if it.symbols.contains(&(item as u8)) { item } else { it.symbols[0].into() }
-            }),
-            Domain::Numbers(ends) => {
-                let range = self
-                    .evaluate(slot, |context| context.range(ends))
-                    .ok()
-                    .filter(|it| !it.is_empty())?;
-                table.map(|item| Number::from(item).clamp(*range.start(), *range.end()) as i64);
-            }
-        }
         Some(table)
     }
+}
+
+/// Moves the items of a table that was made for another place into this one's bounds.
+fn within_domain(
+    mut table: Table,
+    field: &Field,
+    range: &RangeInclusive<Number>,
+) -> Result<Table, Breach> {
+    match &field.domain {
+        Domain::Symbols(it) => {
+            table.map(
+                |item| if it.symbols.contains(&(item as u8)) { item } else { it.symbols[0].into() },
+            )
+        }
+        Domain::Numbers(_) if range.is_empty() => return Err(Breach::unmet(field.span)),
+        Domain::Numbers(_) => {
+            table.map(|item| Number::from(item).clamp(*range.start(), *range.end()) as i64)
+        }
+    }
+    Ok(table)
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frames::Frame;
 use crate::generate::order::number_rank;
-use crate::puzzle::{Case, Description, Number, Slot, Value};
+use crate::puzzle::{Case, Description, Number, Slot};
 
 /// The items of a table take all their values if there are at most so many.
 const FEW_VALUES: Number = 10;
@@ -44,7 +44,9 @@ impl Digits {
     /// How many ways there are to fill the slot, unless they are too many to number.
     pub fn count(&self, template: &Case) -> Option<u64> {
         let base = u64::try_from(self.span_length() + self.others.len() as Number).ok()?;
-        let Value::Table(table) = template.get(self.slot) else { return Some(base) };
+        let Some(table) = template.tables_of(self.slot.field).get(self.slot.round) else {
+            return Some(base);
+        };
         let Some(plain) = table.cells().checked_sub(self.markers.len()) else { return Some(0) };
         let fillings = base.checked_pow(plain as u32)?;
         (plain + 1..=table.cells())
@@ -60,8 +62,8 @@ impl Digits {
             Some(other) => self.others[other as usize],
             None => self.span.start() + Number::from(digit),
         };
-        if let Value::Number(_) = case.get(self.slot) {
-            return case.set(self.slot, Value::Number(value(digit(base))));
+        if case.tables_of(self.slot.field).is_empty() {
+            return case.set_number(self.slot, value(digit(base)));
         }
         let table = case.table_mut(self.slot);
         let plain = table.cells() - self.markers.len();
@@ -83,9 +85,8 @@ pub(super) fn of_frame(
 ) -> Vec<Digits> {
     let lightest =
         |range: &RangeInclusive<Number>| number_rank(0.min(*range.end()).max(*range.start()));
-    let items = |slot: Slot| match frame.template.get(slot) {
-        Value::Table(table) => table.cells() as u128,
-        _ => 1,
+    let items = |slot: Slot| {
+        frame.template.tables_of(slot.field).get(slot.round).map_or(1, |it| it.cells() as u128)
     };
     let least_weight: u128 =
         frame.open.iter().map(|(slot, range)| items(*slot) * lightest(range)).sum();
@@ -125,7 +126,7 @@ pub(super) fn of_frame(
         }
         let mut others = BTreeSet::new();
         if let (Values::Around(case), None) = (values, &field.shape) {
-            let own = case.numbers().filter(|it| it.0.field == slot.field).map(|it| it.1).take(1);
+            let own = case.numbers_of(slot.field).take(1);
             others.extend(
                 own.chain([greatest]).filter(|it| range.contains(it) && !span.contains(it)),
             );

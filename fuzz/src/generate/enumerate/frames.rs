@@ -1,11 +1,16 @@
-//! Every way to settle the sizes of a small case.
+//! Every way to settle the sizes and branches of a small case.
+//!
+//! A walk follows a list of choices, and halts at the first that is still open. Each answer to that
+//! is then walked in turn.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 
-use crate::puzzle::{Case, Description, Expr, Field, Number, Slot, Table, Value};
+use crate::puzzle::{
+    Case, Description, Expr, Extremes, Field, Memo, Node, Number, Round, Slot, Table, Walker,
+};
 
 /// The most settlements to look at, whole or in part.
 const MAX_STEPS: usize = 300_000;
@@ -28,30 +33,9 @@ pub(super) fn all(
 ) -> Result<(Vec<Frame>, BTreeSet<String>)> {
     let mut search =
         FrameSearch { description, cells, frames: Vec::new(), limited: BTreeSet::new(), steps: 0 };
-    search.enter(0, Frame { template: description.blank_case(), open: Vec::new() });
+    search.explore(&mut Vec::new());
     ensure!(search.steps <= MAX_STEPS, "cases of up to {cells} cells have too many shapes to list");
     Ok((search.frames, search.limited))
-}
-
-impl Frame {
-    /// The least and the greatest that a field which has had its turn can be.
-    fn extremes(&self, field: usize, round: usize) -> (Number, Number) {
-        match self.open.iter().rfind(|(slot, _)| slot.field == field) {
-            Some((_, range)) => range.clone().into_inner(),
-            None => [self.template.number(Slot { field, round }); 2].into(),
-        }
-    }
-
-    /// The first `most` lengths after the least that these ends allow, for some values of the open slots.
-    fn lengths(&self, ends: &[Expr], round: usize, most: usize) -> RangeInclusive<usize> {
-        let extremes = |end: &Expr| end.extremes(&|field| Some(self.extremes(field, round)));
-        let least = extremes(&ends[0]).map_or(0, |it| it.0.max(0));
-        let greatest = extremes(&ends[ends.len() - 1]).map_or(least + most as Number, |it| it.1);
-        let ends = usize::try_from(least)
-            .ok()
-            .zip(usize::try_from(greatest.min(least + most as Number)).ok());
-        ends.map_or(RangeInclusive::new(1, 0), |(least, greatest)| least..=greatest)
-    }
 }
 
 struct FrameSearch<'a> {
@@ -62,60 +46,152 @@ struct FrameSearch<'a> {
     steps: usize,
 }
 
-impl FrameSearch<'_> {
-    fn enter(&mut self, block: usize, frame: Frame) {
-        let Some(lines) = self.description.blocks.get(block) else {
-            return self.frames.push(frame);
-        };
-        let counts = match &lines.rounds {
-            Some(count) => frame.lengths(std::slice::from_ref(count), 0, self.cells),
-            None => 1..=1,
-        };
-        let most = self.cells.max(1);
-        for rounds in counts.take_while(|&rounds| rounds <= most) {
-            let slots = (0..rounds)
-                .flat_map(|round| lines.fields.clone().map(move |field| Slot { field, round }));
-            self.settle(block, &Vec::from_iter(slots), frame.clone());
-        }
-    }
+/// Why a walk did not settle a whole frame.
+enum Unsettled {
+    TooLarge,
+    /// A count, a length or a branch is one of these.
+    Among(RangeInclusive<usize>),
+    /// A size is in this range, which may be far too long to go through.
+    Size(Slot, RangeInclusive<Number>),
+}
 
-    fn settle(&mut self, block: usize, slots: &[Slot], mut frame: Frame) {
+impl FrameSearch<'_> {
+    fn explore(&mut self, choices: &mut Vec<Number>) {
         self.steps += 1;
-        if frame.template.cells() > self.cells || self.steps > MAX_STEPS {
+        if self.steps > MAX_STEPS {
             return;
         }
-        let Some((&slot, rest)) = slots.split_first() else { return self.enter(block + 1, frame) };
-        let field = &self.description.fields[slot.field];
-        let range = self.range(field, slot.round, &frame);
-        if field.is_size() {
-            return self.settle_size(block, slots, range, frame);
-        }
-        frame.open.push((slot, range.clone()));
-        let Some(shape) = &field.shape else {
-            frame.template.set(slot, Value::Number(*range.start()));
-            return self.settle(block, rest, frame);
+        let frame = Frame { template: Case::blank(self.description), open: Vec::new() };
+        let (description, cells) = (self.description, self.cells);
+        let mut settling = Settling {
+            description,
+            cells,
+            frame,
+            choices: choices.iter(),
+            limited: &mut self.limited,
         };
-        let [rows, columns] =
-            shape.sizes.each_ref().map(|size| frame.lengths(size.exprs(), slot.round, self.cells));
-        // Rows with no columns have no cells, so there is no end to them.
-        if *columns.start() == 0
-            && (rows.end() - rows.start().min(rows.end()) == self.cells || *rows.end() > MAX_VALUES)
-            && shape.is_grid
-        {
-            self.limited.insert(field.name.clone());
-        }
-        for shape in rows.flat_map(|rows| columns.clone().map(move |columns| (rows, columns))) {
-            if shape.0.saturating_mul(shape.1) <= self.cells && shape.0 <= MAX_VALUES {
-                let table = Table::from_fn(field.alphabet().is_some(), shape, |_, _| 0);
-                frame.template.set(slot, Value::Table(table));
-                self.settle(block, rest, frame.clone());
-            }
+        let (result, frame) = (description.walk(&mut settling), settling.frame);
+        match result {
+            Ok(()) if frame.template.cells() <= cells => self.frames.push(frame),
+            Ok(()) | Err(Unsettled::TooLarge) => {}
+            Err(Unsettled::Among(all)) => all.for_each(|it| self.follow(choices, it as Number)),
+            Err(Unsettled::Size(slot, range)) => self.try_sizes(choices, &frame, slot, range),
         }
     }
 
-    fn range(&mut self, field: &Field, round: usize, frame: &Frame) -> RangeInclusive<Number> {
-        let extremes = |end: &Expr| end.extremes(&|field| Some(frame.extremes(field, round)));
-        match Vec::from_iter(field.bounds().iter().map(extremes))[..] {
+    fn follow(&mut self, choices: &mut Vec<Number>, choice: Number) {
+        choices.push(choice);
+        self.explore(choices);
+        choices.pop();
+    }
+
+    /// Goes up until all later values make too many cells. If it has to stop sooner, it says so.
+    fn try_sizes(
+        &mut self,
+        choices: &mut Vec<Number>,
+        frame: &Frame,
+        slot: Slot,
+        range: RangeInclusive<Number>,
+    ) {
+        let mut fruitful = 0;
+        for (tried, size) in range.clone().enumerate() {
+            if frame.fewest_cells(self.description, slot, (size, *range.end()))
+                > self.cells as Number
+            {
+                return;
+            }
+            if tried == MAX_VALUES || fruitful == self.cells + 3 {
+                self.limited.insert(self.description.fields[slot.field].name.clone());
+                return;
+            }
+            let before = self.frames.len();
+            self.follow(choices, size);
+            fruitful += usize::from(self.frames.len() > before);
+        }
+    }
+}
+
+impl Frame {
+    /// The least and the greatest that a leaf can be in a round that has had its turn up to there.
+    fn leaf(&self, description: &Description, round: Round, leaf: &Node) -> Option<Extremes> {
+        let memo = Memo::default();
+        let context = description.context(&self.template, &memo).at(round);
+        let number = match leaf {
+            Node::Field(access) if access.path.is_here() => {
+                let slot = context.slot_of(access.field);
+                match self.open.iter().rfind(|it| it.0 == slot) {
+                    Some((_, range)) => return Some(range.clone().into_inner()),
+                    None => self.template.number(slot),
+                }
+            }
+            Node::Index(block) => {
+                description.blocks[*block].repeat.as_ref()?.first.constant()?;
+                context.index(*block).ok()?
+            }
+            _ => return None,
+        };
+        Some((number, number))
+    }
+
+    /// No case has fewer cells than this in the fields that follow, while the size is within `ends`.
+    fn fewest_cells(&self, description: &Description, size: Slot, ends: Extremes) -> Number {
+        let (Description { fields, blocks, .. }, round) = (description, description.round_at(size));
+        let is_open = |block| description.is_within(round.block, block);
+        let leaf = |leaf: &Node| match leaf {
+            Node::Field(access) if access.field == size.field && access.path.is_here() => {
+                Some(ends)
+            }
+            Node::Field(access) if access.field < size.field && is_open(access.path.block) => {
+                self.leaf(description, round, leaf)
+            }
+            _ => description.leaf_extremes(leaf),
+        };
+        let least = |expr: &Expr| expr.extremes(&leaf).map_or(0, |it| it.0.clamp(0, 1 << 30));
+        let cells = |field: &Field| {
+            let sizes = field.shape.as_ref().map(|shape| &shape.sizes);
+            let items = sizes.map_or(0, |it| least(&it[0].exprs()[0]) * least(&it[1].exprs()[0]));
+            let to_come = description.ancestry(field.block).filter(|&it| !is_open(it));
+            to_come.fold(items, |cells, block| {
+                let each = if block == field.block { cells.max(1) } else { cells };
+                (each * blocks[block].counts().first().map_or(0, least)).min(1 << 60)
+            })
+        };
+        fields[size.field + 1..].iter().map(cells).sum()
+    }
+}
+
+struct Settling<'a> {
+    description: &'a Description,
+    cells: usize,
+    frame: Frame,
+    choices: std::slice::Iter<'a, Number>,
+    limited: &'a mut BTreeSet<String>,
+}
+
+impl Settling<'_> {
+    fn extremes(&self, expr: &Expr, round: Round) -> Option<Extremes> {
+        expr.extremes(&|leaf| self.frame.leaf(self.description, round, leaf))
+    }
+
+    fn choose(&mut self, among: RangeInclusive<usize>) -> Result<usize, Unsettled> {
+        if among.start() == among.end() {
+            return Ok(*among.start());
+        }
+        self.choices.next().map(|&it| it as usize).ok_or(Unsettled::Among(among))
+    }
+
+    /// The first few lengths that these ends allow, for some values of the open slots.
+    fn lengths(&self, ends: &[Expr], round: Round) -> RangeInclusive<usize> {
+        let least = self.extremes(&ends[0], round).map_or(0, |it| it.0.max(0));
+        let most = least + self.cells as Number;
+        let greatest =
+            self.extremes(&ends[ends.len() - 1], round).map_or(most, |it| it.1.min(most));
+        let ends = usize::try_from(least).ok().zip(usize::try_from(greatest).ok());
+        ends.map_or(RangeInclusive::new(1, 0), |(least, greatest)| least..=greatest)
+    }
+
+    fn range(&mut self, field: &Field, round: Round) -> RangeInclusive<Number> {
+        match Vec::from_iter(field.bounds().iter().map(|end| self.extremes(end, round)))[..] {
             [] => 0..=0,
             [Some((least, _)), Some((_, greatest))] if field.bounds()[1].constant().is_some() => {
                 least.max(i64::MIN.into())..=greatest
@@ -130,49 +206,68 @@ impl FrameSearch<'_> {
         }
     }
 
-    /// Goes up until all later values make too many cells. If it has to stop sooner, it says so.
-    fn settle_size(
-        &mut self,
-        block: usize,
-        slots: &[Slot],
-        range: RangeInclusive<Number>,
-        mut frame: Frame,
-    ) {
-        let (slot, mut fruitful) = (slots[0], 0);
-        for (tried, size) in range.clone().enumerate() {
-            if self.fewest_cells(&frame, slot, (size, *range.end())) > self.cells as Number {
-                return;
-            }
-            if tried == MAX_VALUES || fruitful == self.cells + 3 {
-                self.limited.insert(self.description.fields[slot.field].name.clone());
-                return;
-            }
-            let before = self.frames.len();
-            frame.template.set(slot, Value::Number(size));
-            self.settle(block, &slots[1..], frame.clone());
-            fruitful += usize::from(self.frames.len() > before);
+    fn require_small(&self, is_small: bool) -> Result<(), Unsettled> {
+        if is_small && self.frame.template.cells() <= self.cells {
+            Ok(())
+        } else {
+            Err(Unsettled::TooLarge)
         }
     }
+}
 
-    /// No case has fewer cells than this in the fields that follow, while the size is within `ends`.
-    fn fewest_cells(&self, frame: &Frame, size: Slot, ends: (Number, Number)) -> Number {
-        let Description { fields, blocks, .. } = self.description;
-        let extremes = |field: usize| match field.cmp(&size.field) {
-            std::cmp::Ordering::Less => Some(frame.extremes(field, size.round)),
-            std::cmp::Ordering::Equal => Some(ends),
-            std::cmp::Ordering::Greater => fields[field].extremes,
+impl Walker<'_> for Settling<'_> {
+    type Halt = Unsettled;
+
+    fn repeat(
+        &mut self,
+        block: usize,
+        outer: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), Unsettled>,
+    ) -> Result<(), Unsettled> {
+        let count = self.choose(self.lengths(self.description.blocks[block].counts(), outer))?;
+        self.require_small(count <= self.cells)?;
+        self.frame.template.add_rounds(block, count).try_for_each(|round| walk(self, round))
+    }
+
+    fn either(
+        &mut self,
+        branches: &[usize],
+        _: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), Unsettled>,
+    ) -> Result<(), Unsettled> {
+        self.require_small(true)?;
+        let taken = branches[self.choose(0..=branches.len() - 1)?];
+        let round = self.frame.template.add_branch(branches, taken);
+        walk(self, round)
+    }
+
+    fn field(&mut self, slot: Slot) -> Result<(), Unsettled> {
+        self.require_small(true)?;
+        let (field, round) =
+            (&self.description.fields[slot.field], self.description.round_at(slot));
+        let range = self.range(field, round);
+        if field.is_size() {
+            let size = self.choices.next().ok_or(Unsettled::Size(slot, range))?;
+            self.frame.template.set_number(slot, *size);
+            return Ok(());
+        }
+        self.frame.open.push((slot, range.clone()));
+        let Some(shape) = &field.shape else {
+            self.frame.template.set_number(slot, *range.start());
+            return Ok(());
         };
-        let least = |expr: &Expr| expr.extremes(&extremes).map_or(0, |it| it.0.clamp(0, 1 << 30));
-        let cells = |field: &Field| {
-            let sizes = field.shape.as_ref().map(|shape| &shape.sizes);
-            let items = sizes.map_or(0, |it| least(&it[0].exprs()[0]) * least(&it[1].exprs()[0]));
-            match &blocks[field.block].rounds {
-                Some(rounds) if field.block != fields[size.field].block => {
-                    least(rounds) * items.max(1)
-                }
-                _ => items,
-            }
-        };
-        fields[size.field + 1..].iter().map(cells).sum()
+        let [rows, columns] = shape.sizes.each_ref().map(|size| self.lengths(size.exprs(), round));
+        // Rows with no columns have no cells, so there is no end to them.
+        let is_endless =
+            rows.end() - rows.start().min(rows.end()) == self.cells || *rows.end() > MAX_VALUES;
+        if *columns.start() == 0 && is_endless && shape.is_grid {
+            self.limited.insert(field.name.clone());
+        }
+        let shape = (self.choose(rows)?, self.choose(columns)?);
+        self.require_small(shape.0.saturating_mul(shape.1) <= self.cells && shape.0 <= MAX_VALUES)?;
+        self.frame
+            .template
+            .set_table(slot, Table::from_fn(field.alphabet().is_some(), shape, |_, _| 0));
+        Ok(())
     }
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use digits::Values;
 
 use super::{Space, order};
-use crate::puzzle::{Case, Cases, Description, Node, Number, Rule, Set};
+use crate::puzzle::{Case, Cases, Description, Node, Notation, Number, Rule, Set};
 use digits::Digits;
 
 /// Past this the count would soon overflow, and the run would take centuries.
@@ -53,7 +53,8 @@ impl Enumeration {
         let (mut frames, mut limited) = frames::all(description, *cells.end())?;
         frames.retain(|frame| cells.contains(&frame.template.cells()));
         frames.sort_by_key(|frame| frame.template.cells());
-        if !description.rules.iter().all(holds_for_parts) || has_bounds_by_count(description) {
+        // Each case is made as the whole of an input.
+        if !description.rules.iter().all(Rule::holds_for_parts) {
             limited.insert(description.case_count_name().into());
         }
         let (mut sections, mut end) = (Vec::new(), 0u64);
@@ -107,31 +108,6 @@ impl Enumeration {
     }
 }
 
-/// Each case is made as the whole of an input. That leaves none out if a rule on all cases together
-/// only caps a total.
-fn holds_for_parts(rule: &Rule) -> bool {
-    let is_cap = rule.expr.readings().any(|(left, how, most)| {
-        matches!(left.node, Node::Total { .. })
-            && how.less
-            && !how.greater
-            && most.constant().is_some()
-    });
-    is_cap
-        || !rule
-            .expr
-            .descendants()
-            .any(|it| matches!(it.node, Node::Total { .. } | Node::CaseCount))
-}
-
-fn has_bounds_by_count(description: &Description) -> bool {
-    let bounds = description.fields.iter().flat_map(|field| field.exprs());
-    let rounds = description.blocks.iter().filter_map(|block| block.rounds.as_ref());
-    bounds
-        .chain(rounds)
-        .flat_map(|it| it.descendants())
-        .any(|it| matches!(it.node, Node::CaseCount))
-}
-
 /// Whether all bounds are constant, all sizes plain, and all rules only say that a marker stands once.
 fn is_exact(description: &Description) -> bool {
     let Description { fields, blocks, rules, cases, .. } = description;
@@ -142,11 +118,11 @@ fn is_exact(description: &Description) -> bool {
     };
     let places_marker = |rule: &Rule| {
         rule.expr.readings().any(|(left, how, right)| {
-            matches!(left.bare(), Node::Count(field, Set::Symbols(bits)) if is_marker(*field, *bits))
+            matches!(left.bare(), Node::Count(access, Set::Symbols(bits)) if access.path.is_here() && is_marker(access.field, *bits))
                 && (how.equal && right.constant() == Some(1))
         })
     };
-    let rounds = blocks.iter().filter_map(|block| block.rounds.as_ref());
+    let rounds = blocks.iter().flat_map(|block| block.counts());
     let mut exprs = fields.iter().flat_map(|field| field.exprs()).chain(rounds);
     let is_natural = |field: usize| fields[field].extremes.is_some_and(|ends| ends.0 > 0);
     exprs.all(|it| {
@@ -158,6 +134,7 @@ fn is_exact(description: &Description) -> bool {
             .filter(|it| it.is_grid())
             .flat_map(|it| it.sizes())
             .all(|it| it.constant() != Some(0))
+        && fields.iter().all(|it| !matches!(it.notation, Notation::Decimal(_)))
         && !matches!(cases, Cases::Until(..))
         && rules.iter().all(places_marker)
 }

@@ -1,13 +1,12 @@
-//! Repairs that change single cells: counts and distinct items.
+//! Repairs that change single cells, to meet a count.
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use rand::prelude::*;
 
 use super::RuleRepair;
 use crate::generate::Dice;
-use crate::puzzle::{Members, Node, Number, Slot, Stop};
+use crate::puzzle::{Access, Members, Node, Number, Slot, Stop};
 
 /// Some items that a table may hold.
 pub(super) struct ItemChoices(Vec<RangeInclusive<Number>>);
@@ -25,7 +24,7 @@ impl ItemChoices {
             }
             return Self(symbols.into_iter().map(|it| it.into()..=it.into()).collect());
         }
-        let (Ok(range), Members::Numbers(members)) = (job.range(slot), members) else {
+        let (Ok(range), Members::Numbers(members)) = (job.context().bounds(slot), members) else {
             return Self(vec![]);
         };
         let ((least, greatest), (first, last)) = (range.into_inner(), members.clone().into_inner());
@@ -49,12 +48,16 @@ impl RuleRepair<'_, '_> {
     /// What the `border` rules allow on this table's rim.
     pub(super) fn rim_rules(&self, slot: Slot) -> Vec<Members> {
         let sets = self.repair.description.rules.iter().filter_map(|rule| match rule.expr.bare() {
-            Node::Border(field, set) if *field == slot.field && rule.last_field == slot.field => {
+            Node::Border(access, set)
+                if access.field == slot.field
+                    && access.path.is_here()
+                    && rule.last_field == slot.field =>
+            {
                 Some(set)
             }
             _ => None,
         });
-        sets.filter_map(|set| self.evaluate(|it| it.members(set)).ok()).collect()
+        sets.filter_map(|set| self.context().beside(slot).members(set).ok()).collect()
     }
 
     /// Writes the item, unless that would break a border or a rule about this very cell.
@@ -120,20 +123,23 @@ impl RuleRepair<'_, '_> {
         }
     }
 
-    /// Gives each item that comes again the next value that is not used.
-    pub(super) fn make_distinct(&mut self, slot: Slot) -> Result<(), Stop> {
-        let (range, field) = (self.range(slot)?, &self.repair.description.fields[slot.field]);
-        let table = self.case.table_mut(slot);
-        let used = HashSet::<i64>::from_iter(table.items());
-        let start = table.items().min().unwrap_or(0);
-        let values = (start..=*range.end() as i64).chain((*range.start() as i64..start).rev());
-        let is_known =
-            |item: &i64| field.alphabet().is_none_or(|it| it.symbols.contains(&(*item as u8)));
-        let unused = values.filter(is_known).filter(|item| !used.contains(item));
-        let mut unused = Vec::from_iter(unused.take(table.cells() - used.len()));
-        unused.shuffle(self.dice);
-        let mut seen = HashSet::new();
-        table.map(|item| if seen.insert(item) { item } else { unused.pop().unwrap_or(item) });
+    /// The same for a number in several rounds.
+    pub(super) fn convert_rounds(
+        &mut self,
+        access: &Access,
+        count: usize,
+        members: &Members,
+        inside: bool,
+    ) -> Result<(), Stop> {
+        let slots =
+            self.context().rounds(&access.path)?.map(|round| Slot { field: access.field, round });
+        let mut slots =
+            Vec::from_iter(slots.filter(|&it| members.has(self.case.number(it) as i64) != inside));
+        for &slot in &*slots.partial_shuffle(self.dice, count).0 {
+            if let Some(item) = ItemChoices::of(self, slot, members, inside).draw(self.dice) {
+                self.case.set_number(slot, item.into());
+            }
+        }
         Ok(())
     }
 }

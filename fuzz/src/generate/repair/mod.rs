@@ -4,6 +4,10 @@
 //! and the caller checks the result.
 
 mod cells;
+mod distinct;
+mod edges;
+mod items;
+mod order;
 mod paths;
 mod sums;
 
@@ -13,10 +17,11 @@ use rand::prelude::*;
 
 use super::Dice;
 use crate::puzzle::{
-    Case, Comparison, Description, Expr, Members, Memo, Node, Number, Rule, Slot, Stop, Value,
-    regions,
+    Binding, Case, Comparison, Context, Description, Expr, Fold, Members, Memo, Node, Number,
+    Round, Rule, Slot, Spot, Stop, regions,
 };
 use cells::ItemChoices;
+pub(super) use distinct::with_distinct_items;
 
 const PASSES: usize = 5;
 
@@ -35,9 +40,10 @@ struct RuleRepair<'a, 'b> {
     repair: &'b mut Repair<'a>,
     case: &'b mut Case,
     dice: &'b mut Dice,
-    round: usize,
-    /// Tables go first, since numbers were drawn with care and other fields may depend on them.
-    may_change_numbers: bool,
+    binding: Binding,
+    memo: Memo,
+    /// How often all rules have been gone through before.
+    pass: usize,
 }
 
 impl<'a> Repair<'a> {
@@ -45,27 +51,33 @@ impl<'a> Repair<'a> {
         Self { description, spots: Vec::new(), placed: Vec::new(), pinned: HashSet::new() }
     }
 
-    /// Repairs the rules that end at a table that was just drawn, and says whether they hold.
-    pub fn ending_at(
+    /// Repairs those of a round's rules that have just become `due`, and says whether they hold.
+    pub fn due(
         &mut self,
-        slot: Slot,
+        is_due: impl Fn(&Rule) -> bool,
+        round: Round,
         case: &mut Case,
         dice: &mut Dice,
-    ) -> Result<bool, Stop> {
-        let description = self.description;
-        let is_repeated = description.blocks[description.fields[slot.field].block].rounds.is_some();
-        let is_due = |rule: &&Rule| rule.last_field == slot.field && rule.each_round == is_repeated;
-        let rules = Vec::from_iter(
-            description.rules.iter().filter(is_due).map(|rule| (rule, slot.round..slot.round + 1)),
-        );
-        self.run(rules, case, dice)
+    ) -> bool {
+        let rules = self
+            .description
+            .rules
+            .iter()
+            .filter(|it| it.block == round.block && !it.looks_ahead && is_due(it));
+        self.run(rules.map(|rule| (rule, round.number..round.number + 1)).collect(), case, dice)
     }
 
     /// Repairs every rule of a whole case.
-    pub fn all(&mut self, case: &mut Case, dice: &mut Dice) -> Result<bool, Stop> {
-        let rules =
-            Vec::from_iter(self.description.rules.iter().map(|rule| (rule, 0..rule.rounds(case))));
-        self.run(rules, case, dice)
+    pub fn all(&mut self, case: &mut Case, dice: &mut Dice) -> bool {
+        self.run(
+            self.description
+                .rules
+                .iter()
+                .map(|rule| (rule, 0..case.round_count(rule.block)))
+                .collect(),
+            case,
+            dice,
+        )
     }
 
     fn run(
@@ -73,41 +85,43 @@ impl<'a> Repair<'a> {
         mut rules: Vec<(&Rule, std::ops::Range<usize>)>,
         case: &mut Case,
         dice: &mut Dice,
-    ) -> Result<bool, Stop> {
-        // Paths are carved last, between whatever the others have placed.
+    ) -> bool {
+        // Paths are carved last, between whatever the others have placed, and sorting changes no value.
         rules.sort_by_key(|(rule, _)| match rule.expr.bare() {
             Node::Border(..) => 0,
-            Node::Connected { .. } | Node::Reaches { .. } => 2,
+            Node::Connected { .. }
+            | Node::Reaches { .. }
+            | Node::OfItems(Fold::Sorted, _)
+            | Node::OfTerms(Fold::Sorted, _) => 2,
             _ => 1,
         });
-        for pass in 0..PASSES {
+        (0..PASSES).any(|pass| {
             let (mut all_hold, mut memo) = (true, Memo::default());
             for (rule, rounds) in &rules {
-                for round in rounds.clone() {
-                    match self.description.context(case, &memo).in_round(round).holds(&rule.expr) {
-                        Ok(true) => continue,
-                        // An earlier rule may be there to guard this one.
-                        Err(stop) if all_hold => return Err(stop),
-                        _ => all_hold = false,
+                for round in rounds.clone().map(|number| Round { block: rule.block, number }) {
+                    // One that cannot be worked out is left to the caller's check, which knows its guards.
+                    if self.description.context(case, &memo).at(round).holds(&rule.expr)
+                        != Ok(false)
+                    {
+                        continue;
                     }
-                    let _ = RuleRepair {
-                        repair: self,
-                        case,
-                        dice,
-                        round,
-                        may_change_numbers: pass >= 2,
-                    }
-                    .make(&rule.expr);
-                    if !rule.each_round {
-                        memo = Memo::default();
-                    }
+                    all_hold = false;
+                    let _ = self.job(case, dice, round, pass).make(&rule.expr);
+                    memo.forget(rule.block);
                 }
             }
-            if all_hold {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+            all_hold
+        })
+    }
+
+    fn job<'b>(
+        &'b mut self,
+        case: &'b mut Case,
+        dice: &'b mut Dice,
+        round: Round,
+        pass: usize,
+    ) -> RuleRepair<'a, 'b> {
+        RuleRepair { repair: self, case, dice, binding: round.into(), memo: Memo::default(), pass }
     }
 
     /// Puts down some of each piece that may come more than once. The rules then trim them.
@@ -118,30 +132,25 @@ impl<'a> Repair<'a> {
             let most = *[0, 1, 2, 4, 4, 8, 64].choose(dice).expect("not empty");
             let count = dice.random_range(most / 2..=most).min(room);
             let spots = std::mem::take(&mut self.spots);
-            let mut job = RuleRepair {
-                repair: self,
-                case,
-                dice,
-                round: slot.round,
-                may_change_numbers: false,
-            };
-            job.convert(slot, count, &Members::Symbols(1 << piece), true);
+            self.job(case, dice, self.description.round_at(slot), 0).convert(
+                slot,
+                count,
+                &Members::Symbols(1 << piece),
+                true,
+            );
             self.spots = spots;
         }
     }
 }
 
 impl RuleRepair<'_, '_> {
-    fn evaluate<T>(
-        &self,
-        work: impl FnOnce(crate::puzzle::Context) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        work(self.repair.description.context(self.case, &Memo::default()).in_round(self.round))
+    fn context(&self) -> Context<'_> {
+        self.repair.description.context(self.case, &self.memo).at(self.binding)
     }
 
-    fn slot(&self, field: usize) -> Slot {
-        let is_repeated = matches!(self.case.0[field], Value::Rounds(_));
-        Slot { field, round: if is_repeated { self.round } else { 0 } }
+    /// Tables go first, since numbers were drawn with care and other fields may depend on them.
+    fn may_change_numbers(&self) -> bool {
+        self.pass >= 2
     }
 
     fn make(&mut self, rule: &Expr) -> Result<(), Stop> {
@@ -151,8 +160,8 @@ impl RuleRepair<'_, '_> {
                 let side = self.dice.random_range(0..2);
                 self.make(&sides[side])?;
             }
-            Node::Border(field, set) => {
-                let (slot, members) = (self.slot(*field), self.evaluate(|it| it.members(set))?);
+            Node::Border(access, set) => {
+                let (slot, members) = (self.context().slot(access)?, self.context().members(set)?);
                 let items = ItemChoices::of(self, slot, &members, true);
                 let is_mixed = self.dice.random();
                 let Some(first) = items.draw(self.dice) else { return Ok(()) };
@@ -164,35 +173,64 @@ impl RuleRepair<'_, '_> {
                     }
                 }
             }
-            Node::Connected { field, of, diagonal } => {
-                let members = self.evaluate(|it| it.members(of))?;
-                self.connect(self.slot(*field), &members, *diagonal);
+            Node::Connected { grid, of, diagonal } => {
+                self.connect(self.context().slot(grid)?, &self.context().members(of)?, *diagonal)
             }
-            Node::Reaches { field, sets, diagonal } => {
-                let sets = self.evaluate(|it| {
-                    Ok([it.members(&sets[0])?, it.members(&sets[1])?, it.members(&sets[2])?])
-                })?;
-                self.lead_to_goals(self.slot(*field), &sets, *diagonal);
+            Node::Reaches { grid, sets, diagonal } => {
+                let members = |set: usize| self.context().members(&sets[set]);
+                self.lead_to_goals(
+                    self.context().slot(grid)?,
+                    &[members(0)?, members(1)?, members(2)?],
+                    *diagonal,
+                );
             }
-            Node::Distinct(field) => self.make_distinct(self.slot(*field))?,
-            Node::Compare(..) => {
-                let mut readings = Vec::from_iter(rule.readings());
-                readings.shuffle(self.dice);
-                for (left, how, right) in readings {
-                    let goal = self.evaluate(|it| it.value(right))?;
-                    let goal = self.allowed(how, goal);
-                    if self.steer(left, goal)? {
-                        break;
-                    }
-                }
+            Node::Graph { rule, ends, .. } => {
+                let mut graphs = self.repair.description.graphs.iter();
+                let graph =
+                    graphs.find(|it| it.fields().iter().any(|it| it.field == ends[0].field));
+                graph
+                    .filter(|it| it.block == ends[0].path.within)
+                    .map(|graph| self.mend_graph(graph, *rule))
+                    .transpose()?;
             }
-            _ => {}
+            Node::OfItems(Fold::Distinct, access) => {
+                self.make_distinct(self.context().slot(access)?)?
+            }
+            Node::OfItems(Fold::Sorted, access) => {
+                self.sort_items(self.context().slot(access)?, true)
+            }
+            Node::OfTerms(Fold::Sorted, all) => {
+                let (field, path) = (all[0].terms[0].fields().next(), all[0].path());
+                field
+                    .zip(path)
+                    .map(|(field, path)| self.sort_rounds(field, path, true))
+                    .transpose()?;
+            }
+            Node::OfTerms(Fold::All, all) => self.make_all(&all[0])?,
+            Node::OfTerms(Fold::Any, all) => self.make_any(&all[0])?,
+            Node::CompareWords(how, sides) if self.compare_words(*how, sides)? => {}
+            Node::Compare(..) if self.steer_a_side(rule)? => {}
+            _ => _ = self.nudge(rule, true),
         }
+        self.memo.forget(self.binding.round.block);
         Ok(())
     }
 
+    fn steer_a_side(&mut self, rule: &Expr) -> Result<bool, Stop> {
+        let mut readings = Vec::from_iter(rule.readings());
+        readings.shuffle(self.dice);
+        for (left, how, right) in readings {
+            let Ok(bound) = self.context().value(right) else { continue };
+            let goal = self.allowed(how, bound);
+            if self.steer(left, goal)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn make_unless_true(&mut self, rule: &Expr) -> Result<(), Stop> {
-        if self.evaluate(|it| it.holds(rule))? { Ok(()) } else { self.make(rule) }
+        if self.context().holds(rule)? { Ok(()) } else { self.make(rule) }
     }
 
     /// The value nearest to `bound` that compares with it in this way.
@@ -208,15 +246,23 @@ impl RuleRepair<'_, '_> {
 
     /// Gives the expression this value, and says whether it is of a kind that can be steered.
     fn steer(&mut self, expr: &Expr, goal: Number) -> Result<bool, Stop> {
-        let excess = self.evaluate(|it| it.value(expr))?.saturating_sub(goal);
+        let Ok(value) = self.context().value(expr) else { return Ok(false) };
+        let (excess, fields) = (value.saturating_sub(goal), &self.repair.description.fields);
         match expr.bare() {
-            Node::Count(field, set) => {
-                let members = self.evaluate(|it| it.members(set))?;
-                let count = usize::try_from(excess.unsigned_abs()).unwrap_or(usize::MAX);
-                self.convert(self.slot(*field), count, &members, excess < 0);
+            Node::Count(access, set) => {
+                let (members, count) = (
+                    self.context().members(set)?,
+                    usize::try_from(excess.unsigned_abs()).unwrap_or(usize::MAX),
+                );
+                match fields[access.field].shape {
+                    Some(_) => {
+                        self.convert(self.context().slot(access)?, count, &members, excess < 0)
+                    }
+                    None => self.convert_rounds(access, count, &members, excess < 0)?,
+                }
             }
-            Node::Item(field, place) => {
-                let (slot, cell) = (self.slot(*field), self.evaluate(|it| it.cell(*field, place))?);
+            Node::Item(access, place) => {
+                let Spot { slot, cell } = self.context().spot(access, place)?;
                 let old = self.case.table(slot).get(cell);
                 let wanted = ItemChoices::of(self, slot, &Members::Numbers(goal..=goal), true)
                     .draw(self.dice);
@@ -230,33 +276,25 @@ impl RuleRepair<'_, '_> {
                     self.repair.pinned.insert((slot, cell));
                 }
             }
-            Node::Sum(field) => self.lower_sum(self.slot(*field), excess)?,
-            Node::SumOfRounds { term, .. } => match term.field() {
-                Some(field) if !self.repair.description.fields[field].is_size() => {
-                    self.lower_sum_of_rounds(field, excess)?
-                }
-                _ => return Ok(false),
-            },
-            Node::Field(field)
-                if self.may_change_numbers && !self.repair.description.fields[*field].is_size() =>
+            Node::OfItems(Fold::Sum, access) => {
+                self.lower_sum(self.context().slot(access)?, excess)?
+            }
+            Node::OfItems(fold @ (Fold::Min | Fold::Max), access) => {
+                return self.set_extreme(self.context().slot(access)?, *fold, goal);
+            }
+            Node::OfTerms(Fold::Sum, all) => return self.lower_sum_of_terms(all, excess),
+            Node::Field(access)
+                if (self.may_change_numbers() || !access.path.is_here())
+                    && !fields[access.field].is_size() =>
             {
-                let slot = self.slot(*field);
-                let range = self.range(slot)?;
-                if !range.contains(&goal) {
+                let slot = self.context().slot(access)?;
+                if !self.context().bounds(slot)?.contains(&goal) {
                     return Ok(false);
                 }
-                self.case.set(slot, Value::Number(goal));
+                self.case.set_number(slot, goal);
             }
             _ => return Ok(false),
         }
         Ok(true)
-    }
-
-    /// The values that a number or the items of a table may have. For symbols it is all of ASCII.
-    fn range(&self, slot: Slot) -> Result<std::ops::RangeInclusive<Number>, Stop> {
-        match self.repair.description.fields[slot.field].bounds().try_into() {
-            Ok(ends) => self.evaluate(|it| it.in_round(slot.round).range(ends)),
-            Err(_) => Ok(0..=127),
-        }
     }
 }

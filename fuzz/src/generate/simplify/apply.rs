@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Change, Edit, Scale};
+use crate::generate::graphs;
 use crate::generate::order::{Complexity, ranker};
 use crate::generate::reshape::{self, Axis, Growth, Place};
-use crate::puzzle::{Case, Description, Slot, Table, Value};
+use crate::puzzle::{Case, Description, Number, Role, Slot, Table};
 
 impl Edit {
     /// The changed case, if it is valid and simpler. `bar` is the complexity of the old one.
@@ -14,7 +15,7 @@ impl Edit {
             Change::Cut { axis, at, lines } => cut(description, old, axis, at, lines)?,
             Change::CutAndRaise { axis, at, lines } => {
                 let mut raised = old.clone();
-                map(&mut raised, false, |_| i64::MAX);
+                map(&mut raised, amounts(description), |_| i64::MAX);
                 cut(description, &raised, axis, at, lines)?
             }
             Change::Cross { axes: [rows, columns], at } => {
@@ -24,17 +25,19 @@ impl Edit {
                 }
             }
             Change::Turn(which) => reshape::turn(description, old, which)?,
-            _ => reshape::refit(
-                description,
-                self.in_place(description, old)?,
-                [usize::MAX; 2],
-                Growth::Tile,
-            )?,
+            Change::CutAndRenumber { size, ref lines, by_value } => {
+                reshape::cut_and_renumber(description, old, size, lines.clone(), by_value)?
+            }
+            Change::Graph { place, round, ref removal } => {
+                graphs::smaller(description, old, &description.graphs[place], round, removal)?
+            }
+            _ => reshape::refit(description, &self.in_place(description, old)?)?,
         };
-        if let Some((slot, number)) =
-            self.lowers.filter(|(slot, _)| slot.round < case.values(slot.field).len())
-        {
-            case.set(slot, Value::Number(number));
+        let exists = |(slot, _): &(Slot, Number)| {
+            slot.round < case.round_count(description.fields[slot.field].block)
+        };
+        if let Some((slot, number)) = self.lowers.filter(exists) {
+            case.set_number(slot, number);
         }
         (Complexity::of(description, &case) < *bar && description.check_case(&case).is_ok())
             .then_some(case)
@@ -60,24 +63,34 @@ impl Edit {
         }
         let mut case = old.clone();
         match self.change {
-            Change::Number(slot, number) => case.set(slot, Value::Number(number)),
-            Change::Column(field) => {
-                case.0[field] = Value::Rounds(vec![Value::Number(0); old.values(field).len()])
-            }
-            Change::Rename { of_symbols, from, to } => {
-                map(&mut case, of_symbols, |item| if item == from { to } else { item })
+            Change::Number(slot, number) => case.set_number(slot, number),
+            Change::Column(field) => map(&mut case, [field], |_| 0),
+            Change::Rename { of_symbols, field, from, to } => {
+                let is_ours = |&it: &usize| match field {
+                    Some(field) => field == it,
+                    None => {
+                        description.fields[it].alphabet().is_some() == of_symbols
+                            && is_renamed(description, it)
+                    }
+                };
+                map(&mut case, (0..description.fields.len()).filter(is_ours), |item| {
+                    if item == from { to } else { item }
+                })
             }
             Change::Scale(Scale::Subtract(by)) => {
-                map(&mut case, false, |item| item.saturating_sub(by))
+                map(&mut case, amounts(description), |item| item.saturating_sub(by))
             }
-            Change::Scale(Scale::Halve) => map(&mut case, false, |item| item - item / 2),
+            Change::Scale(Scale::Halve) => {
+                map(&mut case, amounts(description), |item| item - item / 2)
+            }
             Change::Scale(Scale::Ranks) => {
-                let tables = old.tables().filter(|(_, table)| !table.has_symbols());
                 let order = Vec::from_iter(BTreeSet::from_iter(
-                    tables.flat_map(|(_, table)| table.items()),
+                    amounts(description).flat_map(|it| items(old, it)),
                 ));
                 let first = (*order.first()?).clamp(0, 1);
-                map(&mut case, false, |item| first + order.partition_point(|&it| it < item) as i64);
+                map(&mut case, amounts(description), |item| {
+                    first + order.partition_point(|&it| it < item) as i64
+                });
             }
             Change::Move { slot, from, to, behind } => {
                 case.table_mut(slot).set(to, old.table(slot).get(from));
@@ -90,11 +103,38 @@ impl Edit {
     }
 }
 
-fn map(case: &mut Case, of_symbols: bool, change: impl Fn(i64) -> i64) {
-    let slots = Vec::from_iter(
-        case.tables().filter(|(_, table)| table.has_symbols() == of_symbols).map(|it| it.0),
-    );
-    slots.into_iter().for_each(|slot| case.table_mut(slot).map(&change));
+/// Whether a field has many values, which change together with equal ones elsewhere. A graph's
+/// ends do not, since that would merge two vertices.
+pub(super) fn is_renamed(description: &Description, place: usize) -> bool {
+    let field = &description.fields[place];
+    let mut stated =
+        description.graphs.iter().filter(|it| !it.rules.is_empty()).flat_map(|it| it.fields());
+    (field.shape.is_some() || field.block > 0)
+        && !field.is_size()
+        && stated.all(|end| end.field != place)
+}
+
+/// The fields of many numbers that are scaled together: tables, and the free numbers of rounds.
+pub(super) fn amounts(description: &Description) -> impl Iterator<Item = usize> {
+    (0..description.fields.len()).filter(|&place| {
+        let field = &description.fields[place];
+        is_renamed(description, place)
+            && field.alphabet().is_none()
+            && (field.shape.is_some() || field.role == Role::Free)
+    })
+}
+
+/// The items of a field's tables, or its numbers in all rounds.
+pub(super) fn items(case: &Case, field: usize) -> impl Iterator<Item = i64> {
+    case.tables_of(field).iter().flat_map(Table::items).chain(case.column(field).iter().copied())
+}
+
+fn map(case: &mut Case, fields: impl IntoIterator<Item = usize>, change: impl Fn(i64) -> i64) {
+    for field in fields {
+        for round in 0..case.tables_of(field).len().max(case.column(field).len()) {
+            reshape::relabel(case, Slot { field, round }, |item| change(item as i64).into());
+        }
+    }
 }
 
 fn cut(description: &Description, old: &Case, axis: Axis, at: Place, lines: usize) -> Option<Case> {
@@ -102,7 +142,7 @@ fn cut(description: &Description, old: &Case, axis: Axis, at: Place, lines: usiz
     let mut case = reshape::resize(description, old, axis, length, at, Growth::Tile)?;
     for (slot, before) in old.tables() {
         // Rounds may have gone, and then the slot is another table's.
-        if case.values(slot.field).len() == old.values(slot.field).len()
+        if case.tables_of(slot.field).len() == old.tables_of(slot.field).len()
             && case.table(slot).shape() != before.shape()
         {
             rescue(description, slot, before, case.table_mut(slot), at);

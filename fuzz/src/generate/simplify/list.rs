@@ -2,10 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::apply::{amounts, is_renamed, items};
 use super::{Change, Edit, Scale, Sweep, halvings, starts};
+use crate::generate::graphs::Removal;
 use crate::generate::order::{number_rank, ranker};
 use crate::generate::reshape::{self, Axis};
-use crate::puzzle::{Case, Description, Memo, Number, Role, Slot, Stream, Table, regions};
+use crate::puzzle::{
+    Case, Description, Field, Memo, Number, Role, Round, Slot, Stream, Table, regions,
+};
 
 /// Up to this many cells a case is cheap to run, and every cell is worth its own edits.
 const SMALL: usize = 100;
@@ -14,7 +18,8 @@ const SMALL: usize = 100;
 pub fn edits<'a>(description: &'a Description, case: &'a Case, sweep: Sweep) -> Stream<'a, Edit> {
     let list = EditList { description, case, sweep };
     let is_small = case.cells() <= SMALL;
-    let passes: [(bool, Pass<'a>); 10] = [
+    let passes: [(bool, Pass<'a>); 11] = [
+        (true, EditList::graphs),
         (is_small, EditList::numbers),
         (true, EditList::cuts),
         (true, EditList::scales),
@@ -76,14 +81,7 @@ impl<'a> EditList<'a> {
     }
 
     fn simplest(self, slot: Slot) -> Number {
-        let ends = self.description.fields[slot.field].bounds().try_into();
-        let range = ends.ok().and_then(|ends| {
-            self.description
-                .context(self.case, &Memo::default())
-                .in_round(slot.round)
-                .range(ends)
-                .ok()
-        });
+        let range = self.description.range_at(self.case, slot);
         range.map_or(0, |range| 0.min(*range.end()).max(*range.start()))
     }
 
@@ -101,9 +99,7 @@ impl<'a> EditList<'a> {
 
     fn numbers(self) -> Stream<'a, Change> {
         let is_open = move |field: usize| !self.description.fields[field].is_size();
-        let is_column = move |&field: &usize| {
-            self.case.values(field).len() > 1 && self.description.fields[field].shape.is_none()
-        };
+        let is_column = move |&field: &usize| self.case.column(field).len() > 1;
         let columns =
             (0..self.description.fields.len()).filter(is_column).filter(move |&it| is_open(it));
         let numbers =
@@ -111,6 +107,36 @@ impl<'a> EditList<'a> {
         Box::new(columns.map(Change::Column).chain(numbers.flat_map(move |(slot, number)| {
             simpler_numbers(number, self.simplest(slot)).map(move |to| Change::Number(slot, to))
         })))
+    }
+
+    /// Contracting edges keeps a graph connected, and keeps its long paths and its branchings.
+    fn graphs(self) -> Stream<'a, Change> {
+        let all = self.description.graphs.iter().enumerate().filter(|(_, graph)| {
+            graph.size().is_some_and(|it| self.description.fields[it].is_size())
+        });
+        let rounds = all.flat_map(move |(place, graph)| {
+            (0..self.case.round_count(graph.block))
+                .map(move |number| (place, graph, Round { block: graph.block, number }))
+        });
+        Box::new(rounds.take(self.most()).flat_map(move |(place, graph, round)| {
+            let memo = Memo::default();
+            let context = self.description.context(self.case, &memo).at(round);
+            let edges = graph.edges(context).map_or(0, |it| it.len());
+            let vertices = context
+                .range(&graph.vertices)
+                .map_or(0, |it| (it.end() - it.start() + 1).max(0) as usize);
+            let parts = move |length: usize, size: usize| {
+                starts(length, size, self.sweep)
+                    .filter(move |_| size <= length)
+                    .map(move |start| start..start + size)
+            };
+            let removals = halvings(edges.max(vertices).div_ceil(2)).flat_map(move |size| {
+                parts(edges, size)
+                    .map(Removal::Contract)
+                    .chain(parts(vertices, size).map(Removal::Drop))
+            });
+            removals.map(move |removal| Change::Graph { place, round, removal })
+        }))
     }
 
     /// All axes take turns at each size of cut, so that none is ground down while another is long.
@@ -131,10 +157,35 @@ impl<'a> EditList<'a> {
             let places = starts(last + lines, lines, self.sweep).map(|start| [start; 2]);
             // Where one number gives rows and columns, those can go from opposite ends.
             let corners = [[0, last], [last, 0]].into_iter().filter(move |_| self.is_square(axis));
-            let has_numbers = self.tables().any(|(_, table)| !table.has_symbols());
+            let has_numbers = amounts(self.description).next().is_some();
             let raised = has_numbers.then_some(Change::CutAndRaise { axis, at: [last; 2], lines });
-            places.chain(corners).map(move |at| Change::Cut { axis, at, lines }).chain(raised)
+            let renumbered = self.pointed_into(axis).into_iter().flat_map(move |size| {
+                starts(last + lines, lines, self.sweep).flat_map(move |start| {
+                    [true, false].map(|by_value| Change::CutAndRenumber {
+                        size,
+                        lines: start..start + lines,
+                        by_value,
+                    })
+                })
+            });
+            places
+                .chain(corners)
+                .map(move |at| Change::Cut { axis, at, lines })
+                .chain(renumbered)
+                .chain(raised)
         }))
+    }
+
+    /// The axis's size, if a list of that length points into it.
+    fn pointed_into(self, axis: Axis) -> Option<Slot> {
+        let Axis::Stated(slot) = axis else { return None };
+        let is_list = |field: &Field| {
+            let mut lengths = field.sizes().chain(self.description.blocks[field.block].counts());
+            matches!(field.role, Role::Coordinate { size, .. } if size == slot.field)
+                && !field.is_grid()
+                && lengths.any(|it| it.offset().0.field() == Some(slot.field) && it.offset().1 == 0)
+        };
+        self.description.fields.iter().any(is_list).then_some(slot)
     }
 
     fn is_square(self, axis: Axis) -> bool {
@@ -145,11 +196,15 @@ impl<'a> EditList<'a> {
         let shape = self.description.fields[slot.field].shape.as_ref()?;
         let axis = |dimension: usize| match shape.sizes[dimension].exprs() {
             [size] => {
-                let field = size.fields().find(|&it| self.description.fields[it].is_size())?;
-                Some(Axis::Stated(Slot {
-                    field,
-                    round: slot.round.min(self.case.values(field).len() - 1),
-                }))
+                let (fields, memo) = (&self.description.fields, Memo::default());
+                let is_ours = |&it: &usize| {
+                    fields[it].is_size()
+                        && self.description.is_within(fields[slot.field].block, fields[it].block)
+                };
+                let field = size.fields().find(is_ours)?;
+                Some(Axis::Stated(
+                    self.description.context(self.case, &memo).beside(slot).slot_of(field),
+                ))
             }
             _ => Some(Axis::Free(slot, dimension)),
         };
@@ -171,10 +226,12 @@ impl<'a> EditList<'a> {
     }
 
     fn scales(self) -> Stream<'a, Change> {
-        let numeric = self.tables().filter(|(_, table)| !table.has_symbols());
-        let room = numeric
-            .filter_map(|(slot, table)| {
-                Some(Number::from(table.items().min()?) - self.simplest(slot))
+        let room = amounts(self.description)
+            .filter_map(|field| {
+                Some(
+                    Number::from(items(self.case, field).min()?)
+                        - self.simplest(Slot { field, round: 0 }),
+                )
             })
             .min();
         let scales = room.into_iter().flat_map(|room| {
@@ -221,12 +278,26 @@ impl<'a> EditList<'a> {
     }
 
     fn renames(self) -> Stream<'a, Change> {
-        Box::new(self.tables().flat_map(move |(slot, table)| {
-            let (items, of_symbols) =
-                (BTreeSet::from_iter(table.items().take(10_000)), table.has_symbols());
-            items.into_iter().take(self.most()).flat_map(move |from| {
-                self.simpler_items(slot, from).into_iter().map(move |to| Change::Rename {
+        let fields =
+            (0..self.description.fields.len()).filter(move |&it| is_renamed(self.description, it));
+        Box::new(fields.flat_map(move |field| {
+            let (slot, of_symbols) =
+                (Slot { field, round: 0 }, self.description.fields[field].alphabet().is_some());
+            let reaches = if self.case.column(field).is_empty() {
+                vec![None]
+            } else {
+                vec![None, Some(field)]
+            };
+            let olds = BTreeSet::from_iter(items(self.case, field).take(10_000))
+                .into_iter()
+                .take(self.most());
+            let pairs = olds.flat_map(move |from| {
+                self.simpler_items(slot, from).into_iter().map(move |to| (from, to))
+            });
+            pairs.flat_map(move |(from, to)| {
+                reaches.clone().into_iter().map(move |field| Change::Rename {
                     of_symbols,
+                    field,
                     from,
                     to,
                 })
@@ -269,6 +340,6 @@ impl<'a> EditList<'a> {
                 (0..table.cells())
                     .flat_map(move |one| (0..one).map(move |other| Change::Swap(slot, one, other)))
             });
-        Box::new(swaps.chain((1..8).map(Change::Turn)))
+        Box::new(swaps.chain((1..8).filter(move |_| self.description.has_grid()).map(Change::Turn)))
     }
 }

@@ -6,8 +6,11 @@
 mod apply;
 mod list;
 
+use std::ops::Range;
+
+use super::graphs::Removal;
 use super::reshape::{Axis, Place};
-use crate::puzzle::{Number, Slot};
+use crate::puzzle::{Number, Round, Slot};
 
 pub use list::edits;
 
@@ -42,6 +45,18 @@ enum Change {
         at: Place,
         lines: usize,
     },
+    /// A cut that keeps lists of pointers, such as a permutation, whole.
+    CutAndRenumber {
+        size: Slot,
+        lines: Range<usize>,
+        by_value: bool,
+    },
+    /// Takes vertices out of the graph at this place in the description.
+    Graph {
+        place: usize,
+        round: Round,
+        removal: Removal,
+    },
     /// A diagonal path survives only if a row and a column go together.
     Cross {
         axes: [Axis; 2],
@@ -60,6 +75,8 @@ enum Change {
     /// Changes all equal items together, since their being equal may be the point.
     Rename {
         of_symbols: bool,
+        /// With one, other fields stay as they are.
+        field: Option<usize>,
         from: i64,
         to: i64,
     },
@@ -85,7 +102,7 @@ enum Scale {
 }
 
 /// Parts of `0..length` to remove: halves, quarters and so on, then every pair and single.
-pub fn spans(length: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub fn spans(length: usize) -> impl Iterator<Item = Range<usize>> {
     halvings(length / 2).flat_map(move |size| {
         starts(length, size, Sweep::Thorough).map(move |start| start..start + size)
     })

@@ -1,21 +1,26 @@
 //! A line of fields, such as `n: 1..9  a: list(n, 0..1)`.
 
-use super::expression::Type;
 use super::tokens::{Token, TokenKind};
+use super::types::{Type, in_units};
 use super::{Parsed, Parser};
+use crate::puzzle::Operator::{Add, Multiply};
 use crate::puzzle::{
-    Alphabet, Domain, Expr, Field, Line, MAX_ITEMS, Node, Number, Part, Role, Shape, Size,
+    Access, Alphabet, Comparison, Domain, Element, Expr, Field, Fold, Line, MAX_ITEMS, Node,
+    Notation, Number, Part, Places, Repeat, Role, RoundPath, Shape, Size,
 };
 
 /// Past this, a description is no longer a few lines.
 const MAX_FIELDS: usize = 200;
+
+/// What a field holds.
+type FieldKind = (Domain, Notation, Option<Shape>);
 
 impl<'a> Parser<'a> {
     pub(super) fn field_line(&mut self) -> Parsed<()> {
         let (first, mut parts) = (self.peek().span, Vec::new());
         while parts.is_empty() || !(self.peek().kind == TokenKind::End || self.peek().is("}")) {
             if self.peek().kind != TokenKind::Quoted {
-                parts.push(Part::Field(self.field()?));
+                parts.push(self.field()?);
                 continue;
             }
             parts
@@ -25,71 +30,188 @@ impl<'a> Parser<'a> {
             }
         }
         for (place, part) in parts.iter().enumerate() {
-            let Part::Field(field) = part else { continue };
-            let Field { shape: Some(shape), span, .. } = &self.description.fields[*field] else {
-                continue;
-            };
-            if shape.is_grid && parts.len() > 1 {
-                return self.fail(*span, "a grid stands alone on its line");
-            }
-            let is_open_ended = matches!(&shape.sizes[1], Size::Free([least, _]) if shape.spaced || least.constant() == Some(0));
-            if is_open_ended && place + 1 < parts.len() {
-                return self.fail(*span, "nothing says where this ends, so it must end its line");
-            }
+            self.check_place(part, parts.len() == 1, place + 1 == parts.len())?;
         }
         let span = self.since(first);
-        self.block().lines.push(Line { parts, span });
+        self.description.quoted_bytes += span.end - span.start;
+        self.elements().push(Element::Line(Line { parts, span }));
+        Ok(())
+    }
+
+    fn check_place(&self, part: &Part, is_alone: bool, is_last: bool) -> Parsed<()> {
+        let (blocks, fields) = (&self.description.blocks, &self.description.fields);
+        let (field, is_open_ended) = match *part {
+            Part::Literal(_) => return Ok(()),
+            Part::List(block) => {
+                (&fields[blocks[block].fields.start], blocks[block].counts().len() == 2)
+            }
+            Part::Field(field) => {
+                let is_open_ended = |shape: &Shape| matches!(&shape.sizes[1], Size::Free([least, _]) if shape.spaced || least.constant() == Some(0));
+                (&fields[field], fields[field].shape.as_ref().is_some_and(is_open_ended))
+            }
+        };
+        if field.is_grid() && !is_alone {
+            return self.fail(field.span, "a grid stands alone on its line");
+        }
+        if is_open_ended && !is_last {
+            return self.fail(field.span, "nothing says where this ends, so it must end its line");
+        }
         Ok(())
     }
 
     /// Takes `NAME:`.
     pub(super) fn new_name(&mut self) -> Parsed<Token<'a>> {
         if self.peek().kind != TokenKind::Name || !self.ahead(1).is(":") {
-            return self.expected("a field, such as `n: 1..10`");
+            let is_block = ["either", "repeat"].iter().any(|it| self.peek().is(it));
+            return self.expected(if is_block {
+                "a field; a block begins its own line"
+            } else {
+                "a field, such as `n: 1..10`"
+            });
         }
         let name = self.take();
         self.take();
-        let is_taken = self.description.fields.iter().any(|field| field.name == name.text);
-        if is_taken || self.case_count_name == Some(name.text) {
-            return self.fail(name.span, format!("the name `{}` is taken", name.text));
-        }
-        if ["and", "or", "not"].contains(&name.text) {
-            return self.fail(name.span, format!("`{}` is a word of the language", name.text));
-        }
-        Ok(name)
+        self.require_free(name).map(|()| name)
     }
 
-    fn field(&mut self) -> Parsed<usize> {
+    fn sees_kind(&self, kinds: &[&str]) -> bool {
+        kinds.iter().any(|kind| self.peek().is(kind)) && self.ahead(1).is("(")
+    }
+
+    fn field(&mut self) -> Parsed<Part> {
         let name = self.new_name()?;
-        let is_table = ["grid", "list", "word"].iter().any(|kind| self.peek().is(kind));
-        let (domain, shape) = if is_table && self.ahead(1).is("(") {
-            self.table().map(|(domain, shape)| (domain, Some(shape)))?
-        } else {
-            (Domain::Numbers(self.range()?), None)
+        if !self.sees_kind(&["list"]) {
+            let kind = self.kind()?;
+            return self.add_field(name, kind).map(Part::Field);
+        }
+        let (start, keyword) = (self.next, self.take());
+        self.take();
+        let (repeat, index) = match self.index_range(true)? {
+            Some((repeat, index)) => self.expect(",").map(|()| (repeat, Some(index)))?,
+            None => (Repeat::from_one(self.size()?, keyword.span, true), None),
         };
-        let (span, place) = (self.since(name.span), self.description.fields.len());
+        if self.sees_kind(&["grid", "list"]) {
+            return self.fail(
+                self.peek().span,
+                "an item is a number or a word; for several lines, use `grid` or `repeat`",
+            );
+        }
+        if index.is_none() && !self.sees_kind(&["word", "oneof", "decimal"]) {
+            self.next = start;
+            let kind = self.table()?;
+            return self.add_field(name, kind).map(Part::Field);
+        }
+        let block = self.open_block(name.span, Some(repeat), index)?;
+        let kind = self.kind()?;
+        self.expect(")")?;
+        let field = self.add_field(name, kind)?;
+        self.require_symbols(field)?;
+        self.open.pop();
+        Ok(Part::List(block))
+    }
+
+    /// An empty word in a list could not be told from none.
+    fn require_symbols(&mut self, field: usize) -> Parsed<()> {
+        let Some(least) = self.description.fields[field].sizes().nth(1).cloned() else {
+            return Ok(());
+        };
+        if least.constant() == Some(0) {
+            return self.fail(least.span, "a word in a list has at least one symbol");
+        }
+        if least.constant().is_none() {
+            let access = Access { field, path: RoundPath::at(self.current()) };
+            let length = Expr { node: Node::OfItems(Fold::Len, access), span: least.span };
+            self.add_rule(Expr::number(1, least.span).compared(Comparison::AT_MOST, length));
+        }
+        Ok(())
+    }
+
+    fn add_field(&mut self, name: Token, (domain, notation, shape): FieldKind) -> Parsed<usize> {
+        let (span, place, block) =
+            (self.since(name.span), self.description.fields.len(), self.current());
         if place == MAX_FIELDS {
             return self.fail(span, format!("a description has at most {MAX_FIELDS} fields"));
         }
-        self.block().fields.end += 1;
-        let (name, block) = (name.text.into(), self.description.blocks.len() - 1);
+        for block in Vec::from_iter(self.description.ancestry(block)) {
+            self.description.blocks[block].fields.end += 1;
+        }
+        let (name, role) = (name.text.into(), Role::Free);
         self.description.fields.push(Field {
             name,
             span,
             block,
             domain,
+            notation,
             shape,
-            role: Role::Free,
+            role,
             extremes: None,
         });
         Ok(place)
     }
 
-    fn table(&mut self) -> Parsed<(Domain, Shape)> {
+    fn kind(&mut self) -> Parsed<FieldKind> {
+        match () {
+            () if self.sees_kind(&["grid", "word"]) => self.table(),
+            () if self.sees_kind(&["oneof"]) => self.oneof(),
+            () if self.sees_kind(&["decimal"]) => self.decimal(),
+            () => Ok((Domain::Numbers(self.range()?), Notation::Whole, None)),
+        }
+    }
+
+    fn oneof(&mut self) -> Parsed<FieldKind> {
+        let (span, mut words) = (self.take().span, Vec::<String>::new());
+        self.take();
+        while words.is_empty() || self.eat(",") {
+            let word = self.expect_kind(TokenKind::Quoted, "a word in quotes")?;
+            if word.text.is_empty()
+                || word.text.contains(|c: char| c.is_whitespace() || c == '\u{feff}')
+                || words.iter().any(|it| it == word.text)
+            {
+                return self.fail(word.span, "expected one word with no blank, and each word once");
+            }
+            words.push(word.text.into());
+        }
+        self.expect(")")?;
+        let ends = [0, words.len() - 1].map(|end| Expr::number(end as Number, span));
+        Ok((Domain::Numbers(ends), Notation::Words(words), None))
+    }
+
+    fn decimal(&mut self) -> Parsed<FieldKind> {
+        self.next += 2;
+        let least = self.any_whole().and_then(|it| self.numeric(it))?;
+        self.expect("..")?;
+        let greatest = self.any_whole().and_then(|it| self.numeric(it))?;
+        self.expect(",")?;
+        let (start, fewest) = (self.peek().span, self.whole(Type::Number)?.constant());
+        let most = if self.eat("..") { self.whole(Type::Number)?.constant() } else { fewest };
+        let places = match fewest.zip(most) {
+            Some((fewest @ 0.., most @ ..=18)) if fewest <= most => {
+                Places { fewest: fewest as u32, most: most as u32 }
+            }
+            _ => {
+                return self
+                    .fail(self.since(start), "expected 0 to 18 places, as in `3` or `0..3`");
+            }
+        };
+        self.expect(")")?;
+        // A bound with more places than the field is rounded inwards.
+        let least = in_units((least.0.by(Multiply, -1), least.1), places.most)
+            .by(Multiply, -places.spellings());
+        let greatest = in_units(greatest, places.most)
+            .by(Multiply, places.spellings())
+            .by(Add, places.spellings() - 1);
+        Ok((
+            Domain::Numbers(self.checked_range([least, greatest])?),
+            Notation::Decimal(places),
+            None,
+        ))
+    }
+
+    fn table(&mut self) -> Parsed<FieldKind> {
         let kind = self.take();
         self.take();
         let is_grid = kind.is("grid");
-        let one = Size::Stated(Expr { node: Node::Constant(1), span: kind.span });
+        let one = Size::Stated(Expr::number(1, kind.span));
         let sizes = [if is_grid { self.size()? } else { one }, self.size()?];
         let has_symbols = kind.is("word") || (is_grid && self.peek().kind == TokenKind::Quoted);
         let domain = match has_symbols {
@@ -101,7 +223,11 @@ impl<'a> Parser<'a> {
             self.expect("spaced")?;
         }
         self.expect(")")?;
-        Ok((domain, Shape { sizes, is_grid, spaced: is_spaced || !has_symbols }))
+        Ok((
+            domain,
+            Notation::Whole,
+            Some(Shape { sizes, is_grid, spaced: is_spaced || !has_symbols }),
+        ))
     }
 
     /// Takes the comma after it too.
@@ -115,6 +241,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn length(&mut self) -> Parsed<Expr> {
         let length = self.whole(Type::Number)?;
+        self.checked_length(length)
+    }
+
+    pub(super) fn checked_length(&self, length: Expr) -> Parsed<Expr> {
         if length.constant().is_some_and(|it| !(0..=MAX_ITEMS as Number).contains(&it)) {
             return self.fail(length.span, format!("a size is 0 to {MAX_ITEMS}"));
         }
@@ -129,11 +259,18 @@ impl<'a> Parser<'a> {
 
     fn range_from(&mut self, least: Expr) -> Parsed<[Expr; 2]> {
         let ends = [least, self.whole(Type::Number)?];
-        if let Some(end) =
-            ends.iter().find(|end| end.constant().is_some_and(|it| i64::try_from(it).is_err()))
-        {
-            return self.fail(end.span, "this overflows 64 bits");
+        self.checked_range(ends)
+    }
+
+    pub(super) fn within_64_bits(&self, ends: [Expr; 2]) -> Parsed<[Expr; 2]> {
+        match ends.iter().find(|end| end.constant().is_some_and(|it| i64::try_from(it).is_err())) {
+            Some(end) => self.fail(end.span, "this overflows 64 bits"),
+            None => Ok(ends),
         }
+    }
+
+    fn checked_range(&self, ends: [Expr; 2]) -> Parsed<[Expr; 2]> {
+        let ends = self.within_64_bits(ends)?;
         if ends[0].constant().zip(ends[1].constant()).is_some_and(|(least, most)| least > most) {
             return self.fail(ends[0].span.to(ends[1].span), "this range is empty");
         }

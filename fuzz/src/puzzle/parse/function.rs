@@ -1,72 +1,143 @@
 //! The functions of rules, such as `count` and `connected`.
 
-use super::expression::{Type, zero};
-use super::tokens::TokenKind;
+use super::expression::zero;
+use super::tokens::{Token, TokenKind};
+use super::types::Type;
 use super::{Parsed, Parser, Position};
-use crate::puzzle::{Expr, Node, Operator, Set, Span};
+use crate::puzzle::{
+    Access, Expr, Fold, GraphRule, Node, Notation, Number, Operator, Over, RoundPath, Series, Set,
+    Span,
+};
 
-const NAMES: [&str; 13] = [
+const FUNCTIONS: [&str; 18] = [
     "min",
     "max",
     "abs",
+    "len",
     "count",
     "sum",
     "total",
+    "all",
+    "any",
     "distinct",
+    "sorted",
+    "prime",
     "border",
     "connected",
     "reaches",
-    "grid",
-    "list",
-    "word",
+    "simple",
+    "tree",
+    "acyclic",
 ];
+
+const KINDS: [&str; 5] = ["grid", "list", "word", "oneof", "decimal"];
 
 impl Parser<'_> {
     pub(super) fn function(&mut self) -> Parsed<(Node, Type)> {
         let name = self.take();
         self.take();
-        let (node, kind) = match name.text {
-            "min" => (self.extreme(Operator::Min)?, Type::Number),
-            "max" => (self.extreme(Operator::Max)?, Type::Number),
-            "abs" => {
-                let inner = self.any_expression()?;
-                (self.combine(Operator::Distance, zero(name.span), inner)?.0.node, Type::Number)
-            }
-            "count" => {
-                let field = self.table_name()?;
-                (Node::Count(field, self.set(field)?), Type::Number)
-            }
-            "sum" => (self.sum()?, Type::Number),
-            "total" => (self.total(name.span)?, Type::Number),
-            "distinct" => (self.distinct()?, Type::Truth),
-            "border" => {
-                let field = self.table_name()?;
-                (Node::Border(field, self.set(field)?), Type::Truth)
-            }
-            "connected" => {
-                let field = self.table_name()?;
-                (
-                    Node::Connected { field, of: self.set(field)?, diagonal: self.diagonal()? },
-                    Type::Truth,
-                )
-            }
-            "reaches" => {
-                let field = self.table_name()?;
-                let sets = [self.set(field)?, self.set(field)?, self.set(field)?].into();
-                (Node::Reaches { field, sets, diagonal: self.diagonal()? }, Type::Truth)
-            }
-            "grid" | "list" | "word" => {
-                return self.fail(name.span, "this makes a field, and is no number");
-            }
-            _ => return self.unknown(name, "function", NAMES.into_iter()),
+        let (node, kind) = match self.first_for() {
+            Some(first_for) if FUNCTIONS.contains(&name.text) => self.with_for(name, first_for)?,
+            _ => self.without_for(name)?,
         };
         self.expect(")")?;
         let expr = Expr { node, span: self.since(name.span) };
-        let is_costly =
-            !matches!(expr.node, Node::Constant(_) | Node::Arithmetic(..) | Node::Total { .. });
-        let is_repeated = self.open_repeat.is_some() || self.depth > 1;
-        let is_steady = is_costly && is_repeated && self.round_fields(&expr).next().is_none();
-        Ok((if is_steady { Node::Steady(expr.into()) } else { expr.node }, kind))
+        let is_cheap = matches!(
+            expr.node,
+            Node::Constant(_)
+                | Node::Arithmetic(..)
+                | Node::Total { .. }
+                | Node::Prime(_)
+                | Node::OfItems(Fold::Len, _)
+        );
+        let is_repeated =
+            expr.block() < self.current() || (self.depth > 1 && self.is_open(expr.block()));
+        let varies = expr
+            .descendants()
+            .any(|it| matches!(it.node, Node::Variable(it) if it < self.variables.len()));
+        Ok((
+            if is_repeated && !is_cheap && !varies {
+                Node::Steady(expr.block(), expr.into())
+            } else {
+                expr.node
+            },
+            kind,
+        ))
+    }
+
+    fn with_for(&mut self, name: Token, first_for: usize) -> Parsed<(Node, Type)> {
+        let (fold, term) = match name.text {
+            "all" => (Fold::All, Some(Type::Truth)),
+            "any" => (Fold::Any, Some(Type::Truth)),
+            "count" => (Fold::Sum, Some(Type::Truth)),
+            "sum" => (Fold::Sum, None),
+            "min" => (Fold::Min, Some(Type::Number)),
+            "max" => (Fold::Max, Some(Type::Number)),
+            "distinct" => (Fold::Distinct, None),
+            _ => {
+                return self.fail(
+                    self.tokens[first_for].span,
+                    "`for` stands in `all`, `any`, `count`, `sum`, `min`, `max` or `distinct`",
+                );
+            }
+        };
+        let (node, kind) = self.over_loops(fold, term, first_for)?;
+        Ok((node, if name.is("count") { Type::Number } else { kind }))
+    }
+
+    fn without_for(&mut self, name: Token) -> Parsed<(Node, Type)> {
+        let first_mark = self.arguments().find(|it| it.1 == 0 && (it.2.is(",") || it.2.is("..")));
+        let first_mark = first_mark.map(|it| it.2.text);
+        Ok(match (name.text, first_mark) {
+            ("min", None) => self.over_list(Fold::Min, name.text)?,
+            ("max", None) => self.over_list(Fold::Max, name.text)?,
+            ("len", _) => self.over_list(Fold::Len, name.text)?,
+            ("sorted", _) => self.over_list(Fold::Sorted, name.text)?,
+            ("sum", _) => self.over_rounds(Fold::Sum)?,
+            ("distinct", _) => self.over_rounds(Fold::Distinct)?,
+            ("min", _) => (self.extreme(Operator::Min)?, Type::Number),
+            ("max", _) => (self.extreme(Operator::Max)?, Type::Number),
+            ("abs", _) => {
+                let inner = self.any_expression()?;
+                (self.combine(Operator::Distance, zero(name.span), inner)?.0.node, Type::Number)
+            }
+            ("count", _) => (self.count()?, Type::Number),
+            ("total", _) => self.total(name.span)?,
+            ("prime", _) => (Node::Prime(self.expression(Type::Number)?.into()), Type::Truth),
+            ("simple", _) => (self.graph(GraphRule::Simple)?, Type::Truth),
+            ("acyclic", _) => (self.graph(GraphRule::Acyclic)?, Type::Truth),
+            ("tree", Some("..")) => (self.graph(GraphRule::Tree)?, Type::Truth),
+            ("connected", Some("..")) => (self.graph(GraphRule::Connected)?, Type::Truth),
+            ("tree", _) => return self.expected("the vertices first, as in `tree(1..N, u, v)`"),
+            ("border", _) => {
+                let grid = self.table_name()?;
+                let set = self.set(grid.field)?;
+                (Node::Border(grid, set), Type::Truth)
+            }
+            ("connected", _) => {
+                let grid = self.table_name()?;
+                (
+                    Node::Connected { of: self.set(grid.field)?, diagonal: self.diagonal()?, grid },
+                    Type::Truth,
+                )
+            }
+            ("reaches", _) => {
+                let grid = self.table_name()?;
+                let sets =
+                    [self.set(grid.field)?, self.set(grid.field)?, self.set(grid.field)?].into();
+                (Node::Reaches { grid, sets, diagonal: self.diagonal()? }, Type::Truth)
+            }
+            ("all" | "any", _) => {
+                return self.fail(
+                    name.span,
+                    format!("this needs a `for`, as in `{}(a[i] > 0 for i in 1..n)`", name.text),
+                );
+            }
+            (kind, _) if KINDS.contains(&kind) => {
+                return self.fail(name.span, "this makes a field, and is no number");
+            }
+            _ => return self.unknown(name, "function", FUNCTIONS.into_iter().chain(KINDS)),
+        })
     }
 
     fn extreme(&mut self, operator: Operator) -> Parsed<Node> {
@@ -81,25 +152,62 @@ impl Parser<'_> {
         }
     }
 
-    fn table_name(&mut self) -> Parsed<usize> {
-        let (name, field) = (self.peek(), self.earlier_field()?);
-        match self.description.fields[field].shape {
-            Some(_) => Ok(field),
-            None => self.fail(name.span, "expected a grid, list or word, but this is a number"),
+    fn table_name(&mut self) -> Parsed<Access> {
+        let named = self.access(false)?;
+        if self.description.fields[named.access.field].shape.is_none() {
+            let cause = "expected a grid, list or word, but this is a number; a graph's vertices come first, as in `connected(1..N, u, v)`";
+            return self.fail(named.span, cause);
         }
+        self.single(named)
     }
 
-    /// Whether the only argument is the name of a table.
-    fn sees_table(&self) -> bool {
-        let is_named =
-            |field: &crate::puzzle::Field| field.shape.is_some() && self.peek().is(&field.name);
-        self.ahead(1).is(")") && self.description.fields.iter().any(is_named)
+    fn count(&mut self) -> Parsed<Node> {
+        let named = self.list()?;
+        let (field, span) = (named.access.field, named.span);
+        let access =
+            match &self.description.fields[field] {
+                it if it.shape.is_some() => self.single(named)?,
+                it if matches!(it.notation, Notation::Decimal(_)) => return self.fail(
+                    span,
+                    "decimals are counted by a condition, as in `count(x[i] < 0.5 for i in 1..n)`",
+                ),
+                _ => named.access,
+            };
+        let (set, alphabet) = (self.set(field)?, self.description.fields[field].alphabet());
+        // Those who draw cases can keep to a length, where they could only mend a count.
+        let is_length = matches!(set, Set::Symbols(bits) if alphabet.is_some_and(|it| it.symbols.iter().all(|it| bits >> it & 1 == 1)));
+        Ok(if is_length && self.description.fields[field].is_word() {
+            Node::OfItems(Fold::Len, access)
+        } else {
+            Node::Count(access, set)
+        })
+    }
+
+    fn graph(&mut self, rule: GraphRule) -> Parsed<Node> {
+        let mut vertices = Vec::new();
+        if matches!(rule, GraphRule::Tree | GraphRule::Connected) {
+            let least = self.expression(Type::Number)?;
+            self.expect("..")?;
+            let greatest = self.expression(Type::Number)?;
+            vertices.extend(self.within_64_bits([least, greatest])?);
+            self.expect(",")?;
+        }
+        let start = self.numbers()?;
+        self.expect(",")?;
+        Ok(Node::Graph { rule, vertices, ends: [start, self.numbers()?].into() })
     }
 
     /// Takes a comma, and some of the items that the field may hold.
     fn set(&mut self, field: usize) -> Parsed<Set> {
         self.expect(",")?;
         let first = self.peek();
+        if let Notation::Words(_) = self.description.fields[field].notation {
+            let word = self.expect_kind(TokenKind::Quoted, "a word in quotes")?;
+            let place = self.place_of_word(field, word.text, word.span)?;
+            return Ok(Set::Numbers(Vec::from_iter(
+                place.map(|it| Expr::number(it as Number, word.span)),
+            )));
+        }
         if self.description.fields[field].alphabet().is_none() {
             let least = self.expression(Type::Number)?;
             let greatest = self.eat("..").then(|| self.expression(Type::Number)).transpose()?;
@@ -121,69 +229,24 @@ impl Parser<'_> {
         if self.eat(",") { self.expect("diagonal").map(|()| true) } else { Ok(false) }
     }
 
-    fn sum(&mut self) -> Parsed<Node> {
-        let first = self.peek().span;
-        if !self.sees_table() {
-            let term = self.expression(Type::Number)?;
-            let witness = self.one_repeat(std::slice::from_ref(&term), first)?;
-            return Ok(Node::SumOfRounds { witness, term: term.into() });
-        }
-        let field = self.table_name()?;
-        if self.description.fields[field].alphabet().is_some() {
-            return self.fail(first, "symbols have no sum; use `count`");
-        }
-        // Outside its `repeat`, a list is summed over all rounds.
-        Ok(match self.repeat_of(field) {
-            repeat if repeat.is_none() || repeat == self.current_repeat() => Node::Sum(field),
-            _ => Node::SumOfRounds {
-                witness: field,
-                term: Expr { node: Node::Sum(field), span: first }.into(),
-            },
-        })
-    }
-
-    fn distinct(&mut self) -> Parsed<Node> {
-        if self.sees_table() {
-            return self.table_name().map(Node::Distinct);
-        }
-        let (first, mut tuple) = (self.peek().span, Vec::new());
-        while tuple.is_empty() || self.eat(",") {
-            let item = self.any_expression()?;
-            tuple.push(if item.1 == Type::Symbol {
-                item.0
-            } else {
-                self.demand(item, Type::Number)?
-            });
-        }
-        Ok(Node::DistinctRounds { witness: self.one_repeat(&tuple, first)?, tuple })
-    }
-
-    /// A field of the one `repeat` that the expressions range over.
-    fn one_repeat(&self, exprs: &[Expr], first: Span) -> Parsed<usize> {
-        let fields = Vec::from_iter(exprs.iter().flat_map(|expr| self.round_fields(expr)));
-        match fields.first() {
-            Some(&one) if fields.iter().all(|&it| self.repeat_of(it) == self.repeat_of(one)) => {
-                Ok(one)
-            }
-            _ => self.fail(
-                self.since(first),
-                "expected a grid, list or word, or the fields of one `repeat`",
-            ),
-        }
-    }
-
-    fn total(&mut self, span: Span) -> Parsed<Node> {
-        if self.place != Position::Rule {
-            return self.fail(span, "`total` stands only in a rule, and not in another `total`");
+    fn total(&mut self, span: Span) -> Parsed<(Node, Type)> {
+        if self.place != Position::Rule || !self.variables.is_empty() {
+            return self.fail(
+                span,
+                "`total` stands only in a rule, and not in another `total` or under a `for`",
+            );
         }
         self.place = Position::Total;
-        let term = self.expression(Type::Number)?;
+        let (term, kind) = self.any_expression().and_then(|it| self.numeric(it))?;
         self.place = Position::Rule;
-        if self.round_fields(&term).next().is_some() {
+        if term.block() > self.case_block.unwrap_or(0) {
             return self.fail(term.span, "this has a value for each round; write `total(sum(…))`");
         }
+        if let Some(block) = self.case_block {
+            let over = Over::Rounds(RoundPath { within: 0, ..RoundPath::at(block) });
+            return Ok((Node::OfTerms(Fold::Sum, vec![Series { over, terms: vec![term] }]), kind));
+        }
         self.description.totals.push(term.clone());
-        self.description.ties_cases = true;
-        Ok(Node::Total { place: self.description.totals.len() - 1, term: term.into() })
+        Ok((Node::Total { place: self.description.totals.len() - 1, term: term.into() }, kind))
     }
 }

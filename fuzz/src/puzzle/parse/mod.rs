@@ -1,12 +1,17 @@
 //! Parses a description, a line at a time, and checks its names and types on the way.
 
+mod blocks;
 mod expression;
 mod fields;
 mod function;
+mod names;
+mod series;
 mod statement;
 mod tokens;
+mod types;
 
-use super::{Block, Description, Mistake, Span, roles};
+use super::{Block, Cases, Description, Mistake, Rule, Span, roles};
+use names::Naming;
 use tokens::{Token, TokenKind};
 
 /// The largest description.
@@ -22,19 +27,14 @@ impl Description {
         }
         let source = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut parser = Parser { source: &source, ..Parser::default() };
-        let mut start = 0;
-        for line in source.split('\n') {
-            parser.tokens = tokens::of_line(&source, Span { start, end: start + line.len() })?;
-            parser.next = 0;
-            parser.statement()?;
-            start += line.len() + 1;
+        let mut parsed = parser.lines();
+        let has_total_to_reach = matches!(parser.description.cases, Cases::Counted(..))
+            && !parser.description.rules.iter().all(Rule::holds_for_parts);
+        if parser.needs_case_block || has_total_to_reach {
+            parser = Parser { source: &source, needs_case_block: true, ..Parser::default() };
+            parsed = parser.lines();
         }
-        if let Some(span) = parser.open_repeat {
-            return parser.fail(span, "this `repeat` is never closed with `}`");
-        }
-        if parser.description.fields.is_empty() {
-            return parser.fail(Span::default(), "a description needs a field, such as `n: 1..10`");
-        }
+        parsed?;
         let mut description = parser.description;
         description.source = source;
         roles::assign(&mut description);
@@ -49,7 +49,15 @@ struct Parser<'a> {
     next: usize,
     description: Description,
     case_count_name: Option<&'a str>,
-    open_repeat: Option<Span>,
+    /// Whether the cases must be the rounds of a `repeat`. See [`Cases::One`].
+    needs_case_block: bool,
+    /// That `repeat`.
+    case_block: Option<usize>,
+    /// The open blocks but the first, each with the name of its index.
+    open: Vec<(usize, Option<&'a str>)>,
+    /// Those of the `for`s around the term that is being parsed.
+    variables: Vec<&'a str>,
+    naming: Naming,
     /// How many brackets are open.
     depth: usize,
     place: Position,
@@ -65,6 +73,31 @@ enum Position {
 }
 
 impl<'a> Parser<'a> {
+    fn lines(&mut self) -> Parsed<()> {
+        self.description.blocks.push(Block::default());
+        let mut start = 0;
+        for line in self.source.split('\n') {
+            self.tokens = tokens::of_line(self.source, Span { start, end: start + line.len() })?;
+            self.next = 0;
+            self.statement()?;
+            start += line.len() + 1;
+        }
+        if self.current() != self.case_block.unwrap_or(0) {
+            return self.fail(
+                self.description.blocks[self.current()].span,
+                "this is never closed with `}`",
+            );
+        }
+        if self.description.fields.len() == self.case_block.iter().len() {
+            return self.fail(Span::default(), "a description needs a field, such as `n: 1..10`");
+        }
+        self.require_whole_either()
+    }
+
+    fn quote(&self, span: Span) -> &'a str {
+        &self.source[span.start..span.end]
+    }
+
     fn fail<T>(&self, span: Span, cause: impl Into<String>) -> Parsed<T> {
         Err(Mistake::new(self.source, span, cause))
     }
@@ -98,10 +131,7 @@ impl<'a> Parser<'a> {
         let Token { kind, span, .. } = self.peek();
         match kind {
             TokenKind::End => self.fail(span, format!("expected {what}, but the line ends")),
-            _ => self.fail(
-                span,
-                format!("expected {what}, found `{}`", &self.source[span.start..span.end]),
-            ),
+            _ => self.fail(span, format!("expected {what}, found `{}`", self.quote(span))),
         }
     }
 
@@ -127,29 +157,5 @@ impl<'a> Parser<'a> {
             .filter(|known| distance(known) <= (name.text.len() + 1) / 3)
             .map_or(String::new(), |known| format!("; did you mean `{known}`?"));
         self.fail(name.span, format!("there is no {what} `{}`{hint}", name.text))
-    }
-
-    /// The block that the next line belongs to.
-    fn block(&mut self) -> &mut Block {
-        let Description { blocks, fields, .. } = &mut self.description;
-        if self.open_repeat.is_none() && blocks.last().is_none_or(|last| last.rounds.is_some()) {
-            blocks.push(Block {
-                rounds: None,
-                lines: Vec::new(),
-                fields: fields.len()..fields.len(),
-            });
-        }
-        blocks.last_mut().expect("there is one now")
-    }
-
-    /// The place of the `repeat` that is being parsed.
-    fn current_repeat(&self) -> Option<usize> {
-        self.open_repeat.map(|_| self.description.blocks.len() - 1)
-    }
-
-    /// The place of the `repeat` that a field stands in.
-    fn repeat_of(&self, field: usize) -> Option<usize> {
-        let block = self.description.fields[field].block;
-        self.description.blocks[block].rounds.as_ref().map(|_| block)
     }
 }

@@ -1,13 +1,17 @@
-//! The lines that are not fields: `cases`, `repeat`, `require`, and those about programs.
+//! The lines that are not fields: `cases`, `require`, and those about programs.
 
-use super::expression::Type;
 use super::tokens::{Token, TokenKind};
+use super::types::Type;
 use super::{Parsed, Parser, Position};
-use crate::puzzle::{Block, Cases, Expr, MAX_ITEMS, Node, Number, Rule, Setup, limits};
+use crate::puzzle::{
+    Access, Cases, Element, Expr, MAX_ITEMS, Node, Number, Repeat, RoundPath, Rule, Setup, Size,
+    limits,
+};
 
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 14] = [
     "cases",
     "repeat",
+    "either",
     "require",
     "reference",
     "validator",
@@ -21,27 +25,37 @@ const KEYWORDS: [&str; 13] = [
     "answers",
 ];
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    /// One line may open blocks, say one thing in them, close them, and go on with `or`.
     pub(super) fn statement(&mut self) -> Parsed<()> {
-        let first = self.peek();
-        self.place = Position::Layout;
-        match first.kind {
-            TokenKind::End => return Ok(()),
-            TokenKind::Mark if first.is("}") => {}
-            TokenKind::Name if !self.ahead(1).is(":") => self.keyword_line()?,
-            _ => self.field_line()?,
+        let mut may_go_on = true;
+        loop {
+            let (first, blocks) = (self.peek(), self.open.len());
+            let is_keyword = first.kind == TokenKind::Name && !self.ahead(1).is(":");
+            self.place = Position::Layout;
+            match first.kind {
+                TokenKind::End => return Ok(()),
+                TokenKind::Mark if first.is("}") => self.close_block()?,
+                _ if is_keyword && first.is("or") => {
+                    self.take();
+                    self.branch(first)?;
+                }
+                _ if !may_go_on => return self.expected("the end of the line"),
+                _ => {
+                    self.require_whole_either()?;
+                    if is_keyword { self.keyword_line() } else { self.field_line() }?;
+                }
+            }
+            may_go_on = self.open.len() > blocks;
         }
-        if self.peek().is("}") {
-            self.close_repeat()?;
-        }
-        self.expect_kind(TokenKind::End, "the end of the line").map(drop)
     }
 
     fn keyword_line(&mut self) -> Parsed<()> {
         let keyword = self.take();
         match keyword.text {
             "cases" => self.cases(keyword),
-            "repeat" => self.open_repeat(keyword),
+            "repeat" => self.repeat(keyword),
+            "either" => self.either(keyword),
             "require" => self.require(),
             "reference" => self.path(keyword, |setup| &mut setup.reference),
             "validator" => {
@@ -71,18 +85,24 @@ impl Parser<'_> {
     }
 
     fn cases(&mut self, keyword: Token) -> Parsed<()> {
-        if !self.description.blocks.is_empty() || !matches!(self.description.cases, Cases::One) {
+        if !self.description.blocks[0].elements.is_empty()
+            || !matches!(self.description.cases, Cases::One)
+        {
             return self.fail(keyword.span, "`cases` stands once, before every field");
         }
         self.description.cases = if self.ahead(1).is(":") {
             let name = self.new_name()?;
-            let [least, most] = self.range()?;
+            let start = self.next;
+            let [least, most] = self.range()?.map(|end| end.constant().unwrap_or(0));
             let span = self.since(name.span);
-            self.case_count_name = Some(name.text);
-            let (least, most) = (least.constant().unwrap_or(0), most.constant().unwrap_or(0));
             if !(0..=1_000_000).contains(&least) || most < 1 {
                 return self.fail(span, "the count must start at 0 to 10^6, and reach 1");
             }
+            if self.needs_case_block {
+                self.next = start - 2;
+                return self.open_case_block();
+            }
+            self.case_count_name = Some(name.text);
             Cases::Counted(least as usize..=most.min(MAX_ITEMS as Number) as usize, span)
         } else if !self.eat("until") {
             return self.expected("`NAME: 1..N` or `until`");
@@ -99,26 +119,14 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn open_repeat(&mut self, keyword: Token) -> Parsed<()> {
-        if self.open_repeat.is_some() {
-            return self.fail(keyword.span, "`repeat` does not nest");
-        }
-        let rounds = Some(self.length()?);
-        self.expect("{")?;
-        let next = self.description.fields.len();
-        self.description.blocks.push(Block { rounds, lines: Vec::new(), fields: next..next });
-        self.open_repeat = Some(keyword.span);
-        if self.peek().kind == TokenKind::End { Ok(()) } else { self.field_line() }
-    }
-
-    fn close_repeat(&mut self) -> Parsed<()> {
-        let brace = self.take();
-        let is_empty = self.block().fields.is_empty();
-        match self.open_repeat.take() {
-            None => self.fail(brace.span, "no `repeat` is open"),
-            Some(span) if is_empty => self.fail(span, "this `repeat` has no field"),
-            Some(_) => Ok(()),
-        }
+    /// `cases T: 1..9` becomes that line, and a `repeat T` of all others.
+    fn open_case_block(&mut self) -> Parsed<()> {
+        self.field_line()?;
+        let span = self.description.fields[0].span;
+        let count = self.value_of(Access { field: 0, path: RoundPath::at(0) }, span).0;
+        self.elements().push(Element::Repeat(1));
+        let repeat = Repeat::from_one(Size::Stated(count), span, false);
+        self.open_block(span, Some(repeat), None).map(|block| self.case_block = Some(block))
     }
 
     fn require(&mut self) -> Parsed<()> {
@@ -128,20 +136,21 @@ impl Parser<'_> {
             match expr.node {
                 Node::And(sides) => rest.extend((*sides).into_iter().rev()),
                 Node::Constant(0) => return self.fail(expr.span, "this never holds"),
-                _ => self.add_rule(expr)?,
+                _ => self.add_rule(expr),
             }
         }
         Ok(())
     }
 
-    fn add_rule(&mut self, expr: Expr) -> Parsed<()> {
-        let each_round = self.round_fields(&expr).next().is_some();
-        if each_round && self.spans_current_repeat(&expr) {
-            return self.fail(expr.span, "a rule is about one round or about all, not both");
-        }
-        let last_field = expr.fields().max().unwrap_or(0);
-        self.description.rules.push(Rule { expr, last_field, each_round });
-        Ok(())
+    pub(super) fn add_rule(&mut self, expr: Expr) {
+        let (description, looks_ahead) = (&self.description, self.looks_ahead(&expr));
+        // In a branch it holds only if that is taken, whatever it names.
+        let branch = description
+            .ancestry(self.current())
+            .find(|&it| description.is_branch(it) && !looks_ahead);
+        let (last_field, block) =
+            (expr.fields().max().unwrap_or(0), expr.block().max(branch.unwrap_or(0)));
+        self.description.rules.push(Rule { expr, last_field, block, looks_ahead });
     }
 
     fn path(&mut self, keyword: Token, line: fn(&mut Setup) -> &mut Option<String>) -> Parsed<()> {
@@ -165,8 +174,7 @@ impl Parser<'_> {
             self.take();
         }
         let span = self.since(first.span);
-        match parse(&self.source[span.start..span.end])
-            .map(|limit| line(&mut self.description.setup).replace(limit))
+        match parse(self.quote(span)).map(|limit| line(&mut self.description.setup).replace(limit))
         {
             Ok(None) => Ok(()),
             Ok(Some(_)) => {

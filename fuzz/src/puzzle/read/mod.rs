@@ -3,14 +3,16 @@
 //! Line endings, blanks around words, and empty lines before and after the input do not matter.
 //! An empty line within it does: a program that reads by lines may depend on it.
 
+mod broken;
 mod lines;
 mod values;
 
 use std::fmt;
+use std::str::SplitWhitespace;
 
 use super::{
-    Breach, Case, Cases, Cause, Context, Description, Line, Memo, Mistake, Number, Part, Shape,
-    Slot, Span, Stop, Value,
+    Case, Cases, Context, Description, Line, MAX_ITEMS, Memo, Mistake, Notation, Number, Part,
+    Round, Slot, Span, Stop, Walker,
 };
 use lines::Lines;
 
@@ -30,8 +32,9 @@ pub struct InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { line, text, promise: Mistake { cause, excerpt, .. }, .. } = self;
-        write!(f, "line {line}: {cause}\n{line:>5} | {text}\n  the description has:\n{excerpt}")
+        let Self { line, text, promise: Mistake { file, cause, excerpt, .. }, .. } = self;
+        let file = file.as_deref().unwrap_or("the description");
+        write!(f, "line {line}: {cause}\n{line:>5} | {text}\n  {file} has:\n{excerpt}")
     }
 }
 
@@ -40,13 +43,18 @@ impl std::error::Error for InputError {}
 impl Description {
     /// The cases of a valid input.
     pub fn read(&self, text: &str) -> Result<Vec<Case>, InputError> {
-        let mut reader = InputReader {
-            description: self,
-            lines: Lines::new(text),
-            places: vec![],
-            case_count: 1,
-        };
-        reader.input().map_err(|Complaint { span, cause, blames_description }| {
+        let mut reader = InputReader::new(self, text, None);
+        let read = reader.input().and_then(|input| match self.check_all_rules(&input) {
+            Ok(()) => Ok(input),
+            Err((place, breach)) => {
+                let (slot, complaint) = self.broken_rule(&input[place], breach);
+                // Lines are not kept, since that would cost more than the values.
+                reader = InputReader::new(self, text, Some((place, slot)));
+                let _ = reader.input();
+                Err(complaint)
+            }
+        });
+        read.map_err(|Complaint { span, cause, blames_description }| {
             let line = reader.lines.taken.max(1);
             let shown = Lines::new(text).nth(line - 1);
             let text = shown.map_or("(the end of the input)".into(), clip);
@@ -61,8 +69,14 @@ struct Complaint {
     blames_description: bool,
 }
 
+impl Complaint {
+    fn new(span: Span, cause: impl Into<String>) -> Self {
+        Self { span, cause: cause.into(), blames_description: false }
+    }
+}
+
 fn complain<T>(span: Span, cause: impl Into<String>) -> Result<T, Complaint> {
-    Err(Complaint { span, cause: cause.into(), blames_description: false })
+    Err(Complaint::new(span, cause))
 }
 
 impl From<Stop> for Complaint {
@@ -82,16 +96,26 @@ fn clip(text: &str) -> String {
 struct InputReader<'a> {
     description: &'a Description,
     lines: Lines<'a>,
-    /// For each case, each value's field and first line, to place a broken rule.
-    places: Vec<Vec<(u32, u32)>>,
-    case_count: usize,
+    /// What is left of the line that is being read.
+    words: SplitWhitespace<'a>,
+    /// The case that is being read.
+    case: Case,
+    memo: Memo,
+    /// Reading stops on the first line of this slot, in the case at this place.
+    goal: Option<(usize, Slot)>,
+    cases_read: usize,
 }
 
-impl InputReader<'_> {
+impl<'a> InputReader<'a> {
+    fn new(description: &'a Description, text: &'a str, goal: Option<(usize, Slot)>) -> Self {
+        let (lines, words, case) =
+            (Lines::new(text), "".split_whitespace(), Case::blank(description));
+        Self { description, lines, words, case, memo: Memo::default(), goal, cases_read: 0 }
+    }
+
     fn input(&mut self) -> Result<Vec<Case>, Complaint> {
         let description = self.description;
-        let last_line = description.blocks.iter().flat_map(|block| &block.lines).last();
-        let end = last_line.map_or(Span::default(), |line| line.span);
+        let end = description.lines().map(|line| line.span).max().unwrap_or_default();
         if self.lines.bytes_left() > MAX_INPUT_BYTES {
             return complain(end, "the input is larger than the limit of 128 MiB");
         }
@@ -101,10 +125,15 @@ impl InputReader<'_> {
             Cases::Counted(counts, span) => {
                 let mut words = self.lines.filled(*span)?.split_whitespace();
                 let counts = *counts.start() as Number..=*counts.end() as Number;
-                self.case_count =
-                    values::number(words.next(), &counts, "the case count", *span)? as usize;
-                values::finish_line(words, *span)?;
-                for _ in 0..self.case_count {
+                let count = values::number(
+                    words.next(),
+                    &Notation::Whole,
+                    &counts,
+                    "the case count",
+                    *span,
+                )?;
+                values::finish_line(&mut words, *span)?;
+                for _ in 0..count {
                     input.push(self.case()?);
                 }
             }
@@ -126,93 +155,141 @@ impl InputReader<'_> {
         if self.lines.any(|line| !line.is_empty()) {
             return complain(end, "the input goes on past its last line");
         }
-        description.check_all_rules(&input).map_err(|(case, breach)| self.place(case, breach))?;
         Ok(input)
-    }
-
-    fn place(&mut self, case: usize, Breach { span, cause, slot }: Breach) -> Complaint {
-        let Slot { field, round } = slot.unwrap_or(Slot { field: 0, round: 0 });
-        let place = self.places[case].iter().filter(|place| place.0 == field as u32).nth(round);
-        self.lines.taken = place.map_or(self.lines.taken, |place| place.1 as usize);
-        match cause {
-            Cause::Mistake(cause) => Stop::Mistake(span, cause).into(),
-            Cause::Unmet => Complaint {
-                span,
-                cause: format!("the rule `{}` does not hold", self.description.quote(span)),
-                blames_description: false,
-            },
-        }
     }
 
     fn case(&mut self) -> Result<Case, Complaint> {
         let (description, before) = (self.description, self.lines.taken);
-        let (mut case, memo) = (description.blank_case(), Memo::default());
-        self.places.push(Vec::new());
-        for block in &description.blocks {
-            let context = self.context(&case, &memo, 0);
-            let rounds = block.rounds.as_ref().map_or(Ok(1), |rounds| context.length(rounds))?;
-            for round in 0..rounds {
-                block.lines.iter().try_for_each(|line| self.line(line, &mut case, &memo, round))?;
-            }
-        }
+        description.walk(self)?;
         if self.lines.taken == before && !matches!(description.cases, Cases::One) {
             return complain(description.fields[0].span, "a case needs at least one line");
         }
-        Ok(case)
+        (self.memo, self.cases_read) = (Memo::default(), self.cases_read + 1);
+        Ok(std::mem::replace(&mut self.case, Case::blank(description)))
     }
 
-    fn context<'c>(&self, case: &'c Case, memo: &'c Memo, round: usize) -> Context<'c> {
-        Context { case, round, case_count: self.case_count, totals: &[], memo }
+    fn context(&self) -> Context<'_> {
+        self.description.context(&self.case, &self.memo)
+    }
+
+    /// A later size on the line may name a field that is not read yet, so the first part decides.
+    fn may_be_empty(&self, first: &Part, round: Round) -> bool {
+        let lengths = match first {
+            Part::Field(field) => {
+                let shape = self.description.fields[*field].shape.as_ref();
+                shape.map(|shape| self.context().at(round).lengths(&shape.sizes[1]))
+            }
+            Part::List(block) => Some(self.context().counts(*block, round)),
+            Part::Literal(_) => None,
+        };
+        lengths.is_some_and(|it| it.is_ok_and(|it| it.contains(&0)))
+    }
+}
+
+impl Walker<'_> for InputReader<'_> {
+    type Halt = Complaint;
+
+    fn repeat(
+        &mut self,
+        block: usize,
+        outer: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), Complaint>,
+    ) -> Result<(), Complaint> {
+        let (described, counts) =
+            (&self.description.blocks[block], self.context().counts(block, outer)?);
+        let mut count = *counts.start();
+        if described.is_list() {
+            let is_exact = counts.start() == counts.end();
+            count = self.words.clone().take(if is_exact { count } else { usize::MAX }).count();
+            let field = &self.description.fields[described.fields.start];
+            values::require_length(field, count, &counts, "")?;
+        }
+        if self.case.round_count(block) + count > MAX_ITEMS {
+            return complain(
+                described.span,
+                format!("this has more than {MAX_ITEMS} rounds in all"),
+            );
+        }
+        self.case.add_rounds(block, count).try_for_each(|round| walk(self, round))
+    }
+
+    fn either(
+        &mut self,
+        branches: &[usize],
+        _: Round,
+        walk: impl Fn(&mut Self, Round) -> Result<(), Complaint>,
+    ) -> Result<(), Complaint> {
+        let (blocks, mut ahead) = (&self.description.blocks, self.lines.clone());
+        let word =
+            ahead.filled(blocks[branches[0]].span).map(|line| line.split_whitespace().next());
+        if let Some(&taken) =
+            branches.iter().find(|&&it| word.as_ref().is_ok_and(|word| *word == blocks[it].tag()))
+        {
+            let round = self.case.add_branch(branches, taken);
+            return walk(self, round);
+        }
+        self.lines = ahead;
+        let tags = Vec::from_iter(branches.iter().filter_map(|&it| blocks[it].tag())).join(", ");
+        complain(
+            blocks[branches[0]].span,
+            format!("expected one of {tags}, found {:?}", clip(word?.unwrap_or_default())),
+        )
     }
 
     fn line(
         &mut self,
         line: &Line,
-        case: &mut Case,
-        memo: &Memo,
-        round: usize,
+        round: Round,
+        walk: impl Fn(&mut Self) -> Result<(), Complaint>,
     ) -> Result<(), Complaint> {
-        let (fields, context) = (&self.description.fields, self.context(case, memo, round));
-        if let [Part::Field(field)] = line.parts[..]
-            && let Some(shape) = fields[field].shape.as_ref().filter(|shape| shape.is_grid)
-        {
-            let grid = values::grid(&fields[field], shape, &mut self.lines, context)?;
-            let first = (self.lines.taken + 1).saturating_sub(grid.shape().0.max(1));
-            self.keep(case, Slot { field, round }, first, Value::Table(grid));
-            return Ok(());
-        }
-        // A later size on the line may name a field that is not read yet, so the first decides.
-        let may_be_empty =
-            |shape: &Shape| context.lengths(&shape.sizes[1]).is_ok_and(|it| it.contains(&0));
         let text = match line.parts.first() {
             None => self.lines.gap(),
-            Some(Part::Field(field)) if fields[*field].shape.as_ref().is_some_and(may_be_empty) => {
-                self.lines.maybe_empty()
-            }
+            Some(Part::Field(field)) if self.description.fields[*field].is_grid() => "",
+            Some(first) if self.may_be_empty(first, round) => self.lines.maybe_empty(),
             Some(_) => self.lines.filled(line.span)?,
         };
-        let mut words = text.split_whitespace();
-        for part in &line.parts {
-            match *part {
-                Part::Literal(ref word) if words.next() == Some(word) => {}
-                Part::Literal(ref word) => {
-                    return complain(line.span, format!("expected {word:?}"));
-                }
-                Part::Field(field) => {
-                    let context = self.context(case, memo, round);
-                    let value = values::on_line(&fields[field], &mut words, context)?;
-                    self.keep(case, Slot { field, round }, self.lines.taken, value);
-                }
-            }
-        }
-        values::finish_line(words, line.span)
+        self.words = text.split_whitespace();
+        walk(self)?;
+        values::finish_line(&mut self.words, line.span)
     }
 
-    fn keep(&mut self, case: &mut Case, slot: Slot, line: usize, value: Value) {
-        self.places
-            .last_mut()
-            .expect("a case is being read")
-            .push((slot.field as u32, line as u32));
-        case.set(slot, value);
+    fn field(&mut self, slot: Slot) -> Result<(), Complaint> {
+        let field = &self.description.fields[slot.field];
+        let context = self.description.context(&self.case, &self.memo).beside(slot);
+        let mut rows = 1;
+        match &field.shape {
+            None => {
+                let range = context.bounds(slot)?;
+                let number = values::number(
+                    self.words.next(),
+                    &field.notation,
+                    &range,
+                    &field.name,
+                    field.span,
+                )?;
+                self.case.set_number(slot, number);
+            }
+            Some(shape) => {
+                let table = match shape.is_grid {
+                    true => values::grid(field, shape, &mut self.lines, context)?,
+                    false => values::row(field, shape, &mut self.words, context)?,
+                };
+                rows = table.shape().0.max(1);
+                self.case.set_table(slot, table);
+            }
+        }
+        if self.goal == Some((self.cases_read, slot)) {
+            self.lines.taken = (self.lines.taken + 1).saturating_sub(rows);
+            return complain(field.span, "");
+        }
+        Ok(())
+    }
+
+    fn literal(&mut self, word: &str, line: &Line) -> Result<(), Complaint> {
+        if self.words.next() == Some(word) {
+            Ok(())
+        } else {
+            complain(line.span, format!("expected {word:?}"))
+        }
     }
 }

@@ -5,33 +5,42 @@ use std::str::SplitWhitespace;
 
 use super::lines::Lines;
 use super::{Complaint, clip, complain};
-use crate::puzzle::{Context, Domain, Field, Grid, Number, Shape, Span, Table, Value};
+use crate::puzzle::{Context, Domain, Field, Grid, Notation, Number, Shape, Span, Table};
 
 pub(super) fn number(
     word: Option<&str>,
+    notation: &Notation,
     range: &RangeInclusive<Number>,
     name: &str,
     span: Span,
 ) -> Result<Number, Complaint> {
     let Some(word) = word else { return complain(span, format!("{name} is missing")) };
-    let digits = word.strip_prefix('-').unwrap_or(word);
-    let is_plain = word == "0" || digits.starts_with(|c| ('1'..='9').contains(&c));
-    if !is_plain || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return complain(
-            span,
-            format!("expected a plain whole number for {name}, found {:?}", clip(word)),
-        );
-    }
-    match word.parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => complain(
-            span,
-            format!("{} is outside {}, the range of {name}", clip(word), show(range)),
-        ),
-    }
+    let cause = match notation.read(word) {
+        Some(number) if range.contains(&number) => return Ok(number),
+        Some(_) => {
+            format!("{} is outside {}, the range of {name}", clip(word), notation.show_range(range))
+        }
+        None => format!("expected {} for {name}, found {:?}", notation.wanted(), clip(word)),
+    };
+    complain(span, cause)
 }
 
-pub(super) fn finish_line(mut words: SplitWhitespace, span: Span) -> Result<(), Complaint> {
+pub(super) fn require_length(
+    field: &Field,
+    length: usize,
+    lengths: &RangeInclusive<usize>,
+    hint: &str,
+) -> Result<(), Complaint> {
+    if lengths.contains(&length) {
+        return Ok(());
+    }
+    complain(
+        field.span,
+        format!("the line has {length} items of {}, not {}{hint}", field.name, show(lengths)),
+    )
+}
+
+pub(super) fn finish_line(words: &mut SplitWhitespace, span: Span) -> Result<(), Complaint> {
     match words.next() {
         Some(word) => {
             complain(span, format!("expected the end of the line, found {:?}", clip(word)))
@@ -40,18 +49,16 @@ pub(super) fn finish_line(mut words: SplitWhitespace, span: Span) -> Result<(), 
     }
 }
 
-/// A number, word or list.
-pub(super) fn on_line(
+/// A word or list.
+pub(super) fn row(
     field: &Field,
+    shape: &Shape,
     words: &mut SplitWhitespace,
     context: Context,
-) -> Result<Value, Complaint> {
+) -> Result<Table, Complaint> {
     let mut items = Items::new(field, context)?;
-    let Some(shape) = &field.shape else {
-        return number(words.next(), &items.range, &field.name, field.span).map(Value::Number);
-    };
     let length = items.row(words, shape, &context.lengths(&shape.sizes[1])?)?;
-    Ok(Value::Table(items.into_table((1, length))))
+    Ok(items.into_table((1, length)))
 }
 
 pub(super) fn grid(
@@ -74,7 +81,7 @@ pub(super) fn grid(
         let Some(line) = line else { break };
         let mut words = line.split_whitespace();
         let width = items.row(&mut words, shape, &widths)?;
-        finish_line(words, field.span)?;
+        finish_line(&mut words, field.span)?;
         (widths, rows) = (width..=width, rows + 1);
     }
     if !heights.contains(&rows) {
@@ -86,7 +93,7 @@ pub(super) fn grid(
     Ok(items.into_table((rows, *widths.start())))
 }
 
-fn show<T: PartialEq + std::fmt::Display>(range: &RangeInclusive<T>) -> String {
+fn show(range: &RangeInclusive<usize>) -> String {
     let (least, greatest) = (range.start(), range.end());
     if least == greatest { least.to_string() } else { format!("{least}..{greatest}") }
 }
@@ -129,7 +136,13 @@ impl<'a> Items<'a> {
         };
         for word in words.take(most) {
             match self.field.alphabet() {
-                None => self.numbers.push(number(Some(word), &self.range, name, *span)? as i64),
+                None => self.numbers.push(number(
+                    Some(word),
+                    &Notation::Whole,
+                    &self.range,
+                    name,
+                    *span,
+                )? as i64),
                 Some(_) if shape.spaced && word.chars().count() > 1 => {
                     return complain(*span, "expected blanks between the symbols");
                 }
@@ -137,18 +150,14 @@ impl<'a> Items<'a> {
             }
         }
         let length = self.symbols.len() + self.numbers.len() - before;
-        if !lengths.contains(&length) {
-            let hint = if length == 1 && !shape.spaced && words.clone().next().is_some() {
-                "; for blanks between symbols, describe the grid as `spaced`"
-            } else {
-                ""
-            };
-            return complain(
-                *span,
-                format!("the line has {length} items of {name}, not {}{hint}", show(lengths)),
-            );
-        }
-        Ok(length)
+        let has_more =
+            length == 1 && !shape.spaced && shape.is_grid && words.clone().next().is_some();
+        let hint = if has_more {
+            "; for blanks between symbols, describe the grid as `spaced`"
+        } else {
+            ""
+        };
+        require_length(self.field, length, lengths, hint).map(|()| length)
     }
 
     fn word(&mut self, word: &str) -> Result<(), Complaint> {

@@ -1,8 +1,27 @@
-//! The usual causes of a wrong answer, where the two outputs prove one.
+//! The usual causes of a wrong answer, as one pair of outputs suggests them.
 
 use gridcheck_fuzz::run::Matching;
 
 use crate::console::is_invisible;
+
+/// A likely cause.
+pub(super) struct Suggestion {
+    pub text: String,
+    /// What it is called, if small outputs often differ in this way by mere chance.
+    pub coincidence: Option<&'static str>,
+}
+
+impl From<String> for Suggestion {
+    fn from(text: String) -> Self {
+        Self { text, coincidence: None }
+    }
+}
+
+/// The cause that two different outputs suggest.
+pub(super) fn suggest(expected: &str, actual: &str, matching: Matching) -> Option<Suggestion> {
+    let (_, wanted, found) = matching.first_difference(expected, actual)?;
+    of_text(expected, actual).or_else(|| of_numbers(wanted, found, matching))
+}
 
 /// A difference that the eye would miss.
 pub(super) fn of_layout(expected: &str, actual: &str) -> Option<String> {
@@ -34,7 +53,7 @@ pub(super) fn of_layout(expected: &str, actual: &str) -> Option<String> {
     })
 }
 
-pub(super) fn of_text(expected: &str, actual: &str) -> Option<String> {
+fn of_text(expected: &str, actual: &str) -> Option<Suggestion> {
     fn sorted(text: &str) -> Vec<Vec<&str>> {
         let mut lines = Vec::from_iter(
             text.trim_ascii().lines().map(|line| line.split_ascii_whitespace().collect()),
@@ -43,32 +62,35 @@ pub(super) fn of_text(expected: &str, actual: &str) -> Option<String> {
         lines
     }
     if expected.split_ascii_whitespace().eq(actual.split_ascii_whitespace()) {
-        return Some("`nan` matches nothing under a tolerance, not even itself".into());
+        return Some("`nan` matches nothing under a tolerance, not even itself".to_string().into());
     }
     if expected
         .to_lowercase()
         .split_ascii_whitespace()
         .eq(actual.to_lowercase().split_ascii_whitespace())
     {
-        return Some("the outputs differ only in letter case; if the judge allows that, add `output any case` to the description".into());
+        return Some("the outputs differ only in letter case; if the judge allows that, add `output any case` to the description".to_string().into());
     }
-    (sorted(expected) == sorted(actual)).then(|| "the outputs are the same lines in another order; if any order is right, the puzzle needs a checker".into())
+    (sorted(expected) == sorted(actual)).then(|| Suggestion { text: "the outputs are the same lines in another order; if any order is right, the puzzle needs a checker".into(), coincidence: Some("order") })
 }
 
 /// For the first two tokens that differ.
-pub(super) fn of_numbers(wanted: &str, found: &str, matching: Matching) -> Option<String> {
+fn of_numbers(wanted: &str, found: &str, matching: Matching) -> Option<Suggestion> {
     if let Matching::Tokens { tolerance: Some(_), .. } = matching
         && let Some((whose, short, long)) =
             [("the reference", wanted, found), ("the subject", found, wanted)]
                 .into_iter()
                 .find(|it| is_rounding(it.1, it.2))
     {
-        return Some(format!(
-            "{short} is {long} rounded, so {whose} may print too few digits for the tolerance"
-        ));
+        return Some(
+            format!(
+                "{short} is {long} rounded, so {whose} may print too few digits for the tolerance"
+            )
+            .into(),
+        );
     }
     let gap = wanted.parse::<i128>().ok()?.abs_diff(found.parse().ok()?);
-    let (_, why) = [
+    let (modulus, why) = [
         (1 << 64, "equal modulo 2^64, so a 64-bit integer may have overflowed"),
         (1 << 32, "equal modulo 2^32, so a 32-bit integer may have overflowed"),
         (1_000_000_007, "equal modulo 10^9+7, so a last reduction may be missing"),
@@ -77,7 +99,10 @@ pub(super) fn of_numbers(wanted: &str, found: &str, matching: Matching) -> Optio
     ]
     .into_iter()
     .find(|&(modulus, _)| gap > 0 && gap.is_multiple_of(modulus) && (modulus > 1 || gap == 1))?;
-    Some(format!("{found} and {wanted} are {why}"))
+    Some(Suggestion {
+        text: format!("{found} and {wanted} are {why}"),
+        coincidence: (modulus == 1).then_some(why),
+    })
 }
 
 /// Whether the two are within half a unit of the short one's last digit.

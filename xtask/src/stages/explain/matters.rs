@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use gridcheck_fuzz::puzzle::{Case, Description, Memo, Number, Part, Slot, Value};
+use gridcheck_fuzz::puzzle::{Case, Description, Number, Piece, Spot};
 use gridcheck_fuzz::run::{Deadline, Failure, Mark, Outcome, Picture, Programs, Row, Tile, Topic};
 use gridcheck_fuzz::shrink::{Effort, StillFails};
 
 /// A larger input could be neither tried in time nor read.
 const MAX_CELLS: usize = 4000;
 
-/// A case of the input, a slot in it, and a cell if the slot holds a table.
-type Spot = (usize, Slot, usize);
+/// The place of a case in the input, and a spot in that.
+type InputSpot = (usize, Spot);
 
 /// The input with its marks, and a nearest one that passes. There are none if the time runs out.
 pub(super) fn pictures(
@@ -64,15 +64,21 @@ pub(super) fn pictures(
     Ok(needed.into_iter().chain(passing).collect())
 }
 
-fn spots<'a>(description: &'a Description, input: &'a [Case]) -> impl Iterator<Item = Spot> + 'a {
+fn spots<'a>(
+    description: &'a Description,
+    input: &'a [Case],
+) -> impl Iterator<Item = InputSpot> + 'a {
     input.iter().enumerate().flat_map(move |(place, case)| {
-        case.slots().flat_map(move |(slot, value)| {
-            let cells = match value {
-                Value::Table(table) => table.cells(),
-                _ => usize::from(!description.fields[slot.field].is_size()),
-            };
-            (0..cells).map(move |cell| (place, slot, cell))
-        })
+        let numbers = case
+            .numbers()
+            .filter(|it| !description.fields[it.0.field].is_size())
+            .map(|it| (it.0, 1));
+        let mut slots =
+            Vec::from_iter(numbers.chain(case.tables().map(|(slot, table)| (slot, table.cells()))));
+        slots.sort_by_key(|it| it.0.field);
+        slots
+            .into_iter()
+            .flat_map(move |(slot, cells)| (0..cells).map(move |cell| (place, Spot { slot, cell })))
     })
 }
 
@@ -80,14 +86,10 @@ fn spots<'a>(description: &'a Description, input: &'a [Case]) -> impl Iterator<I
 fn variants<'a>(
     description: &'a Description,
     input: &'a [Case],
-    (place, slot, cell): Spot,
+    (place, spot): InputSpot,
 ) -> impl Iterator<Item = Vec<Case>> + 'a {
-    let (case, field) = (&input[place], &description.fields[slot.field]);
-    let own =
-        if field.shape.is_some() { case.table(slot).get(cell).into() } else { case.number(slot) };
-    let range = field.bounds().try_into().ok().and_then(|ends| {
-        description.context(case, &Memo::default()).in_round(slot.round).range(ends).ok()
-    });
+    let (case, field) = (&input[place], &description.fields[spot.slot.field]);
+    let (own, range) = (case.item(spot), description.range_at(case, spot.slot));
     let mut values: Vec<Number> = match (field.alphabet(), range) {
         (Some(alphabet), _) => alphabet
             .symbols
@@ -99,7 +101,7 @@ fn variants<'a>(
         (None, Some(range)) => {
             [own - 1, own + 1, *range.start(), *range.end(), range.start().midpoint(*range.end())]
                 .into_iter()
-                .filter(|it| range.contains(it))
+                .map(|it| field.notation.fit(it, &range))
                 .collect()
         }
         (None, None) => Vec::new(),
@@ -113,10 +115,7 @@ fn variants<'a>(
     });
     values.into_iter().filter_map(move |value| {
         let mut changed = input.to_vec();
-        match field.shape {
-            Some(_) => changed[place].table_mut(slot).set(cell, value as i64),
-            None => changed[place].set(slot, Value::Number(value)),
-        }
+        changed[place].set_item(spot, value);
         description.check(&changed).is_ok().then_some(changed)
     })
 }
@@ -126,52 +125,74 @@ fn draw(
     caption: &str,
     description: &Description,
     input: &[Case],
-    mark: impl Fn(Spot) -> Mark,
+    mark: impl Fn(InputSpot) -> Mark,
 ) -> Picture {
     let mut rows = Vec::new();
     for (place, case) in input.iter().enumerate() {
-        let _ = description.each_line(case, |line, round| {
-            let mut row = Row { spaced: true, tiles: Vec::new() };
-            for part in &line.parts {
-                let slot = match part {
-                    Part::Field(field) => Slot { field: *field, round },
-                    Part::Literal(word) => {
-                        row.tiles.push(Tile(word.clone(), Mark::Plain));
-                        continue;
-                    }
-                };
-                let (Value::Table(table), Some(shape)) =
-                    (case.get(slot), &description.fields[slot.field].shape)
-                else {
-                    row.tiles.push(Tile(case.number(slot).to_string(), mark((place, slot, 0))));
-                    continue;
-                };
-                let label = |item: i64| {
-                    if table.has_symbols() {
-                        char::from(item as u8).to_string()
-                    } else {
-                        item.to_string()
-                    }
-                };
-                let tiles = Vec::from_iter(
-                    table
-                        .items()
-                        .enumerate()
-                        .map(|(cell, item)| Tile(label(item), mark((place, slot, cell)))),
-                );
-                if shape.is_grid || line.parts.len() == 1 {
-                    rows.extend(
-                        tiles
-                            .chunks(table.shape().1.max(1))
-                            .map(|tiles| Row { spaced: shape.spaced, tiles: tiles.into() }),
-                    );
-                    return ControlFlow::Continue(());
+        let mut line = Vec::new();
+        let _ = description.each_piece(case, |piece| {
+            match piece {
+                Piece::LineEnd => {
+                    rows.extend(rows_of(description, case, &std::mem::take(&mut line), |it| {
+                        mark((place, it))
+                    }))
                 }
-                row.tiles.extend(tiles);
+                piece => line.push(piece),
             }
-            rows.push(row);
             ControlFlow::Continue(())
         });
     }
     Picture { caption: caption.into(), topic: Topic::WhatMatters, needs_pointers: false, rows }
+}
+
+/// A table that has a line to itself keeps its own rows and spacing. A word that shares its line is one tile.
+fn rows_of(
+    description: &Description,
+    case: &Case,
+    line: &[Piece],
+    mark: impl Fn(Spot) -> Mark,
+) -> Vec<Row> {
+    let mut tiles = Vec::new();
+    for piece in line {
+        let slot = match *piece {
+            Piece::Value(slot) => slot,
+            Piece::Literal(word) => {
+                tiles.push(Tile(word.into(), Mark::Plain));
+                continue;
+            }
+            Piece::Gap | Piece::LineEnd => continue,
+        };
+        let field = &description.fields[slot.field];
+        let tile = |cell| {
+            let item = case.item(Spot { slot, cell });
+            let label = if field.alphabet().is_some() {
+                char::from(item as u8).into()
+            } else {
+                field.notation.show(item)
+            };
+            Tile(label, mark(Spot { slot, cell }))
+        };
+        let Some((shape, table)) = field.shape.as_ref().map(|shape| (shape, case.table(slot)))
+        else {
+            tiles.push(tile(0));
+            continue;
+        };
+        let own = Vec::from_iter((0..table.cells()).map(tile));
+        if line.len() == 1 {
+            return own
+                .chunks(table.shape().1.max(1))
+                .map(|tiles| Row { spaced: shape.spaced, tiles: tiles.into() })
+                .collect();
+        }
+        match shape.spaced {
+            true => tiles.extend(own),
+            false => {
+                let has = |mark| own.iter().any(|tile| tile.1 == mark);
+                let mark =
+                    [Mark::Key, Mark::Plain].into_iter().find(|&it| has(it)).unwrap_or(Mark::Free);
+                tiles.push(Tile(own.iter().map(|tile| &tile.0[..]).collect(), mark));
+            }
+        }
+    }
+    vec![Row { spaced: true, tiles }]
 }

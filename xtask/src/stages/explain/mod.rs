@@ -1,8 +1,10 @@
 //! Adds to a failure what helps to find its cause. Nothing here changes the verdict.
 
 mod causes;
+mod graph;
 mod matters;
 mod outputs;
+mod pattern;
 
 use std::time::Duration;
 
@@ -32,6 +34,7 @@ pub(super) fn explain(roles: &Roles, failure: &mut Failure, deadline: Deadline) 
     if failure.culprit == Culprit::Generator || input.is_empty() {
         return Ok(());
     }
+    failure.graph = graph::picture(&roles.puzzle.description, &input[input.len() - 1]);
     if let Some((worker, _)) = &roles.own {
         let wrong = match (failure.kind, failure.actual.parse()) {
             (Kind::WrongAnswer, Ok(answer)) if !failure.contradicts_record => Wrong::Answer(answer),
@@ -50,6 +53,13 @@ pub(super) fn explain(roles: &Roles, failure: &mut Failure, deadline: Deadline) 
         return Ok(());
     }
     if !failure.flaky && failure.kind != Kind::Timeout {
+        let cause = pattern::confirmed_cause(
+            &roles.programs(),
+            failure,
+            &input,
+            deadline.within((deadline.left() / 2).min(MOST_TIME / 2)),
+        )?;
+        failure.notes.splice(0..0, cause);
         let pictures =
             matters::pictures(&roles.programs(), failure, &input, deadline.within(MOST_TIME))?;
         failure.pictures.extend(pictures);

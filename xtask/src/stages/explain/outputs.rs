@@ -23,10 +23,9 @@ pub(super) fn explain(failure: &mut Failure, programs: &Programs) {
         (programs.checker.is_none(), matching.first_difference(&expected, &actual));
     failure.notes.extend(causes::of_layout(&expected, &actual));
     let Some((place, wanted, found)) = difference else { return };
-    let cause = || {
-        causes::of_text(&expected, &actual).or_else(|| causes::of_numbers(wanted, found, matching))
-    };
-    failure.notes.extend(is_unique.then(cause).flatten());
+    let cause = causes::suggest(&expected, &actual, matching)
+        .filter(|it| is_unique && it.coincidence.is_none());
+    failure.notes.extend(cause.map(|it| it.text));
     let is_short = |text: &str| text.split_ascii_whitespace().nth(1).is_none() && text.len() < 60;
     if is_short(&expected) && is_short(&actual) {
         return;

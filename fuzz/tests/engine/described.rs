@@ -11,8 +11,14 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 
-const CASES: [&str; 5] =
-    ["", "cases T: 1..5", "cases T: 3..3", "cases until \"0 0\"", "cases until end"];
+const CASES: [&str; 6] = [
+    "",
+    "cases T: 1..5",
+    "cases T: 1..3\nt: 1..T",
+    "cases T: 3..3",
+    "cases until \"0 0\"",
+    "cases until end",
+];
 
 const SIZES: [&str; 5] = [
     "n: 3..9  m: 4..9",
@@ -32,7 +38,7 @@ const GRID_RULES: [&str; 6] = [
     "count(g, \"#\") >= n",
 ];
 
-const PARTS: [&str; 12] = [
+const PARTS: [&str; 28] = [
     "r: 1..n  c: 1..m\nrequire g[r][c] != \"#\"",
     "h: grid(n-1, m, -5..10^9)",
     "\"\"",
@@ -45,6 +51,22 @@ const PARTS: [&str; 12] = [
     "u: -2^63..2^63-1  v: -2^63..2^63-1\nrequire u < v",
     "e: grid(2, 2, -2^63..2^63-1)",
     "repeat m {\n z: 1..m\n}\nrequire distinct(z)",
+    "N: 1..90\nrepeat N-1 { tu: 1..N  tv: 1..N  tw: 1..99 }\nrequire tree(1..N, tu, tv)",
+    "V: 1..40  E: 0..200\nrepeat E { gu: 0..V-2  gv: gu+1..V-1 }\nrequire simple(gu, gv) and connected(0..V-1, gu, gv)",
+    "D: 0..99\nrepeat D { du: 1..m  dv: 1..m }\nrequire acyclic(du, dv) and simple(du, dv)",
+    "lu: list(n-1, 1..n)\nlv: list(n-1, 1..n)\nrequire tree(1..n, lu, lv)",
+    "P: list(i in 2..n, 1..i-1)\nrequire max(P) < n and len(P) == n-1",
+    "repeat i in 1..n-1 { row: list(n-i, i..99) }\nrequire all(row[i][1] > 20 for i in 1..n-1)",
+    "repeat 2 {\n K: 0..5\n repeat j in 1..K { x1: 0..j }\n require sorted(x1) and sum(x1) <= 4\n}",
+    "Q: 0..50\nrepeat Q {\n either { \"1\" at: 1..n  by: -9..9 } or { \"pop\" }\n or { \"2\" at: 1..m }\n}\nrequire sum(at) <= 99",
+    "either { \"L\"  many: 1..3\n repeat many { one: 1..3 }\n require distinct(one)\n} or { \"R\" }",
+    "names: list(m, word(1..3, \"a\"..\"e\"))\nrequire distinct(names) and sorted(names)",
+    "W: 1..40\nrepeat W { S: word(1..50, \"ab\") }\nrequire distinct(S) and sum(len(S)) <= 90",
+    "A: word(1..4, \"xy\")  B: word(1..4, \"xy\")\nrequire A < B",
+    "vs: list(0..4, oneof(\"AC\", \"WA\", \"TLE\"))\nrequire count(vs, \"TLE\") <= 1",
+    "d1: decimal(-1.5..3, 0..2)  ds: list(3, decimal(d1..9, 3))\nrequire sorted(ds) and d1*d1 != 1",
+    "pr: 2..10^12  prs: list(n, 2..999)\nrequire prime(pr) and all(prime(prs[i]) for i in 1..n) and distinct(prs)",
+    "I: list(m, 1..m)\nrequire distinct(I) and any(I[i] > I[j] for i in 1..m for j in i+1..m) and count(I[i] == i for i in 1..m) <= 1",
 ];
 
 fn descriptions() -> impl Strategy<Value = String> {
@@ -63,7 +85,7 @@ fn puzzle(description: &str) -> Puzzle {
 
 /// The text is read anew, which shares no check of sizes and bounds with what made the case.
 #[track_caller]
-fn assert_valid(description: &Description, case: &Case) {
+pub fn assert_valid(description: &Description, case: &Case) {
     let input = vec![case.clone(); *description.case_counts().start()];
     let text = description.write(&input);
     assert_eq!(description.read(&text).unwrap_or_else(|error| panic!("{error}\n{text}")), input);
@@ -71,7 +93,7 @@ fn assert_valid(description: &Description, case: &Case) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 150,
+        cases: 250,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 50,
@@ -167,7 +189,22 @@ fn an_enumeration_has_every_valid_case_once() {
     // Numbers get all their values if they are few, and else it says so.
     assert_eq!(count("a: 1..40  b: -5..5", 1), (40 * 11, 0));
     assert_eq!(count("a: list(2, 1..10^9)", 2), (64 * 64, 1));
-    assert_eq!(count("cases T: 1..9\nn: 1..4\nrequire total(n) == 4", 1), (1, 1));
+    assert_eq!(count("cases until end\nn: 1..4\nrequire total(n) == 4", 1), (1, 1));
+    assert_eq!(count("cases T: 1..9\nn: 1..4\nrequire total(n) == 4", 4), (8, 0));
+    // Each labelled tree in each order and direction of its edges, and each list of parents.
+    assert_eq!(
+        count("n: 1..9\nrepeat n-1 { u: 1..n  v: 1..n }\nrequire tree(1..n, u, v)", 4),
+        (1 + 2 + 3 * 2 * 4, 0)
+    );
+    assert_eq!(count("n: 1..9\nP: list(i in 2..n, 1..i-1)", 3), (1 + 1 + 2 + 6, 0));
+    assert_eq!(
+        count("q: 1..9\nrepeat q { either { \"a\" } or { \"b\" x: 1..2 } }", 2),
+        (1 + 2 + 1, 0)
+    );
+    assert_eq!(
+        count("x: decimal(0..1, 0..1)  w: list(1..2, oneof(\"L\", \"R\"))", 2),
+        ((2 + 11) * 6, 0)
+    );
 }
 
 #[test]

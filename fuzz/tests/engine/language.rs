@@ -5,14 +5,14 @@ use gridcheck_fuzz::generate::Generator;
 use gridcheck_fuzz::puzzle::{Description, infer};
 
 /// `/` stands for a line break, in descriptions with a blank on each side.
-fn parse(description: &str) -> Description {
+pub fn parse(description: &str) -> Description {
     Description::parse(&description.replace(" / ", "\n"))
         .unwrap_or_else(|it| panic!("{description}\n{it}"))
 }
 
 /// Each good input is clean, so it is also what gets written. Each bad one has words of its error.
 #[track_caller]
-fn check(description: &str, good: &[&str], bad: &[(&str, &str)]) {
+pub fn check(description: &str, good: &[&str], bad: &[(&str, &str)]) {
     let parsed = parse(description);
     for input in good.iter().map(|it| it.replace('/', "\n") + "\n") {
         let cases = parsed.read(&input).unwrap_or_else(|it| panic!("{description}\n{it}"));
@@ -22,6 +22,13 @@ fn check(description: &str, good: &[&str], bad: &[(&str, &str)]) {
         let error = parsed.read(&input.replace('/', "\n")).expect_err(input).to_string();
         assert!(error.contains(words), "no {words:?} in\n{error}");
     }
+}
+
+#[track_caller]
+pub fn refuses(description: &str, cause: &str) {
+    let shown =
+        Description::parse(&description.replace(" / ", "\n")).expect_err(description).to_string();
+    assert!(shown.contains(cause), "no {cause:?} in\n{shown}");
 }
 
 #[test]
@@ -95,7 +102,7 @@ fn cases_and_repeats() {
     check(
         "cases T: 1..2 / k: 1..9/T",
         &["1/9", "2/4/1"],
-        &[("3/1/1/1", "case count"), ("2/1", "too soon"), ("2/5/1", "outside 1..4")],
+        &[("3/1/1/1", "outside 1..2"), ("2/1", "too soon"), ("2/5/1", "outside 1..4")],
     );
     check(
         "cases until \"0 0\" / a: 0..9  b: 0..9",
@@ -142,7 +149,7 @@ fn rules() {
         check(&format!("k: 0..9 / require {rule}"), &["5"], &[]);
     }
     check("k: 0..9 / require 10/k > 1", &["5"], &[("0", "divides by zero")]);
-    check("k: 0..999 / require k^k > 1", &["5"], &[("999", "overflows")]);
+    check("k: 0..999 / require k^k + 1 > 1", &["5"], &[("999", "overflows")]);
     check(
         "i: 0..9  a: list(2, 0..9) / require not a[i] == 7",
         &["2 7 1"],
@@ -212,7 +219,6 @@ fn a_mistake_gets_its_line_a_caret_and_the_cause() {
         ("g: grid(1, 1, \".#\") / require count(g, \"S\") == 1", "'S' is no symbol"),
         ("g: grid(1, 1, \". \")", "no blank"),
         ("s: word(1, \"ab)", "not closed"),
-        ("repeat 2 { / repeat 2 {", "does not nest"),
         ("repeat 2 { / k: 1..9", "never closed"),
         ("repeat 2 { / k: 1..9 / } / require k > 1", "for each round"),
         ("n: 1..9 / cases until end", "before every field"),
@@ -222,10 +228,7 @@ fn a_mistake_gets_its_line_a_caret_and_the_cause() {
         (&long, "at most 500"),
         (&"#".repeat(70_000), "64 KiB"),
     ] {
-        let shown = Description::parse(&description.replace(" / ", "\n"))
-            .expect_err(description)
-            .to_string();
-        assert!(shown.contains(cause), "no {cause:?} in\n{shown}");
+        refuses(description, cause);
     }
 }
 

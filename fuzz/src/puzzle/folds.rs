@@ -1,0 +1,219 @@
+//! The functions that make one value of many, such as `sum`, `distinct` and `all`.
+
+use std::collections::HashSet;
+use std::ops::{Range, RangeInclusive};
+
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::arithmetic::OVERFLOW;
+use super::{
+    Binding, Context, Expr, Fold, Loop, Node, Notation, Number, Over, Round, Series, Slot, Span,
+    Stop, Table,
+};
+
+/// The most times that the term of a `for` is worked out.
+const MAX_STEPS: u64 = 100_000_000;
+
+/// The value of any term, as it is compared with others of its type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Atom<'a> {
+    Number(Number),
+    Word(&'a [u8]),
+}
+
+impl<'a> Atom<'a> {
+    /// Those of a word. A number has none.
+    pub fn symbols(self) -> &'a [u8] {
+        if let Self::Word(symbols) = self { symbols } else { &[] }
+    }
+}
+
+/// Steps through what a series runs over. It holds no case, so one may change between the steps.
+pub struct Bindings<'a> {
+    binding: Binding,
+    rounds: Option<(usize, Range<usize>)>,
+    loops: &'a [Loop],
+    /// What is left of each loop that has begun, and the steps of all up to it.
+    open: SmallVec<[(RangeInclusive<i64>, u64); 3]>,
+    is_reversed: bool,
+}
+
+impl<'a> Bindings<'a> {
+    /// Those of a series that stands at the context's place.
+    pub fn new(series: &'a Series, context: Context, is_reversed: bool) -> Result<Self, Stop> {
+        let mut it = Self {
+            binding: context.binding,
+            rounds: None,
+            loops: &[],
+            open: SmallVec::new(),
+            is_reversed,
+        };
+        match &series.over {
+            Over::Rounds(path) => it.rounds = Some((path.block, context.rounds(path)?)),
+            Over::Loops(loops) => {
+                it.loops = loops;
+                it.begin(context, context.binding.steps)?;
+            }
+        }
+        Ok(it)
+    }
+
+    fn begin(&mut self, context: Context, outer_steps: u64) -> Result<(), Stop> {
+        let ends = &self.loops[self.open.len()].ends;
+        let (first, last) = context.at(self.binding).range(ends)?.into_inner();
+        let steps = outer_steps as Number * (last - first + 1).max(0);
+        if steps > MAX_STEPS.into() {
+            let cause = "this `for`, with those around it, takes more than 10^8 steps";
+            return Err(Stop::Mistake(ends[0].span.to(ends[1].span), cause));
+        }
+        self.open.push((first as i64..=last as i64, steps as u64));
+        Ok(())
+    }
+
+    /// The next place at which the terms stand.
+    pub fn next(&mut self, context: Context) -> Result<Option<Binding>, Stop> {
+        if let Some((block, numbers)) = &mut self.rounds {
+            let number = if self.is_reversed { numbers.next_back() } else { numbers.next() };
+            let Some(number) = number else { return Ok(None) };
+            self.binding.round = Round { block: *block, number };
+            return Ok(Some(self.binding));
+        }
+        while let Some((values, steps)) = self.open.last_mut() {
+            let steps = *steps;
+            let Some(value) = (if self.is_reversed { values.next_back() } else { values.next() })
+            else {
+                self.open.pop();
+                continue;
+            };
+            self.binding.variables[self.loops[self.open.len() - 1].variable] = value;
+            if self.open.len() == self.loops.len() {
+                return Ok(Some(Binding { steps, ..self.binding }));
+            }
+            self.begin(context, steps)?;
+        }
+        Ok(None)
+    }
+}
+
+fn are_distinct(mut items: Vec<impl Ord>) -> bool {
+    items.sort_unstable();
+    items.windows(2).all(|pair| pair[0] != pair[1])
+}
+
+impl Fold {
+    pub(super) fn of_items(self, table: &Table, span: Span) -> Result<Number, Stop> {
+        let items = table.items();
+        Ok(match self {
+            Self::Sum => items.map(Number::from).sum(),
+            Self::Min => items.min().ok_or(Stop::OutOfRange(span))?.into(),
+            Self::Max => items.max().ok_or(Stop::OutOfRange(span))?.into(),
+            Self::Len => table.cells() as Number,
+            Self::Distinct => are_distinct(items.collect()).into(),
+            Self::Sorted => items.is_sorted().into(),
+            Self::All | Self::Any => unreachable!("items are no conditions"),
+        })
+    }
+}
+
+impl<'a> Context<'a> {
+    /// The value of a number, a symbol or a word.
+    pub fn atom<'e>(&self, expr: &'e Expr) -> Result<Atom<'e>, Stop>
+    where
+        'a: 'e,
+    {
+        match &expr.node {
+            Node::Word(word) => Ok(Atom::Word(word.as_bytes())),
+            Node::Field(access) => Ok(self.atom_at(self.slot(access)?)),
+            _ => self.value(expr).map(Atom::Number),
+        }
+    }
+
+    /// The same for a slot that holds a number or a word.
+    pub fn atom_at(&self, slot: Slot) -> Atom<'a> {
+        match (
+            self.case.tables_of(slot.field).get(slot.round),
+            &self.description.fields[slot.field].notation,
+        ) {
+            (Some(Table::Symbols(word)), _) => Atom::Word(word),
+            (_, Notation::Words(words)) => {
+                Atom::Word(words[self.case.number(slot) as usize].as_bytes())
+            }
+            _ => Atom::Number(self.case.number(slot)),
+        }
+    }
+
+    /// Stands for a tuple of terms. With 128 bits, two tuples never share one by chance.
+    pub fn fingerprint(&self, terms: &[Expr], seed: u64) -> Result<u128, Stop> {
+        let mut bytes = SmallVec::<[u8; 64]>::new();
+        for term in terms {
+            let whole = term.accesses().first().filter(|_| matches!(term.node, Node::Field(_)));
+            let field = whole.map(|access| &self.description.fields[access.field]);
+            match whole.filter(|_| field.is_some_and(|it| it.shape.is_some() && !it.is_word())) {
+                Some(access) => {
+                    let table = self.table(access)?;
+                    let sides = <[usize; 2]>::from(table.shape()).map(|side| side as i64);
+                    bytes.extend(sides.into_iter().chain(table.items()).flat_map(i64::to_le_bytes));
+                }
+                None => match self.atom(term)? {
+                    Atom::Number(number) => bytes.extend_from_slice(&number.to_le_bytes()),
+                    Atom::Word(word) => bytes.extend(word.iter().copied().chain([b' '])),
+                },
+            }
+        }
+        Ok(xxh3_128_with_seed(&bytes, seed))
+    }
+
+    pub(super) fn fold(&self, fold: Fold, series: &[Series], span: Span) -> Result<Number, Stop> {
+        let (mut result, mut last, mut fingerprints) = (None::<Number>, None, Vec::new());
+        for series in series {
+            let (mut bindings, term) = (Bindings::new(series, *self, false)?, &series.terms[0]);
+            if let (Fold::Len, Some((_, rounds))) = (fold, &bindings.rounds) {
+                return Ok(rounds.len() as Number);
+            }
+            while let Some(binding) = bindings.next(*self)? {
+                let inner = self.at(binding);
+                match fold {
+                    Fold::Distinct => fingerprints.push(inner.fingerprint(&series.terms, 0)?),
+                    Fold::Sorted if last.replace(inner.atom(term)?) > last => return Ok(0),
+                    Fold::All if inner.value(term)? == 0 => return Ok(0),
+                    Fold::Any if inner.value(term)? != 0 => return Ok(1),
+                    Fold::Sum => {
+                        let sum = result.unwrap_or(0).checked_add(inner.value(term)?);
+                        result = Some(sum.ok_or(Stop::Mistake(span, OVERFLOW))?);
+                    }
+                    Fold::Min => result = result.into_iter().chain([inner.value(term)?]).min(),
+                    Fold::Max => result = result.max(Some(inner.value(term)?)),
+                    Fold::Sorted | Fold::All | Fold::Any | Fold::Len => {}
+                }
+            }
+        }
+        Ok(match fold {
+            Fold::Sum | Fold::Any | Fold::Len => result.unwrap_or(0),
+            Fold::Min | Fold::Max => result.ok_or(Stop::OutOfRange(span))?,
+            Fold::Distinct => are_distinct(fingerprints).into(),
+            Fold::Sorted | Fold::All => 1,
+        })
+    }
+
+    /// Where a rule of the kind `all`, `distinct` or `sorted` is first broken.
+    pub(super) fn counterexample<'e>(&self, rule: &'e Expr) -> Option<(&'e Series, Binding)> {
+        let Node::OfTerms(fold, all) = rule.bare() else { return None };
+        let (mut seen, mut last) = (HashSet::new(), None);
+        all.iter().find_map(|series| {
+            let mut bindings = Bindings::new(series, *self, false).ok()?;
+            loop {
+                let (context, term) = (self.at(bindings.next(*self).ok()??), &series.terms[0]);
+                let is_broken = match fold {
+                    Fold::All => context.holds(term) == Ok(false),
+                    Fold::Distinct => !seen.insert(context.fingerprint(&series.terms, 0).ok()?),
+                    Fold::Sorted => last.replace(context.atom(term).ok()?) > last,
+                    _ => return None,
+                };
+                if is_broken {
+                    return Some((series, context.binding));
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! Scripted programs, and whole runs of them.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::builtin::{Native, thief::THIEF};
+use gridcheck_fuzz::generate::{Generator, Supply};
+use gridcheck_fuzz::puzzle::Description;
+use gridcheck_fuzz::run::{
+    Findings, Input, Plan, Program, Programs, Question, Reply, Request, Response,
+};
+
+/// A solver that does whatever the closure says.
+struct Closure<F>(F);
+
+impl<F: Fn(&Input, Request) -> Response + Sync> Program for Closure<F> {
+    fn ask(&self, question: Question, request: Request) -> Result<Reply> {
+        Ok(Reply::new(self.0(question.to_solve()?, request), Duration::from_millis(1)))
+    }
+
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(1)
+    }
+}
+
+pub fn script(reply: impl Fn(&Input, Request) -> Response + Sync + Send) -> impl Program + Send {
+    Closure(reply)
+}
+
+pub fn says(text: impl ToString) -> Response {
+    Response::Output(text.to_string().into())
+}
+
+pub fn right(input: &Input) -> Response {
+    Native { solve: THIEF.solve }.ask(Question::Solve(input), Request::default()).unwrap().response
+}
+
+pub fn programs<'a>(
+    puzzle: &'a Puzzle,
+    subject: Option<&'a dyn Program>,
+    reference: &'a dyn Program,
+) -> Programs<'a> {
+    Programs {
+        subject,
+        reference: Some(reference),
+        ..Programs::new(puzzle.tolerated(), puzzle.matching())
+    }
+}
+
+pub fn run(programs: &Programs, plan: &Plan) -> Findings {
+    let mut all = Findings::default();
+    let listen = |findings: Findings| {
+        all.ledger.absorb(&findings.ledger);
+        all.failures.extend(findings.failures);
+        all.warnings.extend(findings.warnings);
+        all.kept.extend(findings.kept);
+        true
+    };
+    programs.run(plan, listen).unwrap();
+    all
+}
+
+pub fn described(description: &str) -> Puzzle {
+    Puzzle::described("it".into(), None, Description::parse(description).unwrap())
+}
+
+pub fn numbers(input: &Input) -> Vec<i64> {
+    input.text().split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+/// A run of so many cases with no large ones.
+pub fn small_run(both: &Programs, count: u64, without: &[&str]) -> Findings {
+    let mut generator = without
+        .iter()
+        .fold(Generator::new(both.space, 1), |it, name| it.without(both.space, name).unwrap());
+    generator.scope = generator.scope.within(8);
+    run(both, &Plan { keeps_inputs: true, ..Plan::new(Supply::generated(generator, count)) })
+}

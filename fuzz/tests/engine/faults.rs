@@ -1,0 +1,121 @@
+//! Trials and runs: faults land on the right case and the right culprit.
+
+use anyhow::Result;
+use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::builtin::{Native, Oracle, thief::THIEF, wind::WIND};
+use gridcheck_fuzz::generate::{Entry, Generator, Supply};
+use gridcheck_fuzz::puzzle::Case;
+use gridcheck_fuzz::run::{
+    Answer, Culprit, Failure, Fault, Findings, Kind, Output, Plan, Program, Programs, Request,
+    Response, Stall, Supervisor, TrialOptions,
+};
+
+use crate::common::*;
+
+fn museums() -> Vec<Case> {
+    let thief = Puzzle::built_in(&THIEF);
+    (0..100)
+        .map(|index| Generator::new(thief.tolerated(), 1).case(thief.tolerated(), index).unwrap().0)
+        .collect()
+}
+
+/// What comes of a subject that has a fault of this kind on some inputs.
+fn findings(kind: Kind, is_fatal: impl Fn(&[Case], Request) -> bool + Sync + Send) -> Findings {
+    let subject = script(|input, request| {
+        if is_fatal(&input.cases, request) {
+            Response::Fault(Fault::new(kind, ""))
+        } else {
+            right(input)
+        }
+    });
+    let (thief, oracle) = (Puzzle::built_in(&THIEF), Oracle::new(&THIEF, None));
+    let supply = Supply::Stored(vec![Entry { cases: museums(), ..Entry::default() }]);
+    run(&programs(&thief, Some(&subject), &oracle), &Plan::new(supply))
+}
+
+#[test]
+fn a_fault_in_a_batch_is_pinned_on_its_case() {
+    let guilty = &museums()[77..78];
+    for kind in [Kind::Crash, Kind::Timeout, Kind::MemoryLimit, Kind::BadOutput] {
+        let found = findings(kind, |cases, _| cases.contains(&guilty[0])).failures;
+        let found =
+            Vec::from_iter(found.into_iter().map(|it| (it.input, it.kind, it.carried_state)));
+        assert_eq!(found, [(Puzzle::built_in(&THIEF).write(guilty), kind, false)]);
+    }
+}
+
+#[test]
+fn a_limit_that_only_many_cases_break_is_reported_unless_they_are_merely_slow() {
+    for kind in [Kind::Crash, Kind::Timeout, Kind::MemoryLimit, Kind::OutputLimit] {
+        let found = findings(kind, |cases, _| cases.len() > 20).failures;
+        assert!(matches!(found[..], [Failure { carried_state: true, .. }]), "{kind}: {found:?}");
+    }
+    let slow = findings(Kind::Timeout, |cases, request| {
+        cases.len() > 20 && request.limit.is_none_or(|it| it.as_secs_f64() <= 1.0)
+    });
+    assert!(slow.failures.is_empty() && slow.warnings[0].contains("many cases timed out"));
+    assert_eq!(slow.ledger.cases, 100);
+}
+
+#[test]
+fn a_time_out_that_does_not_repeat_alone_is_a_warning() {
+    let guilty = &museums()[77];
+    let found = findings(Kind::Timeout, |cases, request| cases.contains(guilty) && !request.fresh);
+    assert!(found.failures.is_empty() && found.warnings[0].contains("timed out once"));
+}
+
+#[test]
+fn a_batch_that_waits_in_line_keeps_its_failure_when_it_runs_again() {
+    struct StallsOnTheFirst;
+    impl Supervisor for StallsOnTheFirst {
+        fn supervise(
+            &self,
+            _: &Plan,
+            listen: &mut dyn FnMut(Findings) -> bool,
+        ) -> Result<Option<Stall>> {
+            listen(Findings {
+                batch: 1,
+                failures: vec![Failure::default()],
+                ..Findings::default()
+            });
+            Ok(Some(Stall { started: 2, death: None }))
+        }
+    }
+    let (thief, oracle, subject) =
+        (Puzzle::built_in(&THIEF), Oracle::new(&THIEF, None), script(|input, _| right(input)));
+    let programs = Programs {
+        supervisor: Some(&StallsOnTheFirst),
+        ..programs(&thief, Some(&subject), &oracle)
+    };
+    let found = run(&programs, &Plan::new(Supply::generated(Generator::new(programs.space, 1), 4)));
+    assert_eq!((found.failures.len(), found.ledger.cases), (1, 2));
+}
+
+#[test]
+fn a_rejected_certificate_is_charged_to_the_solver() {
+    let wind = Puzzle::built_in(&WIND);
+    let large = wind.read(&format!("@{}*", "-".repeat(70))).unwrap();
+    let verdict = |subject: &dyn Program, certifier: Box<dyn Program + Send>| {
+        let oracle = Oracle::new(&WIND, Some(certifier));
+        let failure = Programs {
+            reference_culprit: Culprit::Solver,
+            ..programs(&wind, Some(subject), &oracle)
+        }
+        .trial(&large, TrialOptions::default())
+        .unwrap()
+        .into_failure()
+        .unwrap();
+        (failure.culprit, failure.kind, failure.expected)
+    };
+    let honest = Native { solve: WIND.solve };
+    let liar = || {
+        script(|_, _| {
+            Response::Output(Output { flaw: Some("forged".into()), ..String::from("5").into() })
+        })
+    };
+    assert_eq!(verdict(&honest, Box::new(liar())), (Culprit::Solver, Kind::BadWitness, None));
+    assert_eq!(
+        verdict(&liar(), Box::new(honest)),
+        (Culprit::Subject, Kind::WrongAnswer, Some(Answer::Number(213)))
+    );
+}

@@ -1,0 +1,12 @@
+//! The engine through its public interface, with no process.
+
+mod cases;
+mod common;
+mod described;
+mod faults;
+mod forms;
+mod language;
+mod outputs;
+mod steering;
+mod structures;
+mod whole_runs;

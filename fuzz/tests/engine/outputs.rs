@@ -1,0 +1,105 @@
+//! Which outputs match, and who is blamed for state between cases.
+
+use gridcheck_fuzz::run::{Culprit, Program, TrialOptions};
+
+use crate::common::*;
+
+#[test]
+fn a_label_is_no_part_of_an_answer_and_no_sign_of_state() {
+    let puzzle = described("cases T: 1..9\nk: 1..9");
+    for label in ["Case #K: ", "Test case K:\n", "Scenario #K\n", "K "] {
+        let printing = |answer: fn(usize, &[i64]) -> (usize, i64)| {
+            script(move |input, _| {
+                let line = |(number, answer): (usize, i64)| {
+                    format!("{}{answer}\n", label.replace('K', &number.to_string()))
+                };
+                says(String::from_iter(
+                    (1..=input.cases.len()).map(|at| line(answer(at, &numbers(input)[1..=at]))),
+                ))
+            })
+        };
+        let (right, dull) = (printing(|at, seen| (at, seen[at - 1])), printing(|at, _| (at, 0)));
+        let (stale, uncounting) =
+            (printing(|at, seen| (at, seen.iter().sum())), printing(|at, seen| (1, seen[at - 1])));
+        let culprit = |subject: &dyn Program, reference: &dyn Program| {
+            small_run(&programs(&puzzle, Some(subject), reference), 20, &[]).failures[0].culprit
+        };
+        assert_eq!(
+            [culprit(&uncounting, &right), culprit(&stale, &right), culprit(&right, &stale)],
+            [Culprit::Subject, Culprit::Subject, Culprit::Reference]
+        );
+        let answers = small_run(&programs(&puzzle, Some(&dull), &dull), 20, &[]).ledger.answers;
+        assert_eq!(Vec::from_iter(answers), [("0".into(), 20)], "{label}");
+    }
+}
+
+#[test]
+fn state_is_told_from_a_rule_between_cases_and_where_no_case_can_be_alone() {
+    let printing = |between: &'static str, answer: fn(&[i64]) -> i64| {
+        script(move |input, _| {
+            says(
+                Vec::from_iter(
+                    (1..=input.cases.len()).map(|at| answer(&numbers(input)[1..=at]).to_string()),
+                )
+                .join(between),
+            )
+        })
+    };
+    let (right, ruled) = (
+        printing("\n", |seen| seen[seen.len() - 1]),
+        printing("\n---\n", |seen| seen[seen.len() - 1]),
+    );
+    let (summing, greatest) = (
+        printing("\n", |seen| seen.iter().sum()),
+        printing("\n", |seen| *seen.iter().max().unwrap()),
+    );
+    let culprit = |least, subject: &dyn Program, reference: &dyn Program| {
+        let puzzle = described(&format!("cases T: {least}..9\nk: 1..9"));
+        small_run(&programs(&puzzle, Some(subject), reference), 40, &[]).failures[0].culprit
+    };
+    assert_eq!(
+        [culprit(1, &right, &ruled), culprit(2, &summing, &right), culprit(2, &greatest, &right)],
+        [Culprit::Subject; 3]
+    );
+    assert_eq!(
+        [culprit(2, &right, &summing), culprit(2, &right, &greatest)],
+        [Culprit::Reference; 2]
+    );
+}
+
+#[test]
+fn outputs_match_as_the_description_says() {
+    for (line, expected, actual, is_match) in [
+        ("", "1 2\n3\n", "1\r\n2   3", true),
+        ("", "1", "1.0", false),
+        ("", "1 2", "1", false),
+        ("", "1", "1 2", false),
+        ("", "YES", "yes", false),
+        ("output any case", "YES", "yes", true),
+        ("output within 1e-6", "0.5 x", "0.500001 x", true),
+        ("output within 1e-6", "0.5", "0.500002", false),
+        ("output within 1e-6", "1000000000", "1.0000009e9", true),
+        ("output within 1e-6", "1", "nan", false),
+        ("output within 1e-6", "nan", "nan", false),
+        ("output within 1e-6", "INF", "INF", true),
+        ("output within 1e-6", "INF", "inf", false),
+        ("output within 1e-6\noutput any case", "INF", "inf", true),
+        ("output within 1e-6", &"7".repeat(400), &"7".repeat(400), true),
+        ("output within 1e-6", &"7".repeat(400), &("7".repeat(399) + "8.5"), true),
+        ("output within 1e-6", &"7".repeat(400), &"7".repeat(401), false),
+        ("output within 1e-6", "1e308", "inf", false),
+    ] {
+        let (puzzle, subject, reference) = (
+            described(&format!("n: 1..1\n{line}")),
+            script(|_, _| says(actual)),
+            script(|_, _| says(expected)),
+        );
+        let trial = programs(&puzzle, Some(&subject), &reference)
+            .trial(&puzzle.read("1").unwrap(), TrialOptions::default());
+        assert_eq!(
+            trial.unwrap().failure().is_none(),
+            is_match,
+            "{line}: {actual:?} for {expected:?}"
+        );
+    }
+}

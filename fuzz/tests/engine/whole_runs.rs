@@ -1,0 +1,76 @@
+//! Whole runs of the built-in puzzles find every planted bug, and split into shards.
+
+use std::sync::Mutex;
+
+use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::builtin::{self, Native, Oracle, thief::THIEF};
+use gridcheck_fuzz::generate::{Enumeration, Generator, Shard, Supply};
+use gridcheck_fuzz::run::{Plan, TrialOptions};
+
+use crate::common::*;
+
+#[test]
+fn every_planted_bug_falls_within_ten_thousand_cases() {
+    for &extras in builtin::ALL {
+        let (puzzle, oracle) = (
+            Puzzle::built_in(extras),
+            Oracle::new(extras, Some(Box::new(Native { solve: extras.solve }))),
+        );
+        for mutant in extras.mutants.iter().filter(|mutant| !mutant.fatal) {
+            let subject = Native { solve: mutant.solve };
+            let both = programs(&puzzle, Some(&subject), &oracle);
+            let mut cases = (0..10_000)
+                .map(|index| Generator::new(both.space, 1).case(both.space, index).unwrap().0);
+            assert!(
+                cases.any(|case| both
+                    .trial(&[case], TrialOptions::default())
+                    .unwrap()
+                    .failure()
+                    .is_some()),
+                "{}",
+                mutant.name
+            );
+        }
+    }
+}
+
+#[test]
+fn shards_together_cover_exactly_the_whole_run() {
+    let (thief, oracle) = (Puzzle::built_in(&THIEF), Oracle::new(&THIEF, None));
+    let seen_by = |supply: &Supply, shards: &[Shard]| {
+        let seen = Mutex::new(Vec::new());
+        let subject = script(|input, _| {
+            seen.lock()
+                .unwrap()
+                .extend(input.cases.iter().map(|case| input.description.write_case(case)));
+            right(input)
+        });
+        for &shard in shards {
+            run(
+                &programs(&thief, Some(&subject), &oracle),
+                &Plan { shard, ..Plan::new(supply.clone()) },
+            );
+        }
+        let mut seen = seen.lock().unwrap().clone();
+        seen.sort();
+        seen
+    };
+    let space = thief.tolerated();
+    let enumerated = Supply::Enumerated(
+        Enumeration::new(space.description, 1..=4, gridcheck_fuzz::generate::Values::Nearest(0))
+            .unwrap(),
+    );
+    for supply in [Supply::generated(Generator::new(space, 4), 1000), enumerated] {
+        let whole = seen_by(&supply, &[Shard::WHOLE]);
+        assert_eq!(whole.len() as u64, supply.items());
+        for count in [2, 7, 1003] {
+            assert_eq!(
+                seen_by(
+                    &supply,
+                    &Vec::from_iter((1..=count).map(|number| Shard { number, count }))
+                ),
+                whole
+            );
+        }
+    }
+}
