@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use crate::Puzzle;
 use crate::builtin::{self, Extras, Native};
 use crate::generate::boards::bytes;
-use crate::generate::{Generator, Scope};
+use crate::generate::Generator;
 use crate::puzzle::Description;
 
 /// Names a planted bug for the fuzz target to test in place of the built-in solver.
@@ -68,9 +68,8 @@ pub fn assert_described_round_trip(bytes: &[u8]) {
     let puzzle = Puzzle::described(String::new(), None, description);
     let (space, description) = (puzzle.legal(), &puzzle.description);
     let mut generator = Generator::new(space, 0);
-    generator.scope = Scope { max_cells: 64, ..generator.scope };
-    // Each try at rules that nothing meets is dear, so few inputs get one.
-    let is_tried = read.is_some() && *description.case_counts().start() == 1;
+    (generator.scope.max_cells, generator.max_draws) = (64, 20);
+    let is_tried = *description.case_counts().start() == 1;
     let generated =
         is_tried.then(|| generator.case(space, 0).ok()).flatten().map(|(case, _)| vec![case]);
     for cases in read.into_iter().chain(generated) {

@@ -126,6 +126,8 @@ pub struct Generator {
     pub seed: u64,
     /// Bounds the cases.
     pub scope: Scope,
+    /// How often a case is drawn before its rules count as impossible to meet.
+    pub max_draws: usize,
     family: Option<String>,
     without: Vec<String>,
     is_steered: bool,
@@ -150,7 +152,7 @@ impl Generator {
     pub fn new(space: Space, seed: u64) -> Self {
         let max_side = space.families.max_side(space.description, None).unwrap_or(usize::MAX);
         let (scope, is_steered) = (Scope { max_side, ..Scope::ANY }, space.families.are_steered());
-        Self { seed, scope, family: None, without: Vec::new(), is_steered }
+        Self { seed, scope, max_draws: 2000, family: None, without: Vec::new(), is_steered }
     }
 
     /// Uses only the family of this name.

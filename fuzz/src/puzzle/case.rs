@@ -150,6 +150,23 @@ impl Case {
         }
     }
 
+    /// Whether a slot can be read. A number outside every block is 0 until it is filled.
+    #[inline]
+    pub fn is_filled(&self, description: &Description, slot: Slot) -> bool {
+        match &self.values[slot.field] {
+            Value::Number(_) => description.fields[slot.field].shape.is_none(),
+            Value::Table(_) => true,
+            Value::Numbers(numbers) => slot.round < numbers.len(),
+            Value::Tables(tables) => slot.round < tables.len(),
+        }
+    }
+
+    /// Whether a block has got its rounds in so many of its parent's.
+    #[inline]
+    pub fn has_begun(&self, block: usize, outer_rounds: usize) -> bool {
+        outer_rounds <= self.blocks[block - 1].ends.len()
+    }
+
     /// Fills a slot. It may be that of the round after the last.
     pub fn set_number(&mut self, slot: Slot, number: Number) {
         match &mut self.values[slot.field] {
@@ -190,6 +207,25 @@ impl Case {
             Value::Numbers(numbers) => reorder(numbers, first, order),
             Value::Tables(tables) => reorder(tables, first, order),
             Value::Number(_) | Value::Table(_) => {}
+        }
+    }
+
+    /// The same for all that a block's rounds hold, the blocks in them too.
+    pub fn reorder_rounds(&mut self, description: &Description, first: Round, order: &[usize]) {
+        let Description { fields, blocks, .. } = description;
+        for field in (0..fields.len()).filter(|&it| fields[it].block == first.block) {
+            self.reorder(field, first.number, order);
+        }
+        for block in (first.block + 1..blocks.len()).filter(|&it| blocks[it].parent == first.block)
+        {
+            let number = self.rounds_in(block, first.number..first.number).start;
+            let groups = Vec::from_iter(order.iter().map(|&it| self.rounds_in(block, it..it + 1)));
+            let mut inner = Vec::new();
+            for (end, group) in self.blocks[block - 1].ends[first.number..].iter_mut().zip(groups) {
+                inner.extend(group);
+                *end = (number + inner.len()) as u32;
+            }
+            self.reorder_rounds(description, Round { block, number }, &inner);
         }
     }
 

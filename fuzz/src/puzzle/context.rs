@@ -1,6 +1,6 @@
 //! Where in a case an expression is worked out, and the way from there to any field.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::{Range, RangeInclusive};
 
 use super::{
@@ -18,11 +18,17 @@ pub enum Stop {
     OutOfRange(Span),
     /// Division by zero, or overflow. The description is at fault.
     Mistake(Span, &'static str),
+    /// It names a part of the case that is yet to be read or drawn.
+    Unfilled,
 }
 
 /// The last value of each steady expression. It is good for as long as their fields stay the same.
 #[derive(Default)]
-pub struct Memo(RefCell<Vec<(Span, Round, Number)>>);
+pub struct Memo {
+    known: RefCell<Vec<(Span, Round, Number)>>,
+    /// The lengths of the outermost `for` that is being worked out, and of those begun in it.
+    pub(super) steps: Cell<Number>,
+}
 
 impl Memo {
     pub(super) fn recall(
@@ -31,10 +37,10 @@ impl Memo {
         round: Round,
         work_out: impl FnOnce() -> Result<Number, Stop>,
     ) -> Result<Number, Stop> {
-        if let Some(known) = self.0.borrow().iter().find(|it| (it.0, it.1) == (span, round)) {
+        if let Some(known) = self.known.borrow().iter().find(|it| (it.0, it.1) == (span, round)) {
             return Ok(known.2);
         }
-        let (value, mut known) = (work_out()?, self.0.borrow_mut());
+        let (value, mut known) = (work_out()?, self.known.borrow_mut());
         known.retain(|it| it.0 != span);
         known.push((span, round, value));
         Ok(value)
@@ -42,7 +48,7 @@ impl Memo {
 
     /// Forgets what rests on a round of this block, or of any later one.
     pub fn forget(&mut self, block: usize) {
-        self.0.get_mut().retain(|it| it.1.block < block);
+        self.known.get_mut().retain(|it| it.1.block < block);
     }
 }
 
@@ -53,13 +59,11 @@ pub struct Binding {
     pub round: Round,
     /// Those of the `for`s around it.
     pub variables: [i64; MAX_VARIABLES],
-    /// The product of those loops' lengths.
-    pub(super) steps: u64,
 }
 
 impl From<Round> for Binding {
     fn from(round: Round) -> Self {
-        Self { round, variables: [0; MAX_VARIABLES], steps: 1 }
+        Self { round, variables: [0; MAX_VARIABLES] }
     }
 }
 
@@ -68,7 +72,7 @@ impl From<Round> for Binding {
 pub struct Context<'a> {
     /// What the case keeps.
     pub description: &'a Description,
-    /// The fields that an expression names must be filled.
+    /// It may be filled in part.
     pub case: &'a Case,
     /// Where the expression stands.
     pub binding: Binding,
@@ -148,6 +152,9 @@ impl<'a> Context<'a> {
         }
         let parent = self.description.blocks[block].parent;
         let (outer, steps) = self.descend(path, parent)?;
+        if !self.case.has_begun(block, outer.end) {
+            return Err(Stop::Unfilled);
+        }
         let mut rounds = self.case.rounds_in(block, outer.clone());
         if let Some(index) = path.indices.get(steps) {
             let first = self.first_index(block, Round { block: parent, number: outer.start })?;
@@ -161,7 +168,8 @@ impl<'a> Context<'a> {
     /// The slot that an access means, or the first of them.
     #[inline]
     pub fn slot(&self, access: &Access) -> Result<Slot, Stop> {
-        Ok(Slot { field: access.field, round: self.rounds(&access.path)?.start })
+        let slot = Slot { field: access.field, round: self.rounds(&access.path)?.start };
+        self.case.is_filled(self.description, slot).then_some(slot).ok_or(Stop::Unfilled)
     }
 
     pub(super) fn table(&self, access: &Access) -> Result<&'a Table, Stop> {
@@ -171,7 +179,11 @@ impl<'a> Context<'a> {
     /// The items of a table of numbers, or a number's values in several rounds.
     pub fn list(&self, access: &Access) -> Result<&'a [i64], Stop> {
         if self.description.fields[access.field].shape.is_none() {
-            return Ok(&self.case.column(access.field)[self.rounds(&access.path)?]);
+            return self
+                .case
+                .column(access.field)
+                .get(self.rounds(&access.path)?)
+                .ok_or(Stop::Unfilled);
         }
         Ok(if let Table::Numbers(grid) = self.table(access)? { grid } else { &[] })
     }

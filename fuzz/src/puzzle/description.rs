@@ -16,6 +16,8 @@ pub struct Description {
     pub file: Option<String>,
     /// How an input holds its cases.
     pub cases: Cases,
+    /// The `repeat` that stands for the cases of an input, if one does. See [`Cases::One`].
+    pub(super) case_block: Option<usize>,
     /// The layout of a case, which is the first of them.
     pub blocks: Vec<Block>,
     /// What those lines hold, in their order.
@@ -28,8 +30,8 @@ pub struct Description {
     pub graphs: Vec<Graph>,
     /// The programs, and how their output is compared.
     pub setup: Setup,
-    /// The length of all its words in quotes, and of their blanks.
-    pub(super) quoted_bytes: usize,
+    /// The length of its lines of fields, which is more than that of their words in quotes.
+    pub(super) layout_bytes: usize,
     /// The term of each `total`.
     pub(super) totals: Vec<Expr>,
 }

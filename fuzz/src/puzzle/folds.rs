@@ -12,8 +12,8 @@ use super::{
     Stop, Table,
 };
 
-/// The most times that the term of a `for` is worked out.
-const MAX_STEPS: u64 = 100_000_000;
+/// The most steps of a `for` and all that stand in it.
+const MAX_STEPS: Number = 100_000_000;
 
 /// The value of any term, as it is compared with others of its type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,8 +34,8 @@ pub struct Bindings<'a> {
     binding: Binding,
     rounds: Option<(usize, Range<usize>)>,
     loops: &'a [Loop],
-    /// What is left of each loop that has begun, and the steps of all up to it.
-    open: SmallVec<[(RangeInclusive<i64>, u64); 3]>,
+    /// What is left of each loop that has begun.
+    open: SmallVec<[RangeInclusive<i64>; 3]>,
     is_reversed: bool,
 }
 
@@ -53,21 +53,25 @@ impl<'a> Bindings<'a> {
             Over::Rounds(path) => it.rounds = Some((path.block, context.rounds(path)?)),
             Over::Loops(loops) => {
                 it.loops = loops;
-                it.begin(context, context.binding.steps)?;
+                if loops[0].variable == 0 {
+                    context.memo.steps.set(0);
+                }
+                it.begin(context)?;
             }
         }
         Ok(it)
     }
 
-    fn begin(&mut self, context: Context, outer_steps: u64) -> Result<(), Stop> {
+    fn begin(&mut self, context: Context) -> Result<(), Stop> {
         let ends = &self.loops[self.open.len()].ends;
         let (first, last) = context.at(self.binding).range(ends)?.into_inner();
-        let steps = outer_steps as Number * (last - first + 1).max(0);
-        if steps > MAX_STEPS.into() {
+        let steps = &context.memo.steps;
+        steps.set(steps.get() + (last - first + 1).max(0));
+        if steps.get() > MAX_STEPS {
             let cause = "this `for`, with those around it, takes more than 10^8 steps";
             return Err(Stop::Mistake(ends[0].span.to(ends[1].span), cause));
         }
-        self.open.push((first as i64..=last as i64, steps as u64));
+        self.open.push(first as i64..=last as i64);
         Ok(())
     }
 
@@ -79,8 +83,7 @@ impl<'a> Bindings<'a> {
             self.binding.round = Round { block: *block, number };
             return Ok(Some(self.binding));
         }
-        while let Some((values, steps)) = self.open.last_mut() {
-            let steps = *steps;
+        while let Some(values) = self.open.last_mut() {
             let Some(value) = (if self.is_reversed { values.next_back() } else { values.next() })
             else {
                 self.open.pop();
@@ -88,9 +91,9 @@ impl<'a> Bindings<'a> {
             };
             self.binding.variables[self.loops[self.open.len() - 1].variable] = value;
             if self.open.len() == self.loops.len() {
-                return Ok(Some(Binding { steps, ..self.binding }));
+                return Ok(Some(self.binding));
             }
-            self.begin(context, steps)?;
+            self.begin(context)?;
         }
         Ok(None)
     }

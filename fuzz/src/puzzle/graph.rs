@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use super::{Access, Context, Expr, Number, Size, Slot, Spot, Stop};
+use super::{Access, Context, Description, Expr, Number, Size, Slot, Spot, Stop};
 
 /// The two ends of an edge, by their labels.
 pub type Edge = [i64; 2];
@@ -61,6 +61,11 @@ impl Graph {
         }
     }
 
+    /// Whether these are its fields, in either order.
+    pub(super) fn has_ends(&self, ends: &[Access; 2]) -> bool {
+        matches!(&self.ends, Ends::Pair(own) if own.iter().all(|it| ends.iter().any(|end| end.field == it.field)))
+    }
+
     /// The field that counts its vertices, if one does.
     pub fn size(&self) -> Option<usize> {
         self.vertices[1].offset().0.field()
@@ -91,6 +96,25 @@ impl Graph {
         };
         self.fields().iter().map(spot).collect()
     }
+}
+
+impl Description {
+    /// Whether all its graphs are trees. Pairs that only look like edges count if there are no others.
+    pub fn has_only_trees(&self) -> bool {
+        let has_rules = self.graphs.iter().any(|graph| !graph.rules.is_empty());
+        self.graphs.iter().all(|it| it.is(GraphRule::Tree) || (has_rules && it.rules.is_empty()))
+    }
+
+    /// The graph that has these two ends, in either order.
+    pub fn graph_of(&self, ends: &[Access; 2]) -> Option<&Graph> {
+        self.graphs.iter().find(|graph| graph.has_ends(ends))
+    }
+}
+
+/// The places of an edge's ends among these labels, if both are among them.
+pub fn link([u, v]: Edge, labels: &RangeInclusive<Number>) -> Option<[usize; 2]> {
+    let place = |end: Number| labels.contains(&end).then(|| (end - labels.start()) as usize);
+    Some([place(u.into())?, place(v.into())?])
 }
 
 /// Which of the vertices `0..n` are joined. The least of a component stands for it.
@@ -157,11 +181,8 @@ fn is_simple(edges: impl Iterator<Item = Edge>) -> bool {
 /// There are enough edges, so there are not many more vertices than those.
 fn is_connected(vertices: RangeInclusive<Number>, mut edges: impl Iterator<Item = Edge>) -> bool {
     let mut components = Components::new((vertices.end() - vertices.start() + 1).max(0) as usize);
-    let place = |label: i64| {
-        vertices.contains(&label.into()).then(|| (Number::from(label) - vertices.start()) as usize)
-    };
     let are_known =
-        edges.all(|[u, v]| place(u).zip(place(v)).map(|(u, v)| components.join(u, v)).is_some());
+        edges.all(|edge| link(edge, &vertices).map(|[u, v]| components.join(u, v)).is_some());
     are_known && components.count <= 1
 }
 

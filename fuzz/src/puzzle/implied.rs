@@ -13,10 +13,7 @@ pub(super) fn graphs(description: &Description) -> Vec<Graph> {
     let mut graphs = Vec::<Graph>::new();
     for rule in &description.rules {
         let Node::Graph { rule, vertices, ends } = rule.expr.bare() else { continue };
-        let is_same = |it: &Graph| {
-            it.fields().iter().all(|own| ends.iter().any(|end| end.field == own.field))
-        };
-        let place = graphs.iter().position(is_same).or_else(|| {
+        let place = graphs.iter().position(|it| it.has_ends(ends)).or_else(|| {
             graphs.push(of_pair(description, ends.each_ref().map(|end| end.field))?);
             Some(graphs.len() - 1)
         });
@@ -157,10 +154,7 @@ fn width([least, greatest]: &[Expr; 2]) -> Expr {
 
 fn of_graph(description: &Description, rule: &Expr) -> Option<Expr> {
     let Node::Graph { rule, ends, .. } = rule.bare() else { return None };
-    let graph = description
-        .graphs
-        .iter()
-        .find(|it| it.fields().iter().any(|it| it.field == ends[0].field))?;
+    let graph = description.graph_of(ends)?;
     let Size::Stated(edges) = graph.edge_count.clone() else { return None };
     let (vertices, spanning) = (width(&graph.vertices), width(&graph.vertices).by(Subtract, 1));
     Some(match rule {

@@ -40,7 +40,7 @@ pub use description::*;
 pub use eval::Members;
 pub use expr::{Access, Comparison, Expr, Fold, Loop, Node, Over, RoundPath, Series, Set};
 pub use folds::Bindings;
-pub use graph::{Components, Edge, Ends, Graph, GraphRule};
+pub use graph::{Components, Edge, Ends, Graph, GraphRule, link};
 pub use grid::Grid;
 pub use infer::infer;
 pub use layout::{Block, Element, Line, Part, Repeat, Walker};

@@ -23,13 +23,14 @@ pub(super) fn assign(description: &mut Description) {
     for rule in &description.rules {
         for (left, how, right) in rule.expr.readings() {
             let Node::Count(access, Set::Symbols(bits)) = left.bare() else { continue };
-            let Domain::Symbols(alphabet) = &mut description.fields[access.field].domain else {
-                continue;
-            };
+            let field = &mut description.fields[access.field];
+            // A rule about one round, or in one branch, says nothing of the field's other tables.
+            let is_about_each = access.path.is_here() && rule.block == field.block;
+            let Domain::Symbols(alphabet) = &mut field.domain else { continue };
             let counted =
                 Vec::from_iter(alphabet.symbols.iter().filter(|&it| bits >> it & 1 == 1).copied());
-            let is_exact = !how.less && !how.greater;
-            if !how.greater && right.constant().is_some_and(|most| most <= FEW) {
+            let is_exact = is_about_each && !how.less && !how.greater;
+            if is_about_each && !how.greater && right.constant().is_some_and(|most| most <= FEW) {
                 alphabet.pieces.extend(&counted);
             }
             if let [marker] = counted[..]

@@ -1,8 +1,8 @@
 //! Whether an input keeps its description.
 
 use super::{
-    Case, Cases, Context, Description, Domain, Memo, Mistake, Node, Number, Round, Rule, Slot,
-    Span, Stop, Walker,
+    Case, Cases, Comparison, Context, Description, Domain, Expr, Memo, Mistake, Node, Number,
+    Round, Rule, Slot, Span, Stop, Walker,
 };
 
 /// The first promise that an input breaks.
@@ -42,6 +42,7 @@ impl From<Stop> for Breach {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::OutOfRange(span) => Self::unmet(span),
+            Stop::Unfilled => Self::unmet(Span::default()),
             Stop::Mistake(span, cause) => Self { span, cause: Cause::Mistake(cause), rule: None },
         }
     }
@@ -60,11 +61,18 @@ impl Rule {
 
     /// Whether it holds for any part of an input that keeps it, as a cap on a total does.
     pub fn holds_for_parts(&self) -> bool {
-        let is_total = |node: &Node| matches!(node, Node::Total { .. });
-        let mut readings = self.expr.readings();
-        readings.any(|(left, how, most)| {
-            is_total(&left.node) && how.less && !how.greater && most.constant().is_some()
-        }) || !self.expr.descendants().any(|it| is_total(&it.node))
+        let is_cap = |(left, how, most): (&Expr, Comparison, &Expr)| {
+            matches!(left.node, Node::Total { .. })
+                && how.less
+                && !how.greater
+                && most.constant().is_some()
+        };
+        self.expr.readings().any(is_cap) || !self.has_total()
+    }
+
+    /// Whether it takes a whole input to work it out.
+    pub(super) fn has_total(&self) -> bool {
+        self.expr.descendants().any(|it| matches!(it.node, Node::Total { .. }))
     }
 }
 
@@ -102,8 +110,8 @@ impl Description {
         for (place, case) in input.iter().enumerate() {
             let memo = Memo::default();
             for (total, term) in totals.iter_mut().zip(&self.totals) {
-                let term =
-                    self.context(case, &memo).value(term).map_err(|stop| (place, stop.into()))?;
+                let term = self.context(case, &memo).value(term);
+                let term = term.map_err(|stop| (place, self.guarded(case, stop.into())))?;
                 *total = total.saturating_add(term);
             }
         }
@@ -114,7 +122,28 @@ impl Description {
         })
     }
 
+    /// What cannot be worked out is no mistake if an earlier rule is broken, which may guard it.
+    /// Then that is the breach. The case need be filled only as far as the mistake.
+    pub fn guarded(&self, case: &Case, breach: Breach) -> Breach {
+        let (memo, is_mistake) = (Memo::default(), breach.cause != Cause::Unmet);
+        let is_guard = |rule: &Rule| {
+            is_mistake && rule.expr.span.end <= breach.span.start && !rule.has_total()
+        };
+        let mut guards = self.rules.iter().enumerate().filter(|(_, rule)| is_guard(rule));
+        let broken = guards.find_map(|(place, rule)| {
+            let is_broken =
+                |&round: &Round| self.context(case, &memo).at(round).holds(&rule.expr) == Ok(false);
+            let round = rule.rounds(case).find(is_broken)?;
+            Some(Breach { rule: Some((place, round)), ..Breach::unmet(rule.expr.span) })
+        });
+        broken.unwrap_or(breach)
+    }
+
     fn check_rules(&self, context: Context) -> Result<(), Breach> {
+        // Rules are promises about cases, so an input that has none keeps them all.
+        if self.case_block.is_some_and(|block| context.case.round_count(block) == 0) {
+            return Ok(());
+        }
         for (place, rule) in self.rules.iter().enumerate() {
             for round in rule.rounds(context.case) {
                 let holds = context.at(round).holds(&rule.expr).map_err(Breach::from);
@@ -130,7 +159,7 @@ impl Description {
     }
 
     fn check_fields(&self, context: Context) -> Result<(), Breach> {
-        self.walk(&mut FieldCheck(context))
+        self.walk(&mut FieldCheck(context)).map_err(|breach| self.guarded(context.case, breach))
     }
 }
 

@@ -50,7 +50,7 @@ impl Description {
     pub fn is_readable(&self, case: &Case) -> bool {
         let room = (MAX_INPUT_BYTES - self.source.len()) / self.case_counts().start();
         // Writing a case only to measure it is dear, so a generous bound comes first.
-        (case.cells() + self.fields.len()) * (NUMBER_BYTES + self.quoted_bytes) <= room
+        (case.cells() + self.fields.len()) * (NUMBER_BYTES + self.layout_bytes) <= room
             || self.write_case(case).len() <= room
     }
 

@@ -191,6 +191,11 @@ fn an_enumeration_has_every_valid_case_once() {
     assert_eq!(count("a: list(2, 1..10^9)", 2), (64 * 64, 1));
     assert_eq!(count("cases until end\nn: 1..4\nrequire total(n) == 4", 1), (1, 1));
     assert_eq!(count("cases T: 1..9\nn: 1..4\nrequire total(n) == 4", 4), (8, 0));
+    // A symbol that one round has once may come any number of times in another.
+    assert_eq!(
+        count("repeat 2 { S: word(2, \"ab\") }\nrequire count(S[1], \"a\") == 1", 4),
+        (2 * 4, 0)
+    );
     // Each labelled tree in each order and direction of its edges, and each list of parents.
     assert_eq!(
         count("n: 1..9\nrepeat n-1 { u: 1..n  v: 1..n }\nrequire tree(1..n, u, v)", 4),

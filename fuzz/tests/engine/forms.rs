@@ -242,3 +242,28 @@ fn mistakes_say_what_would_work() {
         refuses(description, cause);
     }
 }
+
+#[test]
+fn an_earlier_rule_guards_what_follows() {
+    let broken = "the rule `b > 0` does not hold";
+    check("b: 0..3 / require b > 0 / repeat 2 { x: 0..6/b }", &["3/2/0"], &[("0/1/1", broken)]);
+    check(
+        "cases T: 1..2 / b: 0..3 / require b > 0 and total(6/b) <= 9",
+        &["2/1/2"],
+        &[("2/1/0", broken)],
+    );
+    check("b: 0..3  x: 0..6/b / require b > 0", &[], &[("0 1", "by zero")]);
+}
+
+#[test]
+fn steps_are_those_that_are_taken() {
+    let sums = "n: 1..10^5 / require all(i <= sum(j for j in 1..n) for i in 1..n)";
+    check(sums, &["100000"], &[]);
+    let jagged = "n: 1..10^5 / require all(j > 0 for i in 1..n for j in 1..max(1, n*(2-i)))";
+    check(jagged, &["100000"], &[]);
+}
+
+#[test]
+fn an_input_with_no_case_keeps_every_rule() {
+    check("cases T: 0..5 / n: 1..9 / require total(n) >= 2", &["0", "1/2"], &[("1/1", "total")]);
+}

@@ -5,6 +5,7 @@ mod common;
 mod described;
 mod faults;
 mod forms;
+mod grammar;
 mod language;
 mod outputs;
 mod steering;

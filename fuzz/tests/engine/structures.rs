@@ -72,6 +72,11 @@ fn the_first_of_the_largest_cases_has_every_size_at_its_limit() {
             "5000",
         ),
         ("N: 1..5000 / repeat N { k: 1..9999  a: list(k, 1..9) } / require sum(k) == 9999", "5000"),
+        ("N: 1..5000 / repeat N { k: 1..9 / repeat k { a: 1..k } } / require sorted(k)", "5000"),
+        (
+            "N: 1..5000 / A: list(N, 1..99) / repeat N { b: list(2, 1..200) / require b[1] <= max(A) }",
+            "5000",
+        ),
     ] {
         let puzzle = puzzle(description);
         let case = drawn(&puzzle, &Generator::new(puzzle.legal(), 1), SizeClass::Utmost, 0);
@@ -134,7 +139,7 @@ fn shrunk(
             Some((both.trial(&it, TrialOptions::default()).unwrap().into_failure()?, it))
         })
         .unwrap();
-    let deadline = Deadline::after(&WallClock, Duration::from_secs(600));
+    let deadline = Deadline::after(&WallClock, Duration::from_secs(60));
     reduce(
         &both,
         &mut failure,

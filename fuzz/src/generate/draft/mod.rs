@@ -26,16 +26,14 @@ use super::{
     Dice, Drawn, FIRST_LARGEST, Families, GENERATOR, Generator, Lane, MUTATION, NoInput, SizeClass,
     Space, graphs,
 };
-use crate::puzzle::{Breach, Case, Cause, Context, Description, GraphRule, Memo, Round, Stop};
+use crate::puzzle::{Breach, Case, Cause, Context, Description, Round, Stop};
 use rounds::{Key, OpenRepeat};
 use shares::Allowance;
 use style::Style;
 use wishes::Wishes;
 
-const MAX_DRAWS: usize = 2000;
-
-/// All draws of a case together stop at this much work, in cells and draws.
-const WORK: usize = 40_000_000;
+/// The draws of a case share this much work for each that is allowed, in cells and rounds.
+const WORK_PER_DRAW: usize = 20_000;
 
 /// The strategy that makes a table from an earlier one, and aims coordinates.
 const RELATED: &str = "related";
@@ -52,10 +50,13 @@ impl Families for GeneralFamilies {
     }
 
     fn fitting_names(&self, description: &Description) -> Vec<&'static str> {
-        let are_trees = description.graphs.iter().all(|graph| graph.is(GraphRule::Tree));
         names(
             if description.has_grid() { fills::ALL } else { fills::FOR_LISTS },
-            if description.graphs.is_empty() { &[] } else { graphs::shapes_for(are_trees) },
+            if description.graphs.is_empty() {
+                &[]
+            } else {
+                graphs::shapes_for(description.has_only_trees())
+            },
             if description.blocks.len() > 1 { mixes::ALL } else { &[] },
         )
     }
@@ -107,7 +108,7 @@ pub(super) fn draw(
     dice: &mut Dice,
 ) -> Result<Drawn> {
     let (mut obstacles, mut work) = (BTreeMap::new(), 0);
-    for tries in 0..MAX_DRAWS {
+    for tries in 0..generator.max_draws {
         let style = Style::draw(generator, description, fallback(size, tries), dice);
         let mut draft = Draft::new(description, style, dice);
         let result = draft.fill();
@@ -122,7 +123,7 @@ pub(super) fn draw(
                 None => *obstacles.entry(Some(breach.span)).or_insert(0) += 1,
             },
         }
-        if work > WORK {
+        if is_spent(generator, work) {
             break;
         }
     }
@@ -150,6 +151,10 @@ pub(super) fn draw(
             )
         )),
     }
+}
+
+fn is_spent(generator: &Generator, work: usize) -> bool {
+    work > generator.max_draws * WORK_PER_DRAW
 }
 
 /// A size that does not work out gives way to small ones, and now and then to one with more room.
@@ -182,7 +187,6 @@ struct Draft<'a> {
     style: Style<'a>,
     dice: &'a mut Dice,
     case: Case,
-    memo: Memo,
     repair: Repair<'a>,
     /// The `repeat`s and lists that are being filled, the innermost last.
     open: Vec<OpenRepeat>,
@@ -196,10 +200,6 @@ struct Draft<'a> {
     attempts: Vec<u64>,
     /// Whether the rules hold so far, in the round that is being filled.
     holds: bool,
-    /// The earlier round that this one copies.
-    model: Option<Round>,
-    /// Whether this round's pairs of pointers go from the first to the last.
-    spans_all: bool,
     last_side: Option<usize>,
     /// A cell of interest, whose row a coordinate has taken.
     aim: Option<(usize, usize)>,
@@ -213,7 +213,6 @@ impl<'a> Draft<'a> {
             style,
             dice,
             case: Case::blank(description),
-            memo: Memo::default(),
             repair: Repair::new(description),
             open: Vec::new(),
             allowances: Vec::new(),
@@ -222,8 +221,6 @@ impl<'a> Draft<'a> {
             keys: Vec::new(),
             attempts: vec![0; description.blocks.len()],
             holds: true,
-            model: None,
-            spans_all: false,
             last_side: None,
             aim: None,
             work: 0,
@@ -244,7 +241,12 @@ impl<'a> Draft<'a> {
     /// A bound that cannot be worked out is no mistake if a rule that guards it is broken.
     fn obstacle(&self, stop: Stop) -> Obstacle {
         let breach = Breach::from(stop);
-        if self.holds { breach } else { Breach::unmet(breach.span) }.into()
+        if self.holds {
+            self.description.guarded(&self.case, breach)
+        } else {
+            Breach::unmet(breach.span)
+        }
+        .into()
     }
 
     /// Whether wishes have failed, so that values should be spread evenly instead.
@@ -252,11 +254,16 @@ impl<'a> Draft<'a> {
         self.open.iter().any(|it| it.draw > 0)
     }
 
+    /// The earlier round of a block that its current one copies.
+    fn model(&self, block: usize) -> Option<Round> {
+        self.open.last()?.model.filter(|it| it.block == block)
+    }
+
     fn chance(&mut self, percent: u32) -> bool {
         self.dice.random_ratio(percent, 100)
     }
 
     fn context(&self) -> Context<'_> {
-        self.description.context(&self.case, &self.memo)
+        self.description.context(&self.case, &self.repair.memo)
     }
 }

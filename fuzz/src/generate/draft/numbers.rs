@@ -127,10 +127,7 @@ impl Draft<'_> {
 
     fn wish_for(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {
         let field = &self.description.fields[slot.field];
-        let copied = self
-            .model
-            .filter(|it| it.block == field.block)
-            .map(|it| self.case.number(it.slot(slot.field)));
+        let copied = self.model(field.block).map(|it| self.case.number(it.slot(slot.field)));
         if let Some(planned) = self.wish(slot.field).or(copied) {
             return planned;
         }
@@ -177,7 +174,7 @@ impl Draft<'_> {
     ) -> Number {
         let aim = self.aim.take().filter(|_| dimension == 1);
         let index = match self.dice.random_range(0..100) {
-            _ if self.spans_all => {
+            _ if self.open.last().is_some_and(|it| it.spans_all) => {
                 let before = &self.description.fields[slot.field - 1];
                 let is_second = matches!(before.role, Role::Coordinate { .. })
                     && before.block == self.description.fields[slot.field].block;

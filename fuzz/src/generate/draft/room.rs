@@ -1,7 +1,9 @@
 //! Keeps the sizes of a case within what can be held, written and checked.
 
+use smallvec::SmallVec;
+
 use super::Draft;
-use crate::puzzle::{Context, Expr, Extremes, Field, Node, Number, Over, Size, Slot};
+use crate::puzzle::{Context, Expr, Extremes, Field, Node, Number, Over, Series, Size, Slot};
 
 /// The text of one block, and that of all together.
 const MAX_BYTES: [f64; 2] = [64e6, 128e6];
@@ -15,15 +17,22 @@ struct Outlook<'a, 'b> {
     context: Context<'b>,
     /// The size.
     field: usize,
+    /// Those of the `for`s around the expression that is looked at.
+    variables: SmallVec<[Extremes; 2]>,
 }
 
 impl Draft<'_> {
     /// Whether the sizes up to this one leave every block within the scope's cells, and its text
     /// within its share of an input.
     pub(super) fn leaves_room(&self, slot: Slot) -> bool {
-        let (description, outlook) = (
+        let (description, mut outlook) = (
             self.description,
-            Outlook { draft: self, context: self.context().beside(slot), field: slot.field },
+            Outlook {
+                draft: self,
+                context: self.context().beside(slot),
+                field: slot.field,
+                variables: SmallVec::new(),
+            },
         );
         let sharers = description.blocks.len()
             - usize::from(description.fields.iter().all(|it| it.block > 0 || it.shape.is_none()));
@@ -42,7 +51,10 @@ impl Draft<'_> {
         let mut open = (0..description.blocks.len())
             .filter(|&it| description.blocks[it].fields.end > slot.field);
         open.all(fits)
-            && description.rules.iter().all(|rule| outlook.steps(&rule.expr) <= MAX_STEPS)
+            && description
+                .rules
+                .iter()
+                .all(|rule| outlook.steps(&rule.expr, outlook.rounds(rule.block)) <= MAX_STEPS)
     }
 }
 
@@ -67,6 +79,7 @@ impl Outlook<'_, '_> {
                 let first = self.middle(&repeat.first) as Number;
                 Some((first, first + self.middle(&repeat.count.exprs()[0]).max(1.0) as Number - 1))
             }
+            Node::Variable(variable) => self.variables.get(*variable).copied(),
             _ => description.leaf_extremes(leaf).map(|(least, _)| (least, least)),
         }
     }
@@ -101,14 +114,31 @@ impl Outlook<'_, '_> {
         )
     }
 
-    fn steps(&self, expr: &Expr) -> f64 {
-        let Node::OfTerms(_, all) = expr.bare() else { return 1.0 };
-        let Over::Loops(loops) = &all[0].over else { return 1.0 };
-        let lengths = loops
-            .iter()
-            .map(|it| (self.middle(&it.ends[1]) - self.middle(&it.ends[0]) + 1.0).max(1.0));
-        let inner = all[0].terms[0].parts().into_iter().chain([&all[0].terms[0]]);
-        lengths.product::<f64>() * inner.map(|it| self.steps(it)).fold(1.0, f64::max)
+    /// Those of the `for`s in an expression that is worked out so many times.
+    fn steps(&mut self, expr: &Expr, times: f64) -> f64 {
+        match &expr.node {
+            Node::Steady(block, inner) => self.steps(inner, self.rounds(*block)),
+            Node::OfTerms(_, all) => all.iter().map(|it| self.steps_of_series(it, times)).sum(),
+            _ => expr.parts().into_iter().map(|part| self.steps(part, times)).sum(),
+        }
+    }
+
+    fn steps_of_series(&mut self, series: &Series, mut times: f64) -> f64 {
+        let (outer, mut steps) = (self.variables.len(), 0.0);
+        match &series.over {
+            Over::Rounds(path) => times = times.max(self.rounds(path.block)),
+            Over::Loops(loops) => {
+                for [first, last] in loops.iter().map(|it| &it.ends) {
+                    let (first, last) = (self.middle(first), self.middle(last));
+                    self.variables.push((first as Number, last.max(first) as Number));
+                    times *= (last - first + 1.0).max(1.0);
+                }
+                steps = times;
+            }
+        }
+        steps += series.terms.iter().map(|term| self.steps(term, times)).sum::<f64>();
+        self.variables.truncate(outer);
+        steps
     }
 }
 

@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 
 use super::mixes::{self, Turn};
 use super::wishes::Wishes;
-use super::{Draft, Obstacle, WORK};
-use crate::puzzle::{Breach, Cause, Fold, Node, Number, Round, Rule, Size, Slot, Span, Walker};
+use super::{Draft, Obstacle, is_spent};
+use crate::puzzle::{
+    Breach, Cause, Expr, Fold, Node, Number, Round, Rule, Series, Size, Slot, Span, Walker,
+};
 
 /// How often one round is drawn before the `repeat` is cut short, where it can be.
 const MAX_DRAWS: usize = 40;
@@ -19,6 +21,10 @@ pub(super) struct OpenRepeat {
     /// How often the next has been drawn before.
     pub draw: usize,
     pub wishes: Vec<Wishes>,
+    /// The earlier round that the next one copies, or the branch that was taken in that.
+    pub model: Option<Round>,
+    /// Whether its pairs of pointers go from the first to the last.
+    pub spans_all: bool,
     /// The last of n distinct values out of n takes about n draws, and all of them n·ln(n).
     spare_draws: usize,
 }
@@ -51,6 +57,8 @@ impl Walker<'_> for Draft<'_> {
             done: 0,
             draw: 0,
             wishes,
+            model: None,
+            spans_all: false,
             spare_draws: 20 * count + 200,
         });
         let mut filled = Ok(true);
@@ -87,11 +95,9 @@ impl Walker<'_> for Draft<'_> {
         } else {
             self.style.mix.branch
         };
-        self.model = self
-            .model
-            .filter(|it| it.block == outer.block)
-            .map(|it| self.case.branch(branches, it));
-        let taken = self.model.map_or_else(|| branches[pick(turn, self.dice)], |it| it.block);
+        let model = self.model(outer.block).map(|it| self.case.branch(branches, it));
+        let taken = model.map_or_else(|| branches[pick(turn, self.dice)], |it| it.block);
+        self.open.last_mut().into_iter().for_each(|open| open.model = model);
         let round = self.case.add_branch(branches, taken);
         walk(self, round)?;
         let rules =
@@ -133,7 +139,7 @@ impl Draft<'_> {
                 Err(Obstacle::Breach(Breach { span, cause: Cause::Unmet, .. })) => Some(span),
                 Err(other) => return Err(other),
             };
-            let is_hopeless = self.innermost().spare_draws == 0 || self.work > WORK;
+            let is_hopeless = self.innermost().spare_draws == 0 || is_spent(self.style.generator, self.work);
             let counter =
                 (draw >= MAX_DRAWS || is_hopeless).then(|| self.lone_counter(round)).flatten();
             // A broken rule may yet be repaired, by a change to a table.
@@ -144,7 +150,7 @@ impl Draft<'_> {
             }
             self.keys.truncate(keys);
             self.allowances.copy_from_slice(&allowances);
-            self.memo.forget(round.block);
+            self.repair.memo.forget(round.block);
             if let Some(counter) = counter {
                 let done = self.innermost().done;
                 self.case.end_before(self.description, round);
@@ -169,9 +175,9 @@ impl Draft<'_> {
         let (mix, done, is_free) = (self.style.mix, self.innermost().done, !self.is_stuck());
         self.attempts[round.block] += 1;
         self.work += 1;
-        self.spans_all = mix.spans > 0 && is_free && self.chance(mix.spans);
-        self.model =
-            (mix.copies > 0 && is_free && done > 0 && self.chance(mix.copies)).then(|| {
+        self.innermost().spans_all = mix.spans > 0 && is_free && self.chance(mix.spans);
+        self.innermost().model = (mix.copies > 0 && is_free && done > 0 && self.chance(mix.copies))
+            .then(|| {
                 let reach = if self.dice.random() { done.min(2) } else { done };
                 Round { number: round.number - self.dice.random_range(1..=reach), ..round }
             });
@@ -180,18 +186,27 @@ impl Draft<'_> {
     /// Books a round's terms, and notes the tuples that must not come again.
     fn close(&mut self, round: Round) {
         self.holds &= self.spend(round);
-        let context = self.description.context(&self.case, &self.memo).at(round);
+        let context = self.description.context(&self.case, &self.repair.memo).at(round);
         for (place, Rule { expr, .. }) in (0..).zip(&self.description.rules) {
             let Node::OfTerms(Fold::Distinct, all) = expr.bare() else { continue };
             for series in all {
                 let Some(path) = series.path().filter(|it| it.block == round.block) else {
                     continue;
                 };
+                if !self.is_known_in(round.block, series) {
+                    continue;
+                }
                 let seed = self.attempts[path.within] << 16 | place;
                 self.keys
                     .extend(context.fingerprint(&series.terms, seed).map(|key| (key, expr.span)));
             }
         }
+    }
+
+    /// Whether its terms can be worked out when a round of the block ends.
+    pub(super) fn is_known_in(&self, block: usize, series: &Series) -> bool {
+        let mut named = series.terms.iter().flat_map(Expr::fields);
+        named.all(|field| field < self.description.blocks[block].fields.end)
     }
 
     /// The number that counts the rounds, if some are filled and nothing else depends on it.

@@ -32,7 +32,8 @@ impl<'a> Draft<'a> {
             let (path, term) = (series.path()?, &series.terms[0]);
             let is_known =
                 bound.fields().all(|field| field < description.blocks[block].fields.start)
-                    && description.is_within(outer.block, bound.block());
+                    && description.is_within(outer.block, bound.block())
+                    && self.is_known_in(path.block, series);
             let is_ours = path.within == outer.block && description.is_within(path.block, block);
             (is_ours && is_known && !(how.less && how.greater)).then_some(())?;
             let strictness =
@@ -82,7 +83,7 @@ impl<'a> Draft<'a> {
     /// Books the terms of a round that is filled, and says whether the sums could still hold.
     pub(super) fn spend(&mut self, round: Round) -> bool {
         let (context, mut can_hold) =
-            (self.description.context(&self.case, &self.memo).at(round), true);
+            (self.description.context(&self.case, &self.repair.memo).at(round), true);
         for it in self.allowances.iter_mut().filter(|it| it.block == round.block) {
             let was_open = it.left >= 0;
             it.left -= context.value(it.term).unwrap_or(0).clamp(-1 << 96, 1 << 96);

@@ -9,7 +9,7 @@ use super::numbers::Magnitude;
 use super::{EXTREME, RELATED};
 use crate::generate::graphs::{self, GraphShape};
 use crate::generate::{Dice, GENERATOR, Generator, MUTATION, Scope, SizeClass};
-use crate::puzzle::{Description, GraphRule};
+use crate::puzzle::Description;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style<'a> {
@@ -64,7 +64,7 @@ impl<'a> Style<'a> {
         });
         let magnitude =
             if only == Some("uniform") { Magnitude::Any } else { Magnitude::draw(dice) };
-        let is_tree = description.graphs.iter().all(|graph| graph.is(GraphRule::Tree));
+        let is_tree = description.has_only_trees();
         let shape = if is_utmost { graphs::PATH } else { graphs::choose(generator, is_tree, dice) };
         let mix = if is_utmost { mixes::ALTERNATING } else { mixes::choose(generator, dice) };
         let favours_shape = only.map_or_else(

@@ -18,14 +18,11 @@ impl Draft<'_> {
             (&self.description.fields[slot.field], self.description.round_at(slot));
         let shape = self.shape(slot, shape)?;
         self.work += 1 + shape.0 * shape.1;
-        if shape.0 * shape.1 > self.style.scope().max_cells || self.work > super::WORK {
+        if shape.0 * shape.1 > self.style.scope().max_cells || super::is_spent(self.style.generator, self.work) {
             return Err(Obstacle::Scope);
         }
         let range = self.context().bounds(slot).map_err(|stop| self.obstacle(stop))?;
-        let model = self
-            .model
-            .filter(|it| it.block == field.block)
-            .map(|it| self.case.table(it.slot(slot.field)));
+        let model = self.model(field.block).map(|it| self.case.table(it.slot(slot.field)));
         let planned = model
             .filter(|it| it.shape() == shape)
             .cloned()
@@ -52,7 +49,7 @@ impl Draft<'_> {
             }
         }
         let rows = self.extent(heights, shape.is_grid, rounds);
-        let model = self.model.filter(|it| it.block == self.description.fields[slot.field].block);
+        let model = self.model(self.description.fields[slot.field].block);
         let copied = model
             .map(|it| self.case.table(it.slot(slot.field)).shape().1)
             .filter(|it| widths.contains(it) && !shape.is_grid);

@@ -193,9 +193,6 @@ impl Settling<'_> {
     fn range(&mut self, field: &Field, round: Round) -> RangeInclusive<Number> {
         match Vec::from_iter(field.bounds().iter().map(|end| self.extremes(end, round)))[..] {
             [] => 0..=0,
-            [Some((least, _)), Some((_, greatest))] if field.bounds()[1].constant().is_some() => {
-                least.max(i64::MIN.into())..=greatest
-            }
             [Some((least, _)), Some((_, greatest))] => {
                 least.max(i64::MIN.into())..=greatest.min(i64::MAX.into())
             }

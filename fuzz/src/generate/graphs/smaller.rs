@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::oriented;
 use crate::generate::reshape::{self, Resizing};
-use crate::puzzle::{Case, Components, Description, Graph, GraphRule, Memo, Number, Round, Size};
+use crate::puzzle::{
+    Case, Components, Description, Graph, GraphRule, Memo, Number, Round, Size, link,
+};
 
 /// Which vertices go.
 #[derive(Clone, Debug)]
@@ -29,9 +31,7 @@ pub fn smaller(
     let (size, labels) = (context.slot_of(graph.size()?), context.range(&graph.vertices).ok()?);
     let (least, vertices) =
         (*labels.start(), usize::try_from(labels.end() - labels.start() + 1).ok()?);
-    let place =
-        |label: i64| labels.contains(&label.into()).then(|| (Number::from(label) - least) as usize);
-    let edges = graph.edges(context).ok()?.into_iter().map(|[u, v]| Some([place(u)?, place(v)?]));
+    let edges = graph.edges(context).ok()?.into_iter().map(|edge| link(edge, &labels));
     let edges = edges.collect::<Option<Vec<_>>>()?;
 
     let (mut merged, mut dropped) = (Components::new(vertices), 0..0);

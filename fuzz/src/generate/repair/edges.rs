@@ -6,7 +6,7 @@ use rand::prelude::*;
 
 use super::RuleRepair;
 use crate::generate::graphs::{Links, oriented};
-use crate::puzzle::{Edge, Graph, GraphRule, Number, Spot, Stop};
+use crate::puzzle::{Edge, Graph, GraphRule, Spot, Stop, link};
 
 impl RuleRepair<'_, '_> {
     pub(super) fn mend_graph(&mut self, graph: &Graph, broken: GraphRule) -> Result<(), Stop> {
@@ -19,12 +19,7 @@ impl RuleRepair<'_, '_> {
         // Edges that all go upwards make no cycle.
         let order = graph.order.or(graph.is(GraphRule::Acyclic).then_some(Ordering::Less));
         let mut links = Links::new(graph, vertices, edges.len(), graph.is(GraphRule::Simple));
-        let mut take = |edge: Edge| {
-            let [u, v] = edge.map(|end| {
-                labels.contains(&end.into()).then(|| (Number::from(end) - labels.start()) as usize)
-            });
-            u.zip(v).is_some_and(|(u, v)| links.add([u, v]))
-        };
+        let mut take = |edge: Edge| link(edge, &labels).is_some_and(|link| links.add(link));
         let refused = Vec::from_iter((0..edges.len()).filter(|&place| !take(edges[place])));
         if broken == GraphRule::Acyclic || !refused.is_empty() {
             for (place, &edge) in edges.iter().enumerate() {

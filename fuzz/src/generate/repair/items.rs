@@ -138,7 +138,7 @@ impl RuleRepair<'_, '_> {
         })
     }
 
-    /// The cells or rounds of the slot's list, if that is distinct and has few values to spare.
+    /// The cells or filled rounds of the slot's list, if that is distinct and has few values to spare.
     pub(super) fn crowded_list(&self, slot: Slot) -> Option<std::ops::Range<usize>> {
         let description = self.repair.description;
         let (field, round) = (&description.fields[slot.field], description.round_at(slot));
@@ -147,7 +147,8 @@ impl RuleRepair<'_, '_> {
             Some(_) => 0..self.case.table(slot).cells(),
             None => {
                 let outer = self.case.outer(description, round).number;
-                self.case.rounds_in(round.block, outer..outer + 1)
+                let all = self.case.rounds_in(round.block, outer..outer + 1);
+                all.start..all.end.min(self.case.column(slot.field).len())
             }
         };
         let range = description.range_at(self.case, slot)?;
@@ -239,7 +240,11 @@ impl RuleRepair<'_, '_> {
                     Node::Item(access, place) => {
                         !access.path.is_here() || !matches!(place[1].node, Node::Variable(0))
                     }
-                    node => matches!(node, Node::Variable(1..)),
+                    Node::Variable(variable) => *variable > 0,
+                    _ => it
+                        .accesses()
+                        .iter()
+                        .any(|it| it.field == spot.slot.field && !it.path.is_here()),
                 };
                 context.binding.variables[0] = spot.cell as i64 + 1;
                 !description.is_within(context.binding.round.block, rule.block)

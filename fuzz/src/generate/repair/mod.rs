@@ -33,6 +33,8 @@ pub(super) struct Repair<'a> {
     pub placed: Vec<(Slot, usize)>,
     /// Cells that a rule names, which other repairs leave alone.
     pinned: HashSet<(Slot, usize)>,
+    /// It outlives a round, so that what all rounds share is worked out once.
+    pub memo: Memo,
 }
 
 /// One rule being repaired in one round.
@@ -41,14 +43,19 @@ struct RuleRepair<'a, 'b> {
     case: &'b mut Case,
     dice: &'b mut Dice,
     binding: Binding,
-    memo: Memo,
     /// How often all rules have been gone through before.
     pass: usize,
 }
 
 impl<'a> Repair<'a> {
     pub fn new(description: &'a Description) -> Self {
-        Self { description, spots: Vec::new(), placed: Vec::new(), pinned: HashSet::new() }
+        Self {
+            description,
+            spots: Vec::new(),
+            placed: Vec::new(),
+            pinned: HashSet::new(),
+            memo: Memo::default(),
+        }
     }
 
     /// Repairs those of a round's rules that have just become `due`, and says whether they hold.
@@ -64,12 +71,18 @@ impl<'a> Repair<'a> {
             .rules
             .iter()
             .filter(|it| it.block == round.block && !it.looks_ahead && is_due(it));
-        self.run(rules.map(|rule| (rule, round.number..round.number + 1)).collect(), case, dice)
+        self.run(
+            round.block,
+            rules.map(|rule| (rule, round.number..round.number + 1)).collect(),
+            case,
+            dice,
+        )
     }
 
     /// Repairs every rule of a whole case.
     pub fn all(&mut self, case: &mut Case, dice: &mut Dice) -> bool {
         self.run(
+            0,
             self.description
                 .rules
                 .iter()
@@ -80,8 +93,10 @@ impl<'a> Repair<'a> {
         )
     }
 
+    /// The rules are those of a block, or of blocks in it.
     fn run(
         &mut self,
+        block: usize,
         mut rules: Vec<(&Rule, std::ops::Range<usize>)>,
         case: &mut Case,
         dice: &mut Dice,
@@ -96,18 +111,19 @@ impl<'a> Repair<'a> {
             _ => 1,
         });
         (0..PASSES).any(|pass| {
-            let (mut all_hold, mut memo) = (true, Memo::default());
+            self.memo.forget(block);
+            let mut all_hold = true;
             for (rule, rounds) in &rules {
                 for round in rounds.clone().map(|number| Round { block: rule.block, number }) {
                     // One that cannot be worked out is left to the caller's check, which knows its guards.
-                    if self.description.context(case, &memo).at(round).holds(&rule.expr)
+                    if self.description.context(case, &self.memo).at(round).holds(&rule.expr)
                         != Ok(false)
                     {
                         continue;
                     }
                     all_hold = false;
                     let _ = self.job(case, dice, round, pass).make(&rule.expr);
-                    memo.forget(rule.block);
+                    self.memo.forget(rule.block);
                 }
             }
             all_hold
@@ -121,7 +137,7 @@ impl<'a> Repair<'a> {
         round: Round,
         pass: usize,
     ) -> RuleRepair<'a, 'b> {
-        RuleRepair { repair: self, case, dice, binding: round.into(), memo: Memo::default(), pass }
+        RuleRepair { repair: self, case, dice, binding: round.into(), pass }
     }
 
     /// Puts down some of each piece that may come more than once. The rules then trim them.
@@ -145,7 +161,7 @@ impl<'a> Repair<'a> {
 
 impl RuleRepair<'_, '_> {
     fn context(&self) -> Context<'_> {
-        self.repair.description.context(self.case, &self.memo).at(self.binding)
+        self.repair.description.context(self.case, &self.repair.memo).at(self.binding)
     }
 
     /// Tables go first, since numbers were drawn with care and other fields may depend on them.
@@ -185,9 +201,7 @@ impl RuleRepair<'_, '_> {
                 );
             }
             Node::Graph { rule, ends, .. } => {
-                let mut graphs = self.repair.description.graphs.iter();
-                let graph =
-                    graphs.find(|it| it.fields().iter().any(|it| it.field == ends[0].field));
+                let graph = self.repair.description.graph_of(ends);
                 graph
                     .filter(|it| it.block == ends[0].path.within)
                     .map(|graph| self.mend_graph(graph, *rule))
@@ -212,7 +226,7 @@ impl RuleRepair<'_, '_> {
             Node::Compare(..) if self.steer_a_side(rule)? => {}
             _ => _ = self.nudge(rule, true),
         }
-        self.memo.forget(self.binding.round.block);
+        self.repair.memo.forget(self.binding.round.block);
         Ok(())
     }
 
@@ -247,6 +261,15 @@ impl RuleRepair<'_, '_> {
     /// Gives the expression this value, and says whether it is of a kind that can be steered.
     fn steer(&mut self, expr: &Expr, goal: Number) -> Result<bool, Stop> {
         let Ok(value) = self.context().value(expr) else { return Ok(false) };
+        if let Node::Steady(block, _) = expr.node
+            && block < self.binding.round.block
+        {
+            // Other rounds rest on it, so this round's own items go first.
+            if !self.may_change_numbers() {
+                return Ok(false);
+            }
+            self.repair.memo.forget(block);
+        }
         let (excess, fields) = (value.saturating_sub(goal), &self.repair.description.fields);
         match expr.bare() {
             Node::Count(access, set) => {

@@ -1,7 +1,9 @@
 //! Repairs that put things in order: `sorted`, chains of comparisons, and words.
 
 use super::RuleRepair;
-use crate::puzzle::{Access, Comparison, Expr, Grid, Node, RoundPath, Slot, Stop, Table};
+use crate::puzzle::{
+    Access, Comparison, Description, Expr, Grid, Node, Round, RoundPath, Slot, Stop, Table,
+};
 
 impl RuleRepair<'_, '_> {
     pub(super) fn sort_items(&mut self, slot: Slot, is_rising: bool) {
@@ -12,7 +14,7 @@ impl RuleRepair<'_, '_> {
         self.case.table_mut(slot).map(|old| items.next().unwrap_or(old));
     }
 
-    /// Sorts a field's values in the rounds of a path. Fields that are tied to it move with it.
+    /// Sorts a field's values in the rounds of a path. If the fields of a round depend on each other, it moves whole.
     pub(super) fn sort_rounds(
         &mut self,
         field: usize,
@@ -26,15 +28,21 @@ impl RuleRepair<'_, '_> {
         if !is_rising {
             order.reverse();
         }
-        let own = Vec::from_iter(
-            (0..description.fields.len()).filter(|&it| description.fields[it].block == path.block),
-        );
-        let is_tied =
-            own.iter().any(|&it| description.fields[it].dependencies().any(|it| own.contains(&it)))
-                || description.rules.iter().any(|rule| rule.block == path.block)
-                || description.graphs.iter().any(|graph| own.contains(&graph.fields()[0].field));
-        for field in own.into_iter().filter(|&it| it == field || is_tied) {
-            self.case.reorder(field, rounds.start, &order);
+        let Description { fields, blocks, rules, graphs, .. } = description;
+        let (all, is_own) =
+            (&blocks[path.block].fields, |it: usize| fields[it].block == path.block);
+        let is_tied = fields[all.clone()]
+            .iter()
+            .any(|it| it.block != path.block || it.dependencies().any(is_own))
+            || rules.iter().any(|rule| rule.block == path.block)
+            || graphs.iter().any(|graph| is_own(graph.fields()[0].field));
+        match is_tied {
+            true => self.case.reorder_rounds(
+                description,
+                Round { block: path.block, number: rounds.start },
+                &order,
+            ),
+            false => self.case.reorder(field, rounds.start, &order),
         }
         Ok(())
     }

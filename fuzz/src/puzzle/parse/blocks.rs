@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn close_block(&mut self) -> Parsed<()> {
         let (brace, place) = (self.take(), self.current());
-        if place == 0 || Some(place) == self.case_block {
+        if place == 0 || Some(place) == self.description.case_block {
             return self.fail(brace.span, "no `repeat` or `either` is open");
         }
         self.require_whole_either()?;

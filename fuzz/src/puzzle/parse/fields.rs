@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
             self.check_place(part, parts.len() == 1, place + 1 == parts.len())?;
         }
         let span = self.since(first);
-        self.description.quoted_bytes += span.end - span.start;
+        self.description.layout_bytes += span.end - span.start;
         self.elements().push(Element::Line(Line { parts, span }));
         Ok(())
     }

@@ -239,10 +239,10 @@ impl Parser<'_> {
         self.place = Position::Total;
         let (term, kind) = self.any_expression().and_then(|it| self.numeric(it))?;
         self.place = Position::Rule;
-        if term.block() > self.case_block.unwrap_or(0) {
+        if term.block() > self.description.case_block.unwrap_or(0) {
             return self.fail(term.span, "this has a value for each round; write `total(sum(…))`");
         }
-        if let Some(block) = self.case_block {
+        if let Some(block) = self.description.case_block {
             let over = Over::Rounds(RoundPath { within: 0, ..RoundPath::at(block) });
             return Ok((Node::OfTerms(Fold::Sum, vec![Series { over, terms: vec![term] }]), kind));
         }

@@ -51,8 +51,6 @@ struct Parser<'a> {
     case_count_name: Option<&'a str>,
     /// Whether the cases must be the rounds of a `repeat`. See [`Cases::One`].
     needs_case_block: bool,
-    /// That `repeat`.
-    case_block: Option<usize>,
     /// The open blocks but the first, each with the name of its index.
     open: Vec<(usize, Option<&'a str>)>,
     /// Those of the `for`s around the term that is being parsed.
@@ -82,13 +80,13 @@ impl<'a> Parser<'a> {
             self.statement()?;
             start += line.len() + 1;
         }
-        if self.current() != self.case_block.unwrap_or(0) {
+        if self.current() != self.description.case_block.unwrap_or(0) {
             return self.fail(
                 self.description.blocks[self.current()].span,
                 "this is never closed with `}`",
             );
         }
-        if self.description.fields.len() == self.case_block.iter().len() {
+        if self.description.fields.len() == self.description.case_block.iter().len() {
             return self.fail(Span::default(), "a description needs a field, such as `n: 1..10`");
         }
         self.require_whole_either()

@@ -126,7 +126,8 @@ impl<'a> Parser<'a> {
         let count = self.value_of(Access { field: 0, path: RoundPath::at(0) }, span).0;
         self.elements().push(Element::Repeat(1));
         let repeat = Repeat::from_one(Size::Stated(count), span, false);
-        self.open_block(span, Some(repeat), None).map(|block| self.case_block = Some(block))
+        self.open_block(span, Some(repeat), None)
+            .map(|block| self.description.case_block = Some(block))
     }
 
     fn require(&mut self) -> Parsed<()> {

@@ -2,7 +2,7 @@
 
 use super::Complaint;
 use crate::puzzle::{
-    Breach, Case, Cause, Description, Expr, Loop, Memo, Node, Over, RoundPath, Series, Slot, Stop,
+    Breach, Case, Cause, Description, Expr, Loop, Memo, Over, RoundPath, Series, Slot, Stop,
 };
 
 impl Description {
@@ -22,9 +22,7 @@ impl Description {
             let rounds = context.rounds(&RoundPath { within, ..RoundPath::at(block) });
             slot = Slot { field: rule.last_field, round: rounds.map_or(0, |it| it.start) };
             // Only the whole input has its totals.
-            match context.counterexample(&rule.expr).filter(|_| {
-                !rule.expr.descendants().any(|it| matches!(it.node, Node::Total { .. }))
-            }) {
+            match context.counterexample(&rule.expr).filter(|_| !rule.has_total()) {
                 Some((Series { over: Over::Loops(loops), .. }, at)) => {
                     let value = |it: &Loop| {
                         format!("{} = {}", self.quote(it.name), at.variables[it.variable])

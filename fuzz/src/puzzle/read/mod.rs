@@ -11,8 +11,8 @@ use std::fmt;
 use std::str::SplitWhitespace;
 
 use super::{
-    Case, Cases, Context, Description, Line, MAX_ITEMS, Memo, Mistake, Notation, Number, Part,
-    Round, Slot, Span, Stop, Walker,
+    Breach, Case, Cases, Cause, Context, Description, Line, MAX_ITEMS, Memo, Mistake, Notation,
+    Number, Part, Round, Slot, Span, Stop, Walker,
 };
 use lines::Lines;
 
@@ -44,34 +44,34 @@ impl Description {
     /// The cases of a valid input.
     pub fn read(&self, text: &str) -> Result<Vec<Case>, InputError> {
         let mut reader = InputReader::new(self, text, None);
-        let read = reader.input().and_then(|input| match self.check_all_rules(&input) {
-            Ok(()) => Ok(input),
-            Err((place, breach)) => {
-                let (slot, complaint) = self.broken_rule(&input[place], breach);
-                // Lines are not kept, since that would cost more than the values.
-                reader = InputReader::new(self, text, Some((place, slot)));
-                let _ = reader.input();
-                Err(complaint)
-            }
-        });
-        read.map_err(|Complaint { span, cause, blames_description }| {
-            let line = reader.lines.taken.max(1);
-            let shown = Lines::new(text).nth(line - 1);
-            let text = shown.map_or("(the end of the input)".into(), clip);
-            InputError { line, text, promise: self.mistake(span, cause), blames_description }
-        })
+        let (place, case, breach) = match reader.input() {
+            Ok(mut input) => match self.check_all_rules(&input) {
+                Ok(()) => return Ok(input),
+                Err((place, breach)) => (place, input.swap_remove(place), breach),
+            },
+            Err(complaint) => match complaint.mistake.map(|it| self.guarded(&reader.case, it)) {
+                Some(breach) if breach.rule.is_some() => (reader.cases_read, reader.case, breach),
+                _ => return Err(reader.error(text, complaint)),
+            },
+        };
+        let (slot, complaint) = self.broken_rule(&case, breach);
+        // Lines are not kept, since that would cost more than the values.
+        let mut reader = InputReader::new(self, text, Some((place, slot)));
+        let _ = reader.input();
+        Err(reader.error(text, complaint))
     }
 }
 
 struct Complaint {
     span: Span,
     cause: String,
-    blames_description: bool,
+    /// The description's, if that is at fault.
+    mistake: Option<Breach>,
 }
 
 impl Complaint {
     fn new(span: Span, cause: impl Into<String>) -> Self {
-        Self { span, cause: cause.into(), blames_description: false }
+        Self { span, cause: cause.into(), mistake: None }
     }
 }
 
@@ -81,11 +81,13 @@ fn complain<T>(span: Span, cause: impl Into<String>) -> Result<T, Complaint> {
 
 impl From<Stop> for Complaint {
     fn from(stop: Stop) -> Self {
-        let (span, cause, blames_description) = match stop {
-            Stop::OutOfRange(span) => (span, "a size or index is out of range", false),
-            Stop::Mistake(span, cause) => (span, cause, true),
-        };
-        Self { span, cause: cause.into(), blames_description }
+        let breach = Breach::from(stop);
+        match breach.cause {
+            Cause::Unmet => Self::new(breach.span, "a size or index is out of range"),
+            Cause::Mistake(cause) => {
+                Self { mistake: Some(breach), ..Self::new(breach.span, cause) }
+            }
+        }
     }
 }
 
@@ -111,6 +113,14 @@ impl<'a> InputReader<'a> {
         let (lines, words, case) =
             (Lines::new(text), "".split_whitespace(), Case::blank(description));
         Self { description, lines, words, case, memo: Memo::default(), goal, cases_read: 0 }
+    }
+
+    /// Points at the line on which reading has stopped.
+    fn error(&self, text: &str, Complaint { span, cause, mistake }: Complaint) -> InputError {
+        let line = self.lines.taken.max(1);
+        let text = Lines::new(text).nth(line - 1).map_or("(the end of the input)".into(), clip);
+        let promise = self.description.mistake(span, cause);
+        InputError { line, text, promise, blames_description: mistake.is_some() }
     }
 
     fn input(&mut self) -> Result<Vec<Case>, Complaint> {
