@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use crate::Puzzle;
 use crate::builtin::{self, Extras, Native};
-use crate::generate::boards::bytes;
 use crate::generate::Generator;
+use crate::generate::boards::bytes;
 use crate::puzzle::Description;
 
 /// Names a planted bug for the fuzz target to test in place of the built-in solver.

@@ -112,7 +112,7 @@ pub(super) fn draw(
         let style = Style::draw(generator, description, fallback(size, tries), dice);
         let mut draft = Draft::new(description, style, dice);
         let result = draft.fill();
-        work += draft.work;
+        work += draft.work + draft.repair.work;
         match result {
             Ok(()) if generator.scope.admits(description, &draft.case) => {
                 return Ok((draft.case, style.name));
@@ -123,7 +123,7 @@ pub(super) fn draw(
                 None => *obstacles.entry(Some(breach.span)).or_insert(0) += 1,
             },
         }
-        if is_spent(generator, work) {
+        if work > max_work(generator) {
             break;
         }
     }
@@ -153,8 +153,8 @@ pub(super) fn draw(
     }
 }
 
-fn is_spent(generator: &Generator, work: usize) -> bool {
-    work > generator.max_draws * WORK_PER_DRAW
+fn max_work(generator: &Generator) -> usize {
+    generator.max_draws * WORK_PER_DRAW
 }
 
 /// A size that does not work out gives way to small ones, and now and then to one with more room.
@@ -252,6 +252,10 @@ impl<'a> Draft<'a> {
     /// Whether wishes have failed, so that values should be spread evenly instead.
     fn is_stuck(&self) -> bool {
         self.open.iter().any(|it| it.draw > 0)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.work + self.repair.work > max_work(self.style.generator)
     }
 
     /// The earlier round of a block that its current one copies.

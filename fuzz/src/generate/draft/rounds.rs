@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::mixes::{self, Turn};
 use super::wishes::Wishes;
-use super::{Draft, Obstacle, is_spent};
+use super::{Draft, Obstacle};
 use crate::puzzle::{
     Breach, Cause, Expr, Fold, Node, Number, Round, Rule, Series, Size, Slot, Span, Walker,
 };
@@ -139,7 +139,7 @@ impl Draft<'_> {
                 Err(Obstacle::Breach(Breach { span, cause: Cause::Unmet, .. })) => Some(span),
                 Err(other) => return Err(other),
             };
-            let is_hopeless = self.innermost().spare_draws == 0 || is_spent(self.style.generator, self.work);
+            let is_hopeless = self.innermost().spare_draws == 0 || self.is_spent();
             let counter =
                 (draw >= MAX_DRAWS || is_hopeless).then(|| self.lone_counter(round)).flatten();
             // A broken rule may yet be repaired, by a change to a table.

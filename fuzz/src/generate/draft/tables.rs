@@ -18,7 +18,7 @@ impl Draft<'_> {
             (&self.description.fields[slot.field], self.description.round_at(slot));
         let shape = self.shape(slot, shape)?;
         self.work += 1 + shape.0 * shape.1;
-        if shape.0 * shape.1 > self.style.scope().max_cells || super::is_spent(self.style.generator, self.work) {
+        if shape.0 * shape.1 > self.style.scope().max_cells || self.is_spent() {
             return Err(Obstacle::Scope);
         }
         let range = self.context().bounds(slot).map_err(|stop| self.obstacle(stop))?;

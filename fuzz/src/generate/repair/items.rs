@@ -158,6 +158,7 @@ impl RuleRepair<'_, '_> {
     }
 
     fn replace(&mut self, spot: Spot, term: &Expr, wanted: bool, way: Way) -> bool {
+        self.repair.work += 8;
         let (field, old) = (&self.repair.description.fields[spot.slot.field], self.case.item(spot));
         let Some(range) = self.context().bounds(spot.slot).ok().filter(|it| !it.is_empty()) else {
             return false;

@@ -35,6 +35,8 @@ pub(super) struct Repair<'a> {
     pinned: HashSet<(Slot, usize)>,
     /// It outlives a round, so that what all rounds share is worked out once.
     pub memo: Memo,
+    /// What searching for items has cost, in cells that could have been drawn instead.
+    pub work: usize,
 }
 
 /// One rule being repaired in one round.
@@ -55,6 +57,7 @@ impl<'a> Repair<'a> {
             placed: Vec::new(),
             pinned: HashSet::new(),
             memo: Memo::default(),
+            work: 0,
         }
     }
 
