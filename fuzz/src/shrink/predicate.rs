@@ -211,7 +211,11 @@ impl<'a> StillFails<'a> {
         };
         let (mut shown, mut runs, mut is_flaky) =
             ((!is_new).then(|| self.best.clone()), usize::from(!is_new), false);
-        while runs == 0 || (runs < 8 && !deadline.has_passed()) {
+        // If it does not show, most of the time is kept for going back to an earlier input.
+        let patience = deadline.within(deadline.left() / 4);
+        while runs == 0
+            || (runs < 8 && !if shown.is_some() { deadline } else { patience }.has_passed())
+        {
             let again = self.programs.blame(input, self.programs.trial(input, options)?)?;
             let again = again.filter(|again| again.is_same_kind(&self.best));
             (runs, is_flaky, shown) = (runs + 1, is_flaky || again.is_none(), again.or(shown));

@@ -88,6 +88,10 @@ impl<'a> TestSet<'a> {
         let samples = Plan::new(Supply::Stored(self.samples.into()));
         let mut exit = generate(roles, samples, &mut Ledger::default(), |_| Ok(true))?;
         let (mut ledger, mut doubts) = (Ledger::default(), BTreeMap::new());
+        if is_one_each {
+            let texts = largest.iter().map(|it| roles.puzzle.description.write(&it.cases));
+            self.written.reserved.extend(texts.map(|it| written::hash(&it)));
+        }
         for (plan, most) in [(drawn, wanted), (Plan::new(Supply::Stored(largest)), cases)] {
             if exit == Exit::Passed {
                 exit = generate(
@@ -106,6 +110,7 @@ impl<'a> TestSet<'a> {
                     },
                 )?;
             }
+            self.written.reserved.clear();
         }
         note_refusals(&ledger);
         let inputs = self.written.paths.len() as u64;

@@ -14,11 +14,17 @@ use crate::store::{self, StoredCase};
 pub(super) struct Written {
     pub paths: Vec<PathBuf>,
     hashes: HashSet<u128>,
+    /// The hashes of inputs that have a later place in the set, and must not take an earlier one too.
+    pub reserved: HashSet<u128>,
     /// How far the inputs go. A run may get further than it is heard.
     pub extent: Ledger,
     pub unanswered: u64,
     /// Empty answers wait until the reference has shown that it can print one that is not.
     empty: Vec<(PathBuf, String)>,
+}
+
+pub(super) fn hash(input: &str) -> u128 {
+    xxh3_128(input.as_bytes())
 }
 
 impl Written {
@@ -30,7 +36,7 @@ impl Written {
         Kept { cases, mut answer }: Kept,
     ) -> Result<Option<PathBuf>> {
         let input = description.write(&cases);
-        if !self.hashes.insert(xxh3_128(input.as_bytes())) {
+        if self.reserved.contains(&hash(&input)) || !self.hashes.insert(hash(&input)) {
             return Ok(None);
         }
         self.extent.measure(description, &description.measures(), &cases, true);

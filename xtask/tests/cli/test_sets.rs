@@ -46,6 +46,12 @@ fn a_set_has_no_twins_and_names_what_an_earlier_one_left() {
 }
 
 #[test]
+fn an_input_at_the_limits_that_is_also_drawn_leaves_no_gap() {
+    let sandbox = with("n: 1..999\nrepeat n { x: 1..999 }", &[]);
+    sandbox.run(&format!("{GEN} --cases 90")).exits(0).says("wrote 90 inputs");
+}
+
+#[test]
 fn answers_come_from_fresh_processes_and_pass_the_checker() {
     let tells_its_start =
         "import sys\nn = int(input())\nprint('warm' if n > 3 and sys._getframe().f_back else n)";
