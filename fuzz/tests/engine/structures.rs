@@ -42,6 +42,8 @@ fn the_first_of_the_largest_cases_has_every_size_at_its_limit() {
     };
     for (description, first_line) in [
         (TREE, "5000"),
+        (&format!("{TREE} and distinct(v)"), "5000"),
+        (&format!("{TREE} and distinct(u)"), "5000"),
         (&graph("u: 1..N-1  v: u+1..N", "simple(u, v) and connected(1..N, u, v)"), "3000 5000"),
         (
             &graph("u: 1..N  v: 1..N", "simple(u, v) and connected(1..N, u, v) and acyclic(u, v)"),
@@ -82,6 +84,15 @@ fn the_first_of_the_largest_cases_has_every_size_at_its_limit() {
         let case = drawn(&puzzle, &Generator::new(puzzle.legal(), 1), SizeClass::Utmost, 0);
         assert_eq!(puzzle.write(&[case]).lines().next(), Some(first_line), "{description}");
     }
+}
+
+#[test]
+fn a_large_size_that_cannot_be_made_gives_way_to_a_small_one() {
+    let puzzle =
+        puzzle("n: 1..10^4 / repeat n { a: list(3, 1..999) } / require n < 9 or a[1][1] < 0");
+    let mut generator = Generator::new(puzzle.legal(), 1);
+    generator.max_draws = 12;
+    assert!(drawn(&puzzle, &generator, SizeClass::Utmost, 0).cells() < 27);
 }
 
 #[test]

@@ -33,7 +33,8 @@ pub(super) fn any_branch(turn: Turn, dice: &mut Dice) -> usize {
     dice.random_range(0..turn.branches)
 }
 
-pub(super) const ALTERNATING: &Mix = &ALL[1];
+/// Every kind of query, and mostly the costliest of each.
+pub(super) const UTMOST: &Mix = &Mix { spans: 80, ..ALL[1] };
 
 pub(super) const ALL: &[Mix] = &[
     mix("uniform", 36, any_branch),

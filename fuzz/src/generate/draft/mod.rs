@@ -35,6 +35,9 @@ use wishes::Wishes;
 /// The draws of a case share this much work for each that is allowed, in cells and rounds.
 const WORK_PER_DRAW: usize = 20_000;
 
+/// So many draws have the size that was wished for.
+const WISHED_DRAWS: usize = 3;
+
 /// The strategy that makes a table from an earlier one, and aims coordinates.
 const RELATED: &str = "related";
 
@@ -108,7 +111,8 @@ pub(super) fn draw(
     dice: &mut Dice,
 ) -> Result<Drawn> {
     let (mut obstacles, mut work) = (BTreeMap::new(), 0);
-    for tries in 0..generator.max_draws {
+    let mut tries = 0;
+    while tries < generator.max_draws {
         let style = Style::draw(generator, description, fallback(size, tries), dice);
         let mut draft = Draft::new(description, style, dice);
         let result = draft.fill();
@@ -123,9 +127,12 @@ pub(super) fn draw(
                 None => *obstacles.entry(Some(breach.span)).or_insert(0) += 1,
             },
         }
-        if work > max_work(generator) {
-            break;
-        }
+        // What a large size has used up is no reason to refuse the small ones.
+        (tries, work) = match work > max_work(generator) {
+            false => (tries + 1, work),
+            true if tries < WISHED_DRAWS && size > SizeClass::Small => (WISHED_DRAWS, 0),
+            true => break,
+        };
     }
     let draws: usize = obstacles.values().sum();
     match obstacles.into_iter().max_by_key(|(_, count)| *count) {
@@ -160,8 +167,8 @@ fn max_work(generator: &Generator) -> usize {
 /// A size that does not work out gives way to small ones, and now and then to one with more room.
 fn fallback(wish: SizeClass, draw: usize) -> SizeClass {
     match draw {
-        ..3 => wish,
-        3..6 if wish > SizeClass::Medium => SizeClass::Medium,
+        ..WISHED_DRAWS => wish,
+        WISHED_DRAWS..6 if wish > SizeClass::Medium => SizeClass::Medium,
         _ if draw % 256 == 255 => SizeClass::Largest,
         _ if draw % 64 == 63 => SizeClass::Large,
         _ if draw % 8 == 7 => SizeClass::Medium,

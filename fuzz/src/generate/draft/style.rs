@@ -66,9 +66,16 @@ impl<'a> Style<'a> {
             if only == Some("uniform") { Magnitude::Any } else { Magnitude::draw(dice) };
         let is_tree = description.has_only_trees();
         let shape = if is_utmost { graphs::PATH } else { graphs::choose(generator, is_tree, dice) };
-        let mix = if is_utmost { mixes::ALTERNATING } else { mixes::choose(generator, dice) };
+        let mix = if is_utmost { mixes::UTMOST } else { mixes::choose(generator, dice) };
         let favours_shape = only.map_or_else(
-            || is_utmost || dice.random(),
+            // Beside a real graph they are queries, which cost most when they span it.
+            || {
+                if is_utmost {
+                    description.graphs.iter().all(|it| it.rules.is_empty())
+                } else {
+                    dice.random()
+                }
+            },
             |only| only == shape.name && only != "uniform",
         );
         let has_shape =

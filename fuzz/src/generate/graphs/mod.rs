@@ -55,11 +55,12 @@ impl Links {
 }
 
 /// So many edges among these labels. With `is_plain`, labels and edges are in the shape's own order.
+/// `child` is the end that must differ in all edges, as it does in a rooted tree.
 pub(super) fn draw(
     graph: &Graph,
     shape: &GraphShape,
     (labels, edges): (RangeInclusive<Number>, usize),
-    is_plain: bool,
+    (is_plain, child): (bool, Option<usize>),
     dice: &mut Dice,
 ) -> Vec<Edge> {
     let (least, width) =
@@ -83,8 +84,9 @@ pub(super) fn draw(
     let edge = |link: Link| {
         let [u, v] = link.map(|vertex| (least + places[vertex] as Number) as i64);
         // Two links between the same vertices turn together, and so stay opposite.
-        let turns = may_turn
-            && xxh3_64_with_seed(&(link[0] + link[1]).to_le_bytes(), seed).is_multiple_of(2);
+        let chance =
+            || xxh3_64_with_seed(&(link[0] + link[1]).to_le_bytes(), seed).is_multiple_of(2);
+        let turns = child.map_or_else(|| may_turn && chance(), |end| end == 0);
         oriented(graph.order, if turns { [v, u] } else { [u, v] })
     };
     links.into_iter().map(edge).collect()

@@ -31,7 +31,11 @@ pub const ALL: &[GraphShape] = &[
         true => tree(vertices, |child| dice.random_range(0..vertices).min(child - 1)),
         false => Vec::new(),
     }),
-    shape("path", [20, 10], |vertices, _, _| tree(vertices, |child| child - 1)),
+    // Further edges skip as few vertices as they can, so that the far end stays far.
+    shape("path", [20, 10], |vertices, edges, _| {
+        let links = (1..vertices).flat_map(|step| (step..vertices).map(move |it| [it - step, it]));
+        links.take(edges).collect()
+    }),
     shape("star", [12, 6], |vertices, _, _| tree(vertices, |_| 0)),
     shape("caterpillar", [14, 3], |vertices, _, dice| {
         let spine = vertices.div_ceil(dice.random_range(2..=4));

@@ -264,7 +264,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn within_64_bits(&self, ends: [Expr; 2]) -> Parsed<[Expr; 2]> {
         match ends.iter().find(|end| end.constant().is_some_and(|it| i64::try_from(it).is_err())) {
-            Some(end) => self.fail(end.span, "this overflows 64 bits"),
+            Some(end) => self.fail(end.span, "this overflows 64 bits. A longer number can be a `word` of digits, and a `decimal` takes less room with fewer or fixed places"),
             None => Ok(ends),
         }
     }
