@@ -2,7 +2,7 @@
 //! interface**: any release may change it. Depend on `gridcheck-solver`, `gridcheck-oracle` or the
 //! command line instead.
 //!
-//! Imports run one way: [`builtin`] and [`shrink`] → [`run`] → [`generate`] → [`puzzle`].
+//! Imports run one way: [`builtin`] and [`shrink`] → [`run`] → [`generate`] → [`puzzle`] ← [`describe`].
 //!
 //! ```
 //! use gridcheck_fuzz::builtin::{Native, Oracle, thief::THIEF};
@@ -31,6 +31,7 @@ macro_rules! canary {
 }
 
 pub mod builtin;
+pub mod describe;
 pub mod generate;
 mod interface;
 pub mod puzzle;

@@ -19,7 +19,6 @@ mod folds;
 mod graph;
 mod grid;
 mod implied;
-mod infer;
 mod layout;
 pub mod limits;
 mod measure;
@@ -42,7 +41,6 @@ pub use expr::{Access, Comparison, Expr, Fold, Loop, Node, Over, RoundPath, Seri
 pub use folds::Bindings;
 pub use graph::{Components, Edge, Ends, Graph, GraphRule, link};
 pub use grid::Grid;
-pub use infer::infer;
 pub use layout::{Block, Element, Line, Part, Repeat, Walker};
 pub use measure::Measure;
 pub use mistake::{Mistake, Span};

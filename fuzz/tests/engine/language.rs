@@ -1,8 +1,9 @@
 //! The language of descriptions, as pairs of descriptions and inputs that must pass or fail.
 
 use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::describe::from_samples;
 use gridcheck_fuzz::generate::Generator;
-use gridcheck_fuzz::puzzle::{Description, infer};
+use gridcheck_fuzz::puzzle::Description;
 
 /// `/` stands for a line break, in descriptions with a blank on each side.
 pub fn parse(description: &str) -> Description {
@@ -270,10 +271,10 @@ fn a_layout_is_inferred_from_samples() {
         ),
     ] {
         let samples = Vec::from_iter(samples.iter().map(|it| it.replace('/', "\r\n")));
-        let text = infer(&Vec::from_iter(samples.iter().map(String::as_str))).expect(layout);
+        let text = from_samples(&Vec::from_iter(samples.iter().map(String::as_str))).expect(layout);
         let lines =
             text.lines().skip(1).map(|line| line.split("  # guessed").next().unwrap().trim());
         assert_eq!(Vec::from_iter(lines).join(" / "), layout);
     }
-    assert_eq!(infer(&["1 2 3", "ünï"]), None);
+    assert_eq!(from_samples(&["1 2 3", "ünï"]), None);
 }

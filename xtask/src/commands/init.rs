@@ -1,58 +1,119 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::puzzle::{self, MAX_INPUT_BYTES};
+use gridcheck_fuzz::describe::{self, MAX_STATEMENT_BYTES, NEEDS_CHECKER, NOT_UNDERSTOOD, Sample};
+use gridcheck_fuzz::puzzle::MAX_INPUT_BYTES;
 
 use crate::checkout;
-use crate::console::{self, PLAIN};
+use crate::console::{self, PLAIN, WARY, count};
 use crate::options::path_word;
 use crate::store::{self, File, corpus};
 
-/// Write NAME.puzzle, inferred from sample inputs, for you to correct
+/// Write NAME.puzzle from a problem's statement, or from its sample inputs
 #[derive(Args)]
 #[command(after_help = "\
-Example:
-  gridcheck init rooms samples/*.in")]
+Examples:
+  gridcheck init rooms --statement task.html
+  gridcheck init rooms --statement -           paste it, and end with Ctrl-D
+  gridcheck init rooms samples/*.in            the layout alone, with guessed limits")]
 pub struct Init {
     /// The puzzle's name
     name: String,
-    /// Inputs from the statement; more of them make a better guess
-    #[arg(value_name = "SAMPLE.in", required = true)]
+    /// The saved page, Markdown or copied text, in English; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
+    /// Valid inputs, beside those that the statement has
+    #[arg(value_name = "SAMPLE.in", required_unless_present = "statement")]
     samples: Vec<PathBuf>,
 }
 
 impl Init {
     pub fn run(self) -> Result<()> {
-        let path = PathBuf::from(format!(
-            "{}.puzzle",
-            self.name.strip_suffix(".puzzle").unwrap_or(&self.name)
-        ));
-        store::parse_name(&path.file_stem().unwrap_or_default().to_string_lossy())?;
-        let files = self
-            .samples
-            .iter()
-            .map(|it| File::read_up_to(it, MAX_INPUT_BYTES))
-            .collect::<Result<Vec<_>>>()?;
-        let texts = Vec::from_iter(files.iter().map(File::text));
-        let mut description = puzzle::infer(&Vec::from_iter(texts.iter().map(AsRef::as_ref)))
-            .context("no layout fits all these samples. Are they inputs of one problem? If so, describe it by hand")?;
-        if let Some(folder) = self.samples_folder(&path) {
-            description += &format!("\nsamples \"{folder}\"\n");
-        }
+        let stem = self.name.strip_suffix(".puzzle").unwrap_or(&self.name);
+        let path = PathBuf::from(format!("{stem}.puzzle"));
+        let name = store::parse_name(&path.file_stem().unwrap_or_default().to_string_lossy())?;
+        ensure!(!path.exists(), "cannot write {}: it is there already", path.display());
+        let files = self.samples.iter().map(|it| File::read_up_to(it, MAX_INPUT_BYTES));
+        let texts = files.map(|it| Ok(it?.text().into_owned())).collect::<Result<Vec<_>>>()?;
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        let (mut description, folder) = match &self.statement {
+            Some(statement) => {
+                let file = File::or_standard_input(Some(statement), MAX_STATEMENT_BYTES)?;
+                let statement =
+                    describe::from_statement(&file.text(), &texts).context(file.name)?;
+                let folder = format!("{name}-samples");
+                let has_any =
+                    self.save_samples(statement.samples, &texts, &path.with_file_name(&folder))?;
+                (statement.description, has_any.then_some(folder))
+            }
+            None => {
+                let description = describe::from_samples(&texts)
+                    .context("no layout fits all these samples. Are they inputs of one problem? If so, describe it by hand")?;
+                (description, self.samples_folder(&path))
+            }
+        };
+        description.extend(folder.map(|it| format!("\nsamples \"{it}\"\n")));
         store::write_new(&path, description.as_bytes())?;
-        let word = shell_words::quote(&path_word(&path)).into_owned();
-        let next =
-            format!("{} check {word} --reference brute.py --source mine.cpp", checkout::our_name());
+        self.advise(&path, &description);
+        Ok(())
+    }
+
+    fn advise(&self, path: &Path, description: &str) {
         console::say(
             PLAIN,
-            &format!(
-                "wrote {}:\n\n{}\nCorrect it, and then run: {next}",
-                path.display(),
-                console::indent(&description)
-            ),
+            &format!("wrote {}:\n\n{}", path.display(), console::indent(description)),
         );
-        Ok(())
+        let warn = |text: &str| console::say(WARY, &format!("warning: {text}"));
+        let unknown = describe::comments(description, NOT_UNDERSTOOD).count() as u64;
+        if self.statement.is_none() {
+            warn("samples show no limits, so these are guesses. Correct them, or give --statement");
+        } else if unknown > 0 {
+            warn(&format!(
+                "{} not understood. Until you state that, an input may break the statement",
+                count(unknown, "line")
+            ));
+        }
+        if describe::comments(description, NEEDS_CHECKER).next().is_some() {
+            warn(
+                "the statement allows several answers, so it needs a checker: add `checker \"check.py\"`, or give --checker",
+            );
+        }
+        let word = shell_words::quote(&path_word(path)).into_owned();
+        let next =
+            format!("{} check {word} --reference brute.py --source mine.cpp", checkout::our_name());
+        console::say(PLAIN, &format!("Hold it against the statement, and then run: {next}"));
+    }
+
+    /// Writes the statement's samples and the given ones to a new folder, and says whether there are any.
+    fn save_samples(
+        &self,
+        mut samples: Vec<Sample>,
+        given: &[&str],
+        folder: &Path,
+    ) -> Result<bool> {
+        for (path, &input) in self.samples.iter().zip(given) {
+            let answer = corpus::answers_of(path)
+                .map(|it| File::read_up_to(&it, MAX_INPUT_BYTES))
+                .transpose()?;
+            samples.push(Sample { input: input.into(), answer: answer.map(|it| it.text().into()) });
+        }
+        let files = (1..).zip(&samples).flat_map(|(nth, it)| {
+            [("in", Some(&it.input)), ("ans", it.answer.as_ref())]
+                .map(|(kind, text)| Some((folder.join(format!("{nth}.{kind}")), text?)))
+        });
+        // Those of an earlier `init` may stay.
+        let new =
+            Vec::from_iter(files.flatten().filter(|(path, text)| {
+                !File::read(path).is_ok_and(|it| it.bytes == text.as_bytes())
+            }));
+        ensure!(
+            new.is_empty() || !folder.exists(),
+            "cannot write {}: it is there already, with other samples",
+            folder.display()
+        );
+        new.iter().try_for_each(|(path, text)| store::write_new(path, text.as_bytes()))?;
+        Ok(!samples.is_empty())
     }
 
     /// The folder that holds these samples and no others, as the description would name it.

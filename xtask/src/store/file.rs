@@ -22,7 +22,10 @@ pub struct File {
 impl File {
     /// An input of the puzzle. No path, or `-`, is standard input.
     pub fn input(puzzle: &Puzzle, path: Option<&Path>) -> Result<Self> {
-        let limit = puzzle.input_limit();
+        Self::or_standard_input(path, puzzle.input_limit())
+    }
+
+    pub fn or_standard_input(path: Option<&Path>, limit: usize) -> Result<Self> {
         match path.filter(|&path| path != Path::new("-")) {
             Some(path) => Self::read_up_to(path, limit),
             None => {

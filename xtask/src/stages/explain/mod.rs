@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_fuzz::builtin::Wrong;
+use gridcheck_fuzz::describe::{self, NEEDS_CHECKER, NOT_UNDERSTOOD};
 use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::{
     Culprit, Deadline, Failure, Input, Kind, Program, Question, Request, Response,
@@ -26,6 +27,7 @@ const LARGE_INPUT: usize = 4 << 20;
 
 /// No program of the user's is run again after the deadline.
 pub(super) fn explain(roles: &Roles, failure: &mut Failure, deadline: Deadline) -> Result<()> {
+    failure.notes.extend(reminders(roles, failure));
     outputs::explain(failure, &roles.programs());
     if deadline.has_passed() && failure.input.len() > LARGE_INPUT {
         return Ok(());
@@ -66,6 +68,19 @@ pub(super) fn explain(roles: &Roles, failure: &mut Failure, deadline: Deadline) 
     }
     failure.notes.extend(sanitizers_report(roles, failure, &input, deadline));
     Ok(())
+}
+
+/// What the description's own comments say that could make a right program fail.
+fn reminders(roles: &Roles, failure: &Failure) -> Vec<String> {
+    let comments = |start| describe::comments(roles.puzzle.description.source(), start);
+    let unknown = comments(NOT_UNDERSTOOD).filter(|_| !failure.contradicts_record).map(|(line, text)| {
+        format!("the input may break what line {line} of the description has as not understood: {text}")
+    });
+    let is_unchecked = failure.kind == Kind::WrongAnswer && roles.programs().checker.is_none();
+    let several = comments(NEEDS_CHECKER).filter(|_| is_unchecked).map(|(line, text)| {
+        format!("both answers may be right, since line {line} of the description asks for a checker: {text}")
+    });
+    several.chain(unknown).collect()
 }
 
 /// Undefined behaviour is the most common hidden cause of a wrong answer in C and C++.

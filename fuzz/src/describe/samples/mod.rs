@@ -6,7 +6,7 @@
 mod shapes;
 mod wording;
 
-use super::Description;
+use crate::puzzle::Description;
 use shapes::Guess;
 use wording::Wording;
 
@@ -19,7 +19,13 @@ const MAX_SHAPES: usize = 12;
 type Words<'a> = Vec<&'a str>;
 
 /// A description that accepts all `samples`, with its guessed bounds marked, if one is found.
-pub fn infer(samples: &[&str]) -> Option<String> {
+pub fn from_samples(samples: &[&str]) -> Option<String> {
+    let head = "# Inferred from samples. Hold each line against the statement, and add its promises as `require` lines.\n";
+    Some(head.to_owned() + &layout(samples)?)
+}
+
+/// Its lines of fields and rules.
+pub(super) fn layout(samples: &[&str]) -> Option<String> {
     let samples = Vec::from_iter(samples.iter().map(|sample| {
         let lines = sample.trim().split("\r\n").flat_map(|part| part.split(['\n', '\r']));
         Vec::from_iter(lines.map(|line| Words::from_iter(line.split_whitespace())))

@@ -64,8 +64,7 @@ impl Wording {
     }
 
     pub fn text(&self) -> String {
-        let head = "# Inferred from samples. Hold each line against the statement, and add its promises as `require` lines.\n";
-        self.lines.iter().fold(head.into(), |text, line| text + line + "\n")
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
     }
 
     fn name(&mut self, wish: &str) -> String {

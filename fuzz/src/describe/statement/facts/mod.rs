@@ -1,0 +1,239 @@
+//! What the constraints say of a format's variables.
+
+mod bounds;
+mod graphs;
+mod indices;
+
+pub use bounds::{Bounded, Bounds};
+
+use super::format::{Format, Sequence};
+use super::math::{Op, Term};
+use crate::puzzle::Number;
+use indices::indexed;
+
+#[derive(Clone, Default)]
+pub struct Facts {
+    inequalities: Vec<Inequality>,
+    /// Those that hold only sometimes. Together they bound a variable that nothing else does.
+    hints: Vec<Inequality>,
+    promises: Vec<Promise>,
+    pub items: Vec<(usize, ItemKind)>,
+    graphs: Vec<Op>,
+}
+
+/// One term and a gap are at most another.
+#[derive(Clone, PartialEq)]
+struct Inequality {
+    sides: [Term; 2],
+    gap: Number,
+}
+
+/// A claim for all values of the indices that it has.
+#[derive(Clone)]
+pub struct Promise {
+    pub claim: Term,
+    /// The sequences that it covers only in part, and that part.
+    pub narrowed: Vec<(usize, Sequence)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum ItemKind {
+    /// A word of these symbols, if any are given.
+    Word(Vec<String>),
+    OneOf(Vec<String>),
+    /// The fewest and the most places.
+    Decimal(Number, Number),
+}
+
+impl Facts {
+    /// It is `None` if the claim has a part that is not understood.
+    pub fn new(claim: &Term, format: &Format) -> Option<Self> {
+        let mut facts = Self::default();
+        facts.add(claim, &[], format).map(|()| facts)
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        let other = other.clone();
+        self.inequalities.extend(other.inequalities);
+        self.hints.extend(other.hints);
+        self.promises.extend(other.promises);
+        self.items.extend(other.items);
+        self.graphs.extend(other.graphs);
+    }
+
+    /// Some facts rest on others, and are to be tried after those. A length is written as an absolute
+    /// value is, so it needs to know of words, and edges are found by their bounds.
+    pub fn order(&self) -> (bool, bool) {
+        (self.items.is_empty(), !self.graphs.is_empty())
+    }
+
+    fn add(&mut self, claim: &Term, conditions: &[&Term], format: &Format) -> Option<()> {
+        match claim.split() {
+            (Some(Op::And), claims) => {
+                return claims.iter().try_for_each(|it| self.add(it, conditions, format));
+            }
+            (Some(Op::If), [condition, claim]) => {
+                return self.add(
+                    claim,
+                    &[conditions, &condition.operands(Op::And)].concat(),
+                    format,
+                );
+            }
+            _ => {}
+        }
+        let (kinds, conditions): (Vec<&Term>, Vec<_>) =
+            conditions.iter().partition(|it| it.split().0 == Some(Op::Kind));
+        let is_meant = |branch: &usize| {
+            kinds.iter().all(|it| it.parts().contains(&Term::Number(*branch as Number)))
+        };
+        let whole = Op::If.of([Op::And.of(conditions.into_iter().cloned()), claim.clone()]);
+        format.for_each_namesake(&whole).iter().try_for_each(|whole| {
+            let read = |branch| indexed(&format.resolved(whole, branch)?, format);
+            let is_own = |it: &Promise| it.claim.all().iter().filter_map(|it| it.variable()).any(|it| format.variables[it].branch.is_some());
+            let mut all = Vec::from_iter((1..=format.branches()).filter(is_meant).map(Some).filter_map(read).filter(is_own));
+            all.extend((all.is_empty() && kinds.is_empty()).then(|| read(None)).flatten());
+            (!all.is_empty()).then_some(())?;
+            all.into_iter().try_for_each(|promise| self.sort_in(promise, format))
+        })
+    }
+
+    fn sort_in(&mut self, promise: Promise, format: &Format) -> Option<()> {
+        let claim = as_membership(&promise.claim).unwrap_or(promise.claim.clone());
+        let whole = |term: &Term| format.whole(term).filter(|_| promise.narrowed.is_empty());
+        match claim.split() {
+            (Some(Op::And), claims) => {
+                let each = |claim: &Term| {
+                    self.sort_in(Promise { claim: claim.clone(), ..promise.clone() }, format)
+                };
+                claims.iter().try_for_each(each)?;
+            }
+            (Some(Op::Consists), [word, set @ ..]) => {
+                self.items.push((whole(word)?, ItemKind::Word(words(set)?)))
+            }
+            (Some(Op::Places), [number, fewest, most]) => {
+                self.items.push((
+                    whole(number)?,
+                    ItemKind::Decimal(fewest.constant()?, most.constant()?),
+                ));
+            }
+            (Some(Op::In), [item, set]) => {
+                self.membership(item, whole(item), set.parts(), &promise, format)?
+            }
+            (
+                Some(op @ (Op::Tree | Op::Simple | Op::Loopless | Op::Connected | Op::Acyclic)),
+                _,
+            ) => self.graphs.push(op),
+            (Some(Op::Less | Op::AtMost), _) if promise.narrowed.is_empty() => {
+                self.inequalities.extend(inequalities(&claim))
+            }
+            (Some(Op::Equal), sides)
+                if is_definition(sides, format) && promise.narrowed.is_empty() =>
+            {
+                self.inequalities.extend(inequalities(&claim));
+            }
+            (Some(op), parts) => {
+                let sometimes = if op == Op::If { &parts[1..] } else { parts };
+                self.hints.extend(
+                    sometimes
+                        .iter()
+                        .filter(|_| [Op::If, Op::Or].contains(&op))
+                        .flat_map(inequalities),
+                );
+                self.promises.push(Promise { claim, ..promise });
+            }
+            (None, _) if matches!(claim, Term::Over(..)) => self.promises.push(promise),
+            (None, _) => return None,
+        }
+        Some(())
+    }
+
+    fn membership(
+        &mut self,
+        item: &Term,
+        whole: Option<usize>,
+        set: &[Term],
+        promise: &Promise,
+        format: &Format,
+    ) -> Option<()> {
+        let words = words(set);
+        let numbers = set
+            .iter()
+            .map(|it| if let Term::Symbol(word) = it { word.parse().ok() } else { it.constant() });
+        match (whole, numbers.collect::<Option<Vec<Number>>>()) {
+            (Some(variable), _)
+                if item.parts().contains(&Term::Dots)
+                    || format.variables[variable].packed.is_some() =>
+            {
+                self.items.push((variable, ItemKind::Word(words?)));
+            }
+            (Some(variable), None) if words.is_some() => {
+                self.items.push((variable, ItemKind::OneOf(words?)))
+            }
+            (Some(_), Some(numbers))
+                if numbers.windows(2).all(|it| it[1].checked_sub(it[0]) == Some(1)) =>
+            {
+                let [least, greatest] =
+                    [numbers.first()?, numbers.last()?].map(|it| Term::Number(*it));
+                self.inequalities.extend(
+                    [[least, item.clone()], [item.clone(), greatest]]
+                        .map(|sides| Inequality { sides, gap: 0 }),
+                );
+            }
+            (_, numbers) => {
+                let set =
+                    numbers.map_or(set.to_vec(), |it| it.into_iter().map(Term::Number).collect());
+                let claim = Op::Or.of(set.into_iter().map(|it| Op::Equal.of([item.clone(), it])));
+                self.hints.extend(inequalities(&claim));
+                self.promises.push(Promise { claim, ..promise.clone() });
+            }
+        }
+        Some(())
+    }
+}
+
+/// Those among a claim's parts too.
+fn inequalities(claim: &Term) -> Vec<Inequality> {
+    let one =
+        |less: &Term, more: &Term, gap| Inequality { sides: [less.clone(), more.clone()], gap };
+    match claim.split() {
+        (Some(Op::Less), [less, more]) => vec![one(less, more, 1)],
+        (Some(Op::AtMost), [less, more]) => vec![one(less, more, 0)],
+        (Some(Op::Equal), [left, right]) => vec![one(left, right, 0), one(right, left, 0)],
+        (Some(Op::And | Op::Or), claims) => claims.iter().flat_map(inequalities).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether one side of an equation is a length, which the other gives.
+fn is_definition(sides: &[Term], format: &Format) -> bool {
+    let variables = |term: &Term| Vec::from_iter(term.all().into_iter().filter_map(Term::variable));
+    let defines = |own: &Term, other: &Term| match own.split() {
+        (Some(Op::Bars), [word]) => {
+            format.whole(word).is_some_and(|own| variables(other).iter().all(|&it| it < own))
+        }
+        _ => false,
+    };
+    defines(&sides[0], &sides[1]) || defines(&sides[1], &sides[0])
+}
+
+/// `x = a or x = b` is `x ∈ {a, b}`.
+fn as_membership(claim: &Term) -> Option<Term> {
+    let choices = Some(claim.operands(Op::Or)).filter(|it| it.len() > 1)?;
+    let item = choices[0].parts().first()?;
+    let set = choices.iter().map(|it| match it.split() {
+        (Some(Op::Equal), [own, value @ (Term::Symbol(_) | Term::Number(_))]) if own == item => {
+            Some(value.clone())
+        }
+        _ => None,
+    });
+    Some(Op::In.of([item.clone(), Op::List.of(set.collect::<Option<Vec<_>>>()?)]))
+}
+
+fn words(set: &[Term]) -> Option<Vec<String>> {
+    let each = set.iter().flat_map(|it| it.operands(Op::List)).map(|it| match it {
+        Term::Symbol(word) => Some(word.clone()),
+        Term::Number(number) => Some(number.to_string()),
+        _ => None,
+    });
+    each.collect()
+}

@@ -1,0 +1,76 @@
+//! Splits a formula into numbers, names and signs.
+
+use super::{Op, Term};
+use crate::puzzle::{Number, Operator};
+
+/// More than any constraint has. It also bounds how deep a term can be.
+const MAX_LEXEMES: usize = 160;
+
+/// What statements call, and what the table of phrases does.
+const FUNCTIONS: [(&str, Op); 16] = [
+    ("min", Op::Arithmetic(Operator::Min)),
+    ("max", Op::Arithmetic(Operator::Max)),
+    ("sum", Op::Sum),
+    ("total", Op::Total),
+    ("count", Op::Count),
+    ("distinct", Op::Distinct),
+    ("sorted", Op::Sorted),
+    ("prime", Op::Prime),
+    ("consists", Op::Consists),
+    ("places", Op::Places),
+    ("kind", Op::Kind),
+    ("tree", Op::Tree),
+    ("simple", Op::Simple),
+    ("loopless", Op::Loopless),
+    ("connected", Op::Connected),
+    ("acyclic", Op::Acyclic),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Lexeme {
+    /// A number, a symbol, an ellipsis, or a name without its subscripts.
+    Leaf(Term),
+    Function(Op),
+    Fraction,
+    Sign(char),
+}
+
+/// Letters that stand together are a product, unless `is_name` says that they are one name.
+pub(super) fn lexemes(formula: &str, is_name: &dyn Fn(&str) -> bool) -> Option<Vec<Lexeme>> {
+    let (mut all, mut rest) = (Vec::new(), formula.trim_start());
+    while let Some(first) = rest.chars().next() {
+        let run = |from: usize, is_part: fn(char) -> bool| {
+            &rest[..rest[from..].find(|it| !is_part(it)).map_or(rest.len(), |at| from + at)]
+        };
+        let letters = run(0, |it| it.is_ascii_alphabetic());
+        let function = FUNCTIONS.iter().find(|it| it.0 == letters && !is_name(letters));
+        let (lexeme, length) = match first {
+            '`' => {
+                let symbol = rest[1..].split_once('`')?.0;
+                let bare = regex!(r#"^(?:'(.+)'|"(.+)")$"#).replace(symbol, "$1$2");
+                (Lexeme::Leaf(Term::Symbol(bare.into())), symbol.len() + 2)
+            }
+            '0'..='9' => {
+                let number = regex!(r"^\d+(?:\.\d+)?").find(rest)?.as_str();
+                let whole = number.parse().ok().filter(|it: &Number| *it < super::ENDLESS);
+                (
+                    Lexeme::Leaf(whole.map_or(Term::Decimal(number.into()), Term::Number)),
+                    number.len(),
+                )
+            }
+            '…' => (Lexeme::Leaf(Term::Dots), first.len_utf8()),
+            _ if letters.is_empty() => (Lexeme::Sign(first), first.len_utf8()),
+            _ if letters == "frac" => (Lexeme::Fraction, letters.len()),
+            _ if letters == "mod" => (Lexeme::Sign('%'), letters.len()),
+            _ if function.is_some() => (Lexeme::Function(function?.1), letters.len()),
+            _ => {
+                let name = run(if is_name(letters) { letters.len() } else { 1 }, |it| it == '\'');
+                (Lexeme::Leaf(Term::name(name)), name.len())
+            }
+        };
+        all.push(lexeme);
+        rest = rest[length..].trim_start();
+        (all.len() <= MAX_LEXEMES).then_some(())?;
+    }
+    Some(all)
+}

@@ -1,0 +1,20 @@
+//! From a statement as it was saved or copied to its sections, sentences and samples.
+
+mod html;
+mod notation;
+mod pasted;
+mod sections;
+mod sentences;
+
+pub use sections::{Page, Sample};
+pub use sentences::{MARK, bullets, marked, sentences};
+
+/// Stands for a blank within a formula, and at both ends of one that the source marks as such.
+pub const GLUE: char = '\u{2009}';
+
+/// The text as a comment shows it.
+pub fn shown(text: &str) -> String {
+    let text = text.replace(|it: char| it.is_control() || it.is_whitespace(), " ");
+    let words = Vec::from_iter(text.split_whitespace()).join(" ");
+    regex!(r" ([.,;:)](?: |$))").replace_all(&words, "$1").replace("( ", "(")
+}

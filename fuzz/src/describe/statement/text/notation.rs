@@ -1,0 +1,92 @@
+//! One spelling for each sign, whether it came as LaTeX, Unicode or ASCII.
+
+use regex_lite::Captures;
+
+use super::GLUE;
+
+/// A sign, and its other spellings.
+const SIGNS: [(&str, &str); 26] = [
+    ("≤", r"\le \leq \leqq \leqslant <= ⩽ ≦"),
+    ("≥", r"\ge \geq \geqq \geqslant >= ⩾ ≧"),
+    ("<", r"\lt ＜"),
+    (">", r"\gt ＞"),
+    ("≠", r"\ne \neq !="),
+    ("×", r"\times \cdot \ast ⋅ · ∙ ∗"),
+    ("-", "− –"),
+    ("…", r"\dots \ldots \cdots \vdots \dotsc \dotsb ... ⋯ ⋮ ︙"),
+    ("⇒", r"\Rightarrow \implies \Longrightarrow ⟹"),
+    ("∈", r"\in"),
+    ("∑", r"\sum Σ"),
+    ("≡", r"\equiv"),
+    ("⌊", r"\lfloor"),
+    ("⌋", r"\rfloor"),
+    ("|", r"\lvert \rvert \vert \| ∣"),
+    ("{", r"\{ \lbrace"),
+    ("}", r"\} \rbrace"),
+    ("_", r"\_"),
+    ("#", r"\#"),
+    ("'", r"\prime ′"),
+    ("min", r"\min"),
+    ("max", r"\max"),
+    ("frac", r"\frac \dfrac \tfrac"),
+    ("mod", r"\mod \bmod \pmod"),
+    ("\u{2009}", r"\, \; \: \quad \qquad"),
+    ("", r"\left \right \big \Big \bigl \bigr \displaystyle \limits \rm \! **"),
+];
+
+const RAISED: (&str, &str) = ("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-");
+const LOWERED: (&str, &str) = ("₀₁₂₃₄₅₆₇₈₉₋ᵢⱼₖₘₙ", "0123456789-ijkmn");
+
+/// The line without LaTeX, and with [`GLUE`] for the blanks of its formulas and code.
+pub(super) fn plain(line: &str) -> String {
+    let line = regex!(r"\\(?:texttt|mathtt|tt)\s*\{([^{}]*)\}").replace_all(line, "`$1`");
+    let parts = (0..).zip(line.split('`')).map(|(nth, part)| match nth % 2 {
+        0 => respelled(part),
+        _ => part.replace(' ', "\u{2009}"),
+    });
+    glued(&Vec::from_iter(parts).join("`"))
+}
+
+fn respelled(text: &str) -> String {
+    let text = text.replace('\u{200b}', "").replace(['\t', '\u{a0}'], " ").replace("\\ ", " ");
+    let styles = regex!(
+        r"\\(?:math[a-z]+|text[a-z]*|rm|operatorname)\s*\{([^{}]*)\}|\{\\rm\s+([^{}]*)\}|\\hspace\{[^{}]*\}"
+    );
+    let text = styles.replace_all(&text, "$1$2");
+    
+    let text = regex!(r"\\[(\[\])]").replace_all(&text, "$$");
+    let signs = regex!(r"\\[a-zA-Z]+|\\.|[<>!]=|\.\.\.|\*\*|[^\x00-\x7f]");
+    let text = signs.replace_all(&text, |it: &Captures| {
+        let sign = SIGNS.iter().find(|sign| sign.1.split(' ').any(|other| other == &it[0]));
+        sign.map_or(&it[0], |sign| sign.0).to_owned()
+    });
+    let scripts = regex!("([⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)|[₀₁₂₃₄₅₆₇₈₉₋ᵢⱼₖₘₙ]+");
+    let text = scripts.replace_all(&text, |it: &Captures| {
+        let (sign, (small, usual)) =
+            if it.get(1).is_some() { ('^', RAISED) } else { ('_', LOWERED) };
+        let each =
+            it[0].chars().flat_map(|one| small.chars().zip(usual.chars()).find(|it| it.0 == one));
+        format!("{sign}{{{}}}", String::from_iter(each.map(|it| it.1)))
+    });
+    // 200,000 is one number, where 1,200 may be two.
+    let thousands = regex!(r"\b\d{1,3}(?:(?:[ ,\u{2009}]|\{,\})000)+\b");
+    thousands
+        .replace_all(&text, |it: &Captures| it[0].replace(|it: char| !it.is_ascii_digit(), ""))
+        .into()
+}
+
+/// A formula opens with one, two or three dollars, and closes with as many.
+fn glued(line: &str) -> String {
+    let (mut text, mut opener, mut rest) = (String::new(), 0, line);
+    while let Some((before, after)) = rest.split_once('$') {
+        text += &if opener > 0 { before.replace(' ', "\u{2009}") } else { before.into() };
+        let dollars = 1 + after.bytes().take(2).take_while(|&it| it == b'$').count();
+        let taken = if opener > 0 { dollars.min(opener) } else { dollars };
+        rest = &after[taken - 1..];
+        let is_symbol =
+            opener == 0 && (before.ends_with('`') && rest.starts_with('`') || !rest.contains('$'));
+        text.push(if is_symbol { '$' } else { GLUE });
+        opener = if opener > 0 || is_symbol { 0 } else { taken };
+    }
+    text + rest
+}

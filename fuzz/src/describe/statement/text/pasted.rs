@@ -1,0 +1,56 @@
+//! Puts together what a browser takes apart when formulas are copied as text.
+
+use regex_lite::Captures;
+
+/// KaTeX gives each script a line of its own, and one more after whatever has a lower script.
+pub(super) fn unfolded(text: &str) -> String {
+    let mut text = regex!(r"\n[\u{e020}\u{338}]?\n=").replace_all(text, "≠").into_owned();
+    // That line holds a space of no width, unless an editor has dropped it.
+    if !text.contains('\u{200b}') {
+        text = regex!(r"\n\t?\n( |\n)")
+            .replace_all(&text, |it: &Captures| format!("\n\u{200b}\n {}", it[1].trim_matches(' ')))
+            .into();
+    }
+    let steps = [
+        (regex!(r"([0-9)]) ?\n([-−]?[0-9A-Za-z]{1,6})\n( |(\n))"), "$1^{$2}$4"),
+        (regex!(r"([A-Za-z′]) ?\n([^\n ]{1,24})\n\u{200b}\n ?"), "${1}_{$2}"),
+        (regex!(r"∑ ?\n([^\n ]+)\n([^\n ]+)\n\u{200b}\n ?"), "∑_{$1}^{$2}"),
+        (regex!(r"([≤<(,{=]) ?\n([^\n ]+)\n([^\n ]+)\n\u{200b}\n ?"), "${1}frac{$3}{$2}"),
+        (regex!(r" ?\n′\n ?"), "′"),
+    ];
+    // A script may have a script of its own.
+    for (pattern, replacement) in steps.iter().cycle().take(2 * steps.len()) {
+        text = pattern.replace_all(&text, *replacement).into();
+    }
+    text
+}
+
+/// Sentences break before or after each formula.
+pub(super) fn rejoined(text: &str) -> String {
+    let text = regex!(r"([a-z]{2}|,|\() ?\n+([^\n])").replace_all(text, |it: &Captures| {
+        let is_broken = it[0].contains(" \n") || !it[1].ends_with(char::is_alphabetic);
+        if is_broken { format!("{} {}", &it[1], &it[2]) } else { it[0].into() }
+    });
+    regex!(r"\n( +[^ -]|[.,;:)]|-th)").replace_all(&text, "$1").into()
+}
+
+/// Other pages lose their scripts altogether, so that `10^5` is `105` and `a_i` is `ai`. The powers
+/// that were restored come second.
+pub(super) fn raised(text: &str) -> (String, Vec<String>) {
+    let mut powers = Vec::new();
+    let power = regex!(
+        r"(^|[^\d.])(?:(10)(-\d{1,2}|[3-9]|1[0-8])|(2)([1-6]\d)(-1))\b|(<\u{2009}?)(2)([1-6]\d)\b"
+    );
+    let text = power.replace_all(text, |it: &Captures| {
+        let part = |groups: &[usize]| {
+            groups.iter().find_map(|&at| it.get(at)).map_or("", |it| it.as_str())
+        };
+        let (base, exponent) = (part(&[2, 4, 8]), part(&[3, 5, 9]));
+        powers.push(format!("{base}{exponent} as {base}^{exponent}"));
+        format!("{}{base}^{exponent}{}", part(&[1, 7]), part(&[6]))
+    });
+    let scripts = regex!(
+        r"(…[ ,\u{2009}]*)([a-zA-Z])((?:i,)?[a-zA-Z0-9]{1,2}(?:-1)?)\b|\b([a-zA-Z])(i,[j0-9]|i[-+]1|ij|[ij]|\d)\b"
+    );
+    (scripts.replace_all(&text, "$1$2${4}_{$3$5}").into(), powers)
+}

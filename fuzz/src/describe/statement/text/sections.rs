@@ -1,0 +1,165 @@
+//! Finds the sections of a statement by their headings, and its samples.
+
+use super::{html, notation, pasted};
+
+/// An input from the statement.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    /// Its lines.
+    pub input: String,
+    /// The output, if it is clear where that ends.
+    pub answer: Option<String>,
+}
+
+/// The sections, in plain notation.
+#[derive(Default)]
+pub struct Page {
+    /// All that comes before the others: the limits on time and memory, the story and the question.
+    pub legend: String,
+    pub constraints: String,
+    pub input: String,
+    pub output: String,
+    pub samples: Vec<Sample>,
+    /// The powers that had lost their shape, and how each was read.
+    pub restored: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Heading {
+    Legend,
+    Constraints,
+    Input,
+    Output,
+    SampleInput,
+    SampleOutput,
+    Other,
+}
+
+const FENCE: &str = "```";
+
+impl Page {
+    /// The statement as Markdown, whichever form it has.
+    pub fn markdown(statement: &str) -> String {
+        html::to_markdown(&statement.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    pub fn new(markdown: &str) -> Self {
+        let (mut page, sections) = (Self::default(), sections(markdown));
+        let is_pasted = !regex!(r"\$.+\$|\\le|\^|[⁴⁵⁶⁹]").is_match(markdown);
+        for (heading, lines) in sections {
+            let section = match heading {
+                Heading::Legend => &mut page.legend,
+                Heading::Constraints => &mut page.constraints,
+                Heading::Input => &mut page.input,
+                Heading::Output => &mut page.output,
+                Heading::SampleInput => {
+                    let input = fenced(&lines).unwrap_or_else(|| joined(&lines));
+                    page.samples.push(Sample { input, answer: None });
+                    continue;
+                }
+                Heading::SampleOutput => {
+                    let sample = page.samples.last_mut().filter(|it| it.answer.is_none());
+                    sample
+                        .into_iter()
+                        .for_each(|it| it.answer = fenced(&lines).or_else(|| answer(&lines)));
+                    continue;
+                }
+                Heading::Other => continue,
+            };
+            let mut text = String::from_iter(lines.iter().map(|it| format!("{it}\n")));
+            if is_pasted {
+                text = pasted::rejoined(&pasted::unfolded(&text));
+            }
+            let lines = text.lines().filter(|it| !it.starts_with(FENCE) && it.trim() != "Copy");
+            section.extend(lines.map(|line| notation::plain(line) + "\n"));
+        }
+        page.samples.retain(|it| !it.input.trim().is_empty());
+        if is_pasted
+            && ![&page.constraints, &page.input]
+                .iter()
+                .any(|it| regex!(r"[_^]|\b10 \d").is_match(it))
+        {
+            for section in [&mut page.constraints, &mut page.input, &mut page.output] {
+                let (text, powers) = pasted::raised(section);
+                *section = text;
+                page.restored.extend(powers);
+            }
+            page.restored.sort();
+            page.restored.dedup();
+        }
+        page
+    }
+}
+
+fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
+    let (mut all, mut is_fenced) = (vec![(Heading::Legend, Vec::new())], false);
+    let (mut lines, mut is_past_input) = (markdown.lines().peekable(), false);
+    while let Some(line) = lines.next() {
+        let is_fence = line.starts_with(FENCE);
+        // A page's header names the streams under the same words.
+        let names_stream = lines
+            .peek()
+            .is_some_and(|it| ["standard ", "std"].iter().any(|name| it.starts_with(name)));
+        let found = match heading(line).filter(|_| !is_fenced && !names_stream) {
+            Some(Heading::Input) if is_past_input => Some(Heading::SampleInput),
+            Some(Heading::Output) if all[all.len() - 1].0 == Heading::SampleInput => {
+                Some(Heading::SampleOutput)
+            }
+            Some(Heading::Other) if !is_past_input => Some(Heading::Legend),
+            found => found,
+        };
+        is_past_input |= matches!(found, Some(Heading::Input | Heading::Output));
+        all.extend(found.map(|heading| (heading, Vec::new())));
+        if found.is_none() || is_fence {
+            all.last_mut().into_iter().for_each(|it| it.1.push(line));
+        }
+        is_fenced ^= is_fence;
+    }
+    all
+}
+
+fn heading(line: &str) -> Option<Heading> {
+    let title = Some(line).filter(|it| it.len() < 60)?.replace("Copy", "").to_lowercase();
+    let title = title.trim_matches(|it: char| !it.is_alphabetic());
+    Some(match title {
+        "constraints" | "constraint" | "constrains" | "limits" => Heading::Constraints,
+        "input" | "output" if line.contains(|it: char| it.is_ascii_digit()) => {
+            if title == "input" {
+                Heading::SampleInput
+            } else {
+                Heading::SampleOutput
+            }
+        }
+        "input" | "input format" | "input specification" => Heading::Input,
+        "output" | "output format" | "output specification" => Heading::Output,
+        "sample input" | "example input" | "input example" => Heading::SampleInput,
+        "sample output" | "example output" | "output example" => Heading::SampleOutput,
+        "problem statement" | "note" | "notes" | "example" | "examples" | "sample" | "samples"
+        | "explanation" | "hint" | "scoring" | "partial score" | "subtasks" => Heading::Other,
+        _ => return None,
+    })
+}
+
+fn joined(lines: &[&str]) -> String {
+    let lines = lines.iter().skip_while(|it| ["", "Copy"].contains(&it.trim()));
+    let text =
+        String::from_iter(lines.map(|it| it.trim().replace(['\u{a0}', '\u{200b}'], " ") + "\n"));
+    text.trim_end().to_owned() + "\n"
+}
+
+fn fenced(lines: &[&str]) -> Option<String> {
+    let parts = Vec::from_iter(lines.splitn(3, |it| it.starts_with(FENCE)));
+    (parts.len() == 3).then(|| joined(parts[1]))
+}
+
+/// Copied text does not show where an output ends and its explanation begins. An answer that is cut
+/// in the wrong place would fail a right program, so it is kept only if a sentence follows.
+fn answer(lines: &[&str]) -> Option<String> {
+    let lines = &lines[lines.iter().position(|it| !["", "Copy"].contains(&it.trim()))?..];
+    let is_prose = regex!(r"[a-z]{2}.* [a-z]+ |[a-z][.:,]|[^\x00-\x7f]|[=(]| $");
+    let end = (1..lines.len()).find(|&at| is_prose.is_match(lines[at])).unwrap_or(lines.len());
+    let is_clear = lines.get(end).is_none_or(|it| {
+        regex!(r"^(?:[A-Z][a-z]+[ ,]|A [a-z])").is_match(it) || lines[end - 1].is_empty()
+    });
+    is_clear.then(|| joined(&lines[..end]))
+}

@@ -1,0 +1,113 @@
+//! What the items of a variable are. Where the statement does not say, the samples suggest it.
+
+use super::spelling::{Site, Spelling};
+use crate::describe::guess::{self, quoted};
+use crate::describe::statement::facts::{Bounded, Bounds, ItemKind};
+use crate::describe::statement::format::Format;
+use crate::describe::statement::math::Term;
+
+pub(super) struct VariableKind {
+    /// There is none for a whole number.
+    kind: Option<ItemKind>,
+    /// Of a number, or of a word's length.
+    bounds: [Term; 2],
+    pub is_guessed: bool,
+}
+
+impl VariableKind {
+    pub fn new(bounds: &Bounds, variable: usize) -> Self {
+        let (own, is_word) = (&bounds.format.variables[variable], bounds.is_word(variable));
+        let seen = Vec::from_iter(own.seen.iter().map(String::as_str));
+        let said = bounds.facts.items.iter().filter(|it| it.0 == variable).map(|it| it.1.clone());
+        let bound = |is_length, side| bounds.bound(Bounded { variable, is_length }, side);
+        let digits = || {
+            let [first, last] =
+                [0, 1].map(|side| bound(false, side)?.constant().filter(|it| (0..10).contains(it)));
+            Some(ItemKind::Word((first?..=last?).map(|it| it.to_string()).collect()))
+        };
+        // The narrowest of what is said: "a string", "of letters", "of `a` and `b`".
+        let size =
+            |kind: &ItemKind| if let ItemKind::Word(symbols) = kind { symbols.len() } else { 1 };
+        let said = said
+            .filter(|it| size(it) > 0)
+            .min_by_key(size)
+            .or_else(|| digits().filter(|_| is_word));
+        let guess = match () {
+            () if is_word => Some(ItemKind::Word(guess::symbols(&seen))),
+            () if bounds.is_decimal(variable) => {
+                Some(guess::places(&seen)).map(|it| ItemKind::Decimal(it.0, it.1))
+            }
+            () => None,
+        };
+        let stated = [0, 1].map(|side| bound(is_word, side));
+        let suggested = match is_word {
+            true => guess::range(seen.iter().map(|it| it.len() as i128)),
+            false => guess::range(seen.iter().flat_map(|it| guess::whole_parts(it))),
+        };
+        let is_guessed = match &said {
+            Some(ItemKind::OneOf(_)) => false,
+            _ => stated.contains(&None) || (said.is_none() && guess.is_some()),
+        };
+        let [least, greatest] = stated;
+        let bounds = [
+            least.unwrap_or(Term::Number(suggested.0)),
+            greatest.unwrap_or(Term::Number(suggested.1)),
+        ];
+        Self { kind: said.or(guess), bounds, is_guessed }
+    }
+
+    /// The sequence whose rounds are the rows, if the variable can be a grid.
+    pub fn rows_of_grid(&self, format: &Format, variable: usize) -> Option<usize> {
+        let own = &format.variables[variable];
+        let sequences = match &self.kind {
+            Some(ItemKind::Word(_)) if self.bounds[0] == self.bounds[1] => 1,
+            Some(ItemKind::OneOf(words)) if words.iter().all(|it| it.len() == 1) => 2,
+            None => 2,
+            _ => return None,
+        };
+        let sequences = &own.sequences[own.sequences.len().checked_sub(sequences)?..];
+        let (rows, columns) = (sequences[0], sequences.get(1).map(|&it| &format.sequences[it]));
+        let mut terms = self.bounds.iter().chain(columns.map(|it| &it.to));
+        let is_rectangle = terms
+            .all(|it| it.open_indices().iter().all(|it| !sequences.contains(it)))
+            && sequences.iter().all(|&it| format.sequences[it].from == Term::Number(1))
+            && !format.sequences[rows].is_row
+            && columns.is_none_or(|it| it.is_row);
+        let is_alone =
+            format.variables.iter().filter(|it| it.sequences.contains(&rows)).count() == 1;
+        (is_rectangle && is_alone && own.branch.is_none()).then_some(rows)
+    }
+
+    /// In a grid, it is what follows the sizes that the sequences give.
+    pub fn spelled(&self, spelling: &Spelling, variable: usize) -> Option<String> {
+        let within = &spelling.format.variables[variable].sequences;
+        let [least, greatest] =
+            [0, 1].map(|side| spelling.term(&self.bounds[side], Site { within, narrowed: &[] }));
+        let (least, greatest) = (least?, greatest?);
+        let is_grid = within.iter().any(|it| spelling.grids.contains(it));
+        Some(match &self.kind {
+            None => format!("{least}..{greatest}"),
+            Some(ItemKind::Decimal(fewest, most)) => {
+                format!("decimal({least}..{greatest}, {})", guess::span(fewest, most))
+            }
+            Some(ItemKind::OneOf(words)) if is_grid => {
+                format!("{}, spaced", guess::alphabet(words))
+            }
+            Some(ItemKind::OneOf(words))
+                if words.len() > 9 && words.iter().all(|it| it.len() == 1) =>
+            {
+                format!("word(1, {})", guess::alphabet(words))
+            }
+            Some(ItemKind::OneOf(words)) => {
+                format!("oneof({})", Vec::from_iter(words.iter().map(|it| quoted(it))).join(", "))
+            }
+            Some(ItemKind::Word(symbols)) if symbols.iter().any(|it| it.len() != 1) => return None,
+            Some(ItemKind::Word(symbols)) if is_grid => {
+                format!("{least}, {}", guess::alphabet(symbols))
+            }
+            Some(ItemKind::Word(symbols)) => {
+                format!("word({}, {})", guess::span(&least, &greatest), guess::alphabet(symbols))
+            }
+        })
+    }
+}

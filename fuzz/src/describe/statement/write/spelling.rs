@@ -1,0 +1,412 @@
+//! Spells a term in the language of descriptions.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use crate::describe::guess::{quoted, round_number};
+use crate::describe::statement::facts::{Bounds, Promise};
+use crate::describe::statement::format::{Format, Sequence};
+use crate::describe::statement::math::{Op, Term};
+use crate::puzzle::Operator;
+
+/// How tightly an operator binds.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Tightness {
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Sign,
+    Power,
+    Atom,
+}
+
+pub(super) struct Spelling<'a> {
+    pub bounds: &'a Bounds<'a>,
+    pub format: &'a Format,
+    /// The sequences that are the rows of grids.
+    pub grids: Vec<usize>,
+    /// The sequences whose index has been named.
+    pub named: RefCell<BTreeSet<usize>>,
+}
+
+/// Where a term stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    /// The sequences around it, whose variables need no index.
+    pub within: &'a [usize],
+    pub narrowed: &'a [(usize, Sequence)],
+}
+
+impl Spelling<'_> {
+    pub fn is_repeat(&self, sequence: usize) -> bool {
+        !self.format.sequences[sequence].is_row && !self.grids.contains(&sequence)
+    }
+
+    /// The first of `i`, `j` and so on that no variable and no outer index has.
+    pub fn index(&self, sequence: usize) -> String {
+        let depth = self
+            .format
+            .variables
+            .iter()
+            .find_map(|it| it.sequences.iter().position(|&it| it == sequence));
+        let names = ["i", "j", "k", "p", "q"]
+            .map(String::from)
+            .into_iter()
+            .chain((1..).map(|it| format!("i{it}")));
+        let mut free = names.filter(|name| self.format.variables.iter().all(|it| it.name != *name));
+        free.nth(depth.unwrap_or(0)).unwrap_or_default()
+    }
+
+    /// The `repeat`s that a promise can stand in, and its rule there.
+    pub fn rule(&self, Promise { claim, narrowed }: &Promise) -> Option<(Vec<usize>, String)> {
+        let (all, open) = (claim.all(), claim.open_indices());
+        let latest = all.iter().filter_map(|it| it.variable()).max()?;
+        let is_own_round = |(depth, sequence): &(usize, &usize)| {
+            let is_current = |term: &&Term| match term {
+                Term::Variable(variable, indices)
+                    if self.format.variables[*variable].sequences.contains(sequence) =>
+                {
+                    indices[*depth] == Term::Index(**sequence)
+                }
+                Term::Over(_, over, _) => !over.contains(sequence),
+                _ => true,
+            };
+            self.is_repeat(**sequence)
+                && narrowed.iter().all(|it| it.0 != **sequence)
+                && all.iter().all(is_current)
+        };
+        let within = Vec::from_iter(
+            self.format.variables[latest]
+                .sequences
+                .iter()
+                .enumerate()
+                .take_while(is_own_round)
+                .map(|it| *it.1),
+        );
+        let (site, over) = (
+            Site { within: &within, narrowed },
+            Vec::from_iter(open.into_iter().filter(|it| !within.contains(it))),
+        );
+        // More indices than one variable has would run through all their pairs.
+        all.iter()
+            .any(|it| it.variable().is_some() && it.parts().len() >= over.len())
+            .then_some(())?;
+        let text = match &over[..] {
+            [] => self.term(claim, site)?,
+            _ => self.with_for("all", &over, std::slice::from_ref(claim), site)?,
+        };
+        Some((within, text))
+    }
+
+    pub fn term(&self, term: &Term, site: Site) -> Option<String> {
+        self.spelled(term, site, Tightness::Or)
+    }
+
+    fn spelled(&self, term: &Term, site: Site, least: Tightness) -> Option<String> {
+        let (text, tightness) = match term {
+            Term::Number(number) => {
+                let text = round_number(*number);
+                let tightness =
+                    [('*', Tightness::Product), ('-', Tightness::Sign), ('^', Tightness::Power)];
+                let tightness = tightness
+                    .into_iter()
+                    .find(|it| text.contains(it.0))
+                    .map_or(Tightness::Atom, |it| it.1);
+                (text, tightness)
+            }
+            Term::Decimal(text) => (text.clone(), Tightness::Atom),
+            Term::Symbol(word) => (quoted(word), Tightness::Atom),
+            Term::Index(sequence) => {
+                if site.within.contains(sequence) {
+                    self.named.borrow_mut().insert(*sequence);
+                }
+                (self.index(*sequence), Tightness::Atom)
+            }
+            Term::Variable(variable, indices) => {
+                let own = &self.format.variables[*variable];
+                let is_row_of_grid = self.bounds.is_word(*variable)
+                    && own.sequences.last().is_some_and(|it| self.grids.contains(it))
+                    && indices.len() == own.sequences.len();
+                (
+                    self.variable(*variable, indices, site).filter(|_| !is_row_of_grid)?,
+                    Tightness::Atom,
+                )
+            }
+            Term::Over(op, over, terms) => (self.fold(*op, over, terms, site)?, Tightness::Atom),
+            Term::Apply(op, terms) => self.operation(*op, terms, site)?,
+            Term::Dots | Term::Name(..) => return None,
+        };
+        Some(if tightness < least { format!("({text})") } else { text })
+    }
+
+    fn variable(&self, variable: usize, indices: &[Term], site: Site) -> Option<String> {
+        let own = &self.format.variables[variable];
+        let mut text = own.name.clone();
+        for (place, index) in indices.iter().enumerate() {
+            let index = match own.sequences.get(place) {
+                Some(&sequence) if site.within.contains(&sequence) => {
+                    (*index == Term::Index(sequence)).then_some(())?;
+                    continue;
+                }
+                Some(&sequence) => {
+                    if self.format.sequences[sequence].from != Term::Number(1) {
+                        self.named.borrow_mut().insert(sequence);
+                    }
+                    index.clone()
+                }
+                None => index.plus(
+                    own.packed.as_ref().map_or(Some(0), |it| Term::Number(1).excess(&it[0]))?,
+                ),
+            };
+            text += &format!("[{}]", self.term(&index, site)?);
+        }
+        Some(text)
+    }
+
+    fn joined(
+        &self,
+        terms: &[Term],
+        separator: &str,
+        site: Site,
+        least: Tightness,
+    ) -> Option<String> {
+        Some(
+            terms
+                .iter()
+                .map(|it| self.spelled(it, site, least))
+                .collect::<Option<Vec<_>>>()?
+                .join(separator),
+        )
+    }
+
+    fn operation(&self, op: Op, terms: &[Term], site: Site) -> Option<(String, Tightness)> {
+        use Tightness::{And, Atom, Comparison, Or, Power, Product, Sign, Sum};
+        let call =
+            |name: &str| Some((format!("{name}({})", self.joined(terms, ", ", site, Or)?), Atom));
+        let infix = |sign: &str, [own, left, right]: [Tightness; 3]| {
+            Some((
+                format!(
+                    "{}{sign}{}",
+                    self.spelled(&terms[0], site, left)?,
+                    self.spelled(&terms[1], site, right)?
+                ),
+                own,
+            ))
+        };
+        let comparison = |sign| infix(sign, [Comparison, Sum, Sum]);
+        let pairwise = |op: Op, join: Op| {
+            let pairs = terms[0]
+                .parts()
+                .iter()
+                .zip(terms[1].parts())
+                .map(|(a, b)| op.of([a.clone(), b.clone()]));
+            self.operation(join, &Vec::from_iter(pairs), site)
+                .filter(|_| terms[0].parts().len() == terms[1].parts().len())
+        };
+        match (op, terms) {
+            (Op::Arithmetic(operator), [_, right]) => match operator {
+                Operator::Add => infix("+", [Sum, Sum, Product]),
+                Operator::Subtract => infix("-", [Sum, Sum, Product]),
+                Operator::Multiply => infix(
+                    "*",
+                    [Product, Product, if right.has_fraction() { Sign } else { Product }],
+                ),
+                Operator::Divide => infix("/", [Product, Product, Power]),
+                Operator::Remainder => infix(" % ", [Product, Product, Power]),
+                Operator::Power => infix("^", [Power, Atom, Atom]),
+                Operator::Min => call("min"),
+                Operator::Max => call("max"),
+                Operator::Distance => None,
+            },
+            // The language rounds down, which is harmless only on the greater side of `≤`.
+            (Op::Less | Op::Equal | Op::Unequal, _) if terms.iter().any(Term::has_fraction) => None,
+            (Op::AtMost, [less, _]) if less.has_fraction() => None,
+            (Op::Equal, [Term::Apply(Op::List, _), Term::Apply(Op::List, _)]) => {
+                pairwise(op, Op::And)
+            }
+            (Op::Unequal, [Term::Apply(Op::List, _), Term::Apply(Op::List, _)]) => {
+                pairwise(op, Op::Or)
+            }
+            (
+                Op::Equal | Op::Unequal,
+                [item @ Term::Variable(variable, _), Term::Number(digit)],
+            ) if self.bounds.is_word(*variable) => {
+                self.operation(op, &[item.clone(), Term::Symbol(digit.to_string())], site)
+            }
+            (Op::AtMost | Op::Less, [less, more]) if less.constant().is_some() => {
+                let sign = if op == Op::Less { ">" } else { ">=" };
+                Some((
+                    format!(
+                        "{} {sign} {}",
+                        self.spelled(more, site, Sum)?,
+                        self.spelled(less, site, Sum)?
+                    ),
+                    Comparison,
+                ))
+            }
+            (Op::AtMost, _) => comparison(" <= "),
+            (Op::Less, _) => comparison(" < "),
+            (Op::Equal, _) => comparison(" == "),
+            (Op::Unequal, _) => comparison(" != "),
+            (Op::In, [item, set]) => self.operation(
+                Op::Or,
+                &Vec::from_iter(
+                    set.parts().iter().map(|it| Op::Equal.of([item.clone(), it.clone()])),
+                ),
+                site,
+            ),
+            (Op::And | Op::Or | Op::Floor, [one]) => self.split_spelled(one, site),
+            (Op::And, [_, ..]) => Some((self.joined(terms, " and ", site, And)?, And)),
+            (Op::Or, [_, ..]) => Some((self.joined(terms, " or ", site, Or)?, Or)),
+            (Op::If, [condition, claim]) => {
+                self.operation(Op::Or, &[opposite(condition)?, claim.clone()], site)
+            }
+            (Op::Negate, [one]) => {
+                Some((format!("-{}", self.spelled(one, site, Product)?), Product))
+            }
+            (Op::Bars, [one]) => {
+                call(if one.variable().is_some_and(|it| self.bounds.is_word(it)) {
+                    "len"
+                } else {
+                    "abs"
+                })
+            }
+            (Op::Range, [_, _]) => infix("..", [Or, Or, Or]),
+            (Op::Total, [_]) => call("total"),
+            (Op::Prime, [_]) => call("prime"),
+            _ => None,
+        }
+    }
+
+    fn split_spelled(&self, term: &Term, site: Site) -> Option<(String, Tightness)> {
+        match term {
+            Term::Apply(op, terms) => self.operation(*op, terms, site),
+            _ => Some((self.spelled(term, site, Tightness::Atom)?, Tightness::Atom)),
+        }
+    }
+
+    fn fold(&self, op: Op, over: &[usize], terms: &[Term], site: Site) -> Option<String> {
+        let name = match op {
+            Op::Sum => "sum",
+            Op::Distinct => "distinct",
+            Op::Sorted => "sorted",
+            Op::Simple => "simple",
+            Op::Acyclic => "acyclic",
+            Op::Tree => "tree",
+            Op::Connected => "connected",
+            Op::Count => return self.count(over, terms, site),
+            _ => return self.with_for("any", over, terms, site),
+        };
+        let is_narrowed = site.narrowed.iter().any(|it| over.contains(&it.0));
+        let within = [site.within, over].concat();
+        let is_per_round = [Op::Sum, Op::Distinct].contains(&op)
+            && !over.is_empty()
+            && over.iter().all(|&it| self.is_repeat(it))
+            && terms.iter().flat_map(Term::all).all(|it| {
+                it.variable().is_none_or(|own| {
+                    it.parts().len() == self.format.variables[own].sequences.len()
+                        && self.format.variables[own].sequences.iter().all(|it| within.contains(it))
+                })
+            });
+        let names = terms.iter().map(|it| {
+            if it.variable().is_some() {
+                self.whole(it, over, site)
+            } else {
+                self.term(it, site).filter(|_| it.open_indices().is_empty())
+            }
+        });
+        match names.collect::<Option<Vec<_>>>() {
+            _ if is_per_round && !is_narrowed => Some(format!(
+                "{name}({})",
+                self.joined(terms, ", ", Site { within: &within, ..site }, Tightness::Or)?
+            )),
+            Some(names) if !is_narrowed && (names.len() == 1 || op != Op::Distinct) => {
+                Some(format!("{name}({})", names.join(", ")))
+            }
+            _ => self.with_for(name, over, terms, site),
+        }
+    }
+
+    /// A variable's bare name, if that stands for its items over these sequences and no more.
+    fn whole(&self, term: &Term, over: &[usize], site: Site) -> Option<String> {
+        let variable = self.format.whole(term)?;
+        let own = &self.format.variables[variable];
+        let outer =
+            Vec::from_iter(own.sequences.iter().copied().filter(|it| !site.within.contains(it)));
+        let is_grid = outer.first().is_some_and(|it| self.grids.contains(it));
+        let is_by_symbol = term.parts().contains(&Term::Dots)
+            || (over.is_empty() && self.bounds.is_word(variable));
+        let is_one_table = match self.bounds.is_word(variable) && outer.len() < 2 {
+            true if is_by_symbol => outer.is_empty() || is_grid,
+            true => !is_grid,
+            false => outer.len() == 1 || is_grid,
+        };
+        (outer.len() == over.len() && is_one_table).then(|| own.name.clone())
+    }
+
+    fn count(&self, over: &[usize], terms: &[Term], site: Site) -> Option<String> {
+        let [item @ Term::Variable(variable, indices), set] = terms else { return None };
+        let members = set.operands(Op::List).into_iter().map(|it| match it {
+            Term::Symbol(symbol) if symbol.len() == 1 => Some(symbol.clone()),
+            _ => it.constant().map(|it| it.to_string()),
+        });
+        let members = members.collect::<Option<Vec<_>>>()?;
+        let sequences = &self.format.variables[*variable].sequences;
+        if !self.bounds.is_word(*variable) {
+            let [member] = &members[..] else { return None };
+            return self.with_for(
+                "count",
+                over,
+                &[Op::Equal.of([item.clone(), Term::Number(member.parse().ok()?)])],
+                site,
+            );
+        }
+        let (name, set) = (&self.format.variables[*variable].name, quoted(&members.concat()));
+        let outer =
+            Vec::from_iter(sequences.iter().copied().filter(|it| !site.within.contains(it)));
+        (outer == over && indices.iter().all(|it| matches!(it, Term::Index(_) | Term::Dots)))
+            .then_some(())?;
+        let is_one_table = over.first().is_none_or(|it| self.grids.contains(it));
+        Some(if is_one_table {
+            format!("count({name}, {set})")
+        } else {
+            format!("sum(count({name}, {set}))")
+        })
+    }
+
+    fn with_for(&self, name: &str, over: &[usize], terms: &[Term], site: Site) -> Option<String> {
+        let mut text = format!("{name}({}", self.joined(terms, ", ", site, Tightness::Or)?);
+        for &sequence in over {
+            let part = site
+                .narrowed
+                .iter()
+                .find(|it| it.0 == sequence)
+                .map_or(&self.format.sequences[sequence], |it| &it.1);
+            text += &format!(
+                " for {} in {}..{}",
+                self.index(sequence),
+                self.term(&part.from, site)?,
+                self.term(&part.to, site)?
+            );
+        }
+        Some(text + ")").filter(|_| !over.is_empty())
+    }
+}
+
+fn opposite(claim: &Term) -> Option<Term> {
+    Some(match claim.split() {
+        (Some(Op::Equal), sides) => Op::Unequal.of(sides.to_vec()),
+        (Some(Op::Unequal), sides) => Op::Equal.of(sides.to_vec()),
+        (Some(Op::Less), [less, more]) => Op::AtMost.of([more.clone(), less.clone()]),
+        (Some(Op::AtMost), [less, more]) => Op::Less.of([more.clone(), less.clone()]),
+        (Some(Op::And), claims) => {
+            Op::Or.of(claims.iter().map(opposite).collect::<Option<Vec<_>>>()?)
+        }
+        (Some(Op::Or), claims) => {
+            Op::And.of(claims.iter().map(opposite).collect::<Option<Vec<_>>>()?)
+        }
+        _ => return None,
+    })
+}
