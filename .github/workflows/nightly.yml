@@ -40,7 +40,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [thief, wind, readers, descriptions]
+        target: [thief, wind, readers, descriptions, statements]
     runs-on: ubuntu-latest
     timeout-minutes: 60
     env:

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use crate::Puzzle;
 use crate::builtin::{self, Extras, Native};
+use crate::describe;
 use crate::generate::Generator;
 use crate::generate::boards::bytes;
 use crate::puzzle::Description;
@@ -75,5 +76,16 @@ pub fn assert_described_round_trip(bytes: &[u8]) {
     for cases in read.into_iter().chain(generated) {
         assert_eq!(description.check(&cases), Ok(()));
         assert_eq!(description.read(&description.write(&cases)).unwrap(), cases);
+    }
+}
+
+/// The reader of statements does not panic, and what it writes loads and takes the statement's samples.
+pub fn assert_statement_read(bytes: &[u8]) {
+    let Ok(statement) = describe::from_statement(&gridcheck_solver::decode(bytes), &[]) else {
+        return;
+    };
+    let description = Description::parse(&statement.description).unwrap();
+    for sample in statement.samples {
+        description.read(&sample.input).unwrap();
     }
 }

@@ -16,7 +16,8 @@ pub fn is_numeral(word: &str) -> bool {
 /// The whole numbers on both sides of a numeral.
 pub fn whole_parts(numeral: &str) -> [Number; 2] {
     let (whole, places) = numeral.split_once('.').unwrap_or((numeral, ""));
-    let (number, step) = (whole.parse().unwrap_or(1), Number::from(!places.is_empty()));
+    let (number, step) =
+        (whole.parse().unwrap_or(1), Number::from(places.contains(|it| it != '0')));
     [number, if whole.starts_with('-') { number - step } else { number + step }]
 }
 

@@ -1,7 +1,6 @@
 //! The language of descriptions, as pairs of descriptions and inputs that must pass or fail.
 
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::describe::from_samples;
 use gridcheck_fuzz::generate::Generator;
 use gridcheck_fuzz::puzzle::Description;
 
@@ -248,33 +247,4 @@ fn rules_that_nothing_meets_are_named() {
             Generator::new(puzzle.legal(), 1).case(puzzle.legal(), 0).unwrap_err().to_string();
         assert!(error.contains(cause), "no {cause:?} in\n{error}");
     }
-}
-
-#[test]
-fn a_layout_is_inferred_from_samples() {
-    for (samples, layout) in [
-        (&["2 3/.#./S..", "1 2/.S"][..], "n: 1..10  m: 1..10 / g: grid(n, m, \".S#\")"),
-        (&["3/5 0 120"], "k: 1..10 / a: list(k, 0..1000)"),
-        (
-            &["2/1 2/3 4/3/1 1/2 1/2 2", "1/7/1/1 1"],
-            "n: 1..10 / g: grid(n, n, 1..10) / q: 1..10 / repeat q { / x: 1..n  y: 1..n / }",
-        ),
-        (&["2/1 2/ab/2 1/a/a"], "cases T: 1..10 / n: 1..10  m: 1..10 / g: grid(n, m, \"ab\")"),
-        (
-            &["1 2/ab/2 1/a/a/0 0"],
-            "cases until \"0 0\" / n: 1..10  m: 1..10 / g: grid(n, m, \"ab\")",
-        ),
-        (&["..#/#..", ".#/../.."], "g: grid(1..10, 1..10, \".#\")"),
-        (
-            &["2 2/. #/. ./LRL", "1 1/./RRRRR"],
-            "n: 1..10  m: 1..10 / g: grid(n, m, \".#\", spaced) / s: word(1..10, \"RL\")",
-        ),
-    ] {
-        let samples = Vec::from_iter(samples.iter().map(|it| it.replace('/', "\r\n")));
-        let text = from_samples(&Vec::from_iter(samples.iter().map(String::as_str))).expect(layout);
-        let lines =
-            text.lines().skip(1).map(|line| line.split("  # guessed").next().unwrap().trim());
-        assert_eq!(Vec::from_iter(lines).join(" / "), layout);
-    }
-    assert_eq!(from_samples(&["1 2 3", "ünï"]), None);
 }

@@ -8,6 +8,7 @@ mod forms;
 mod grammar;
 mod language;
 mod outputs;
+mod statements;
 mod steering;
 mod structures;
 mod whole_runs;

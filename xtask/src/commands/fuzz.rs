@@ -19,7 +19,7 @@ Examples:
 
 It runs one libFuzzer process unless --jobs says more.")]
 pub struct Fuzz {
-    /// A built-in puzzle, `readers` or `descriptions` [default: all]
+    /// A built-in puzzle, `readers`, `descriptions` or `statements` [default: all]
     target: Option<String>,
     /// Fuzz a planted bug instead of the built-in solver
     #[arg(long, value_name = "NAME")]

@@ -21,17 +21,29 @@ const TOURS: [&str; 2] = [
     \x002 1\n1\n1 2 1.50\na ab\nb 3 R\n",
 ];
 
+/// Markdown, a page and copied prose.
+const STATEMENTS: [&str; 3] = [
+    "Time Limit: 2 sec\n## Constraints\n- $1 \\le N, Q \\le \\frac{10^5}{2}$\n- $1 \\le u_i < v_i \\le N\\ (1 \\le i < N)$\n- The graph is a tree.\n\
+    - $0 < A_1 < \\dots < A_N < 99$\n- $|x| \\le \\min(N, 5)$\n## Input\n$N$ $Q$\n$A_1 \\dots A_N$\n$u_1$ $v_1$\n$\\vdots$\n$u_{N-1}$ $v_{N-1}$\n\
+    $query_1$\n:\n$query_Q$\nEach is `1 x` or `2`.\n## Output\n```input1\n2 2\n3 4\n1 2\n1 -2\n2\n```\n",
+    "<h3>Constraints</h3><li><var>1 \\le H, W \\le 9</var><li><var>C_{i,j}</var> is <code>.</code> or <code>#</code>.<li>If <var>i \\ne j</var>, <var>P_i \\ne P_j</var>\
+    <li><var>P_i \\in \\{1, \\dots, H\\}</var><h3>Input</h3><pre>H W\nC_{1,1} ... C_{1,W}\n:\nC_{H,1} ... C_{H,W}\nP_1 ... P_H</pre><h3>Sample Input 1</h3><pre>1 2\n.#\n1</pre>",
+    "Input\nThe first line has the number of test cases t (1≤t≤104). The next line contains n (1≤n≤2⋅105). The next line contains n distinct integers a1,…,an (|ai|≤109). \
+    The sum of n over all test cases does not exceed 105.\nOutput\nInput\n1\n2\n5 7\nOutput\n1\n",
+];
+
 #[derive(Clone, Copy)]
 pub enum Target {
     Puzzle(&'static Puzzle),
     Readers(Catalog),
     Descriptions(Catalog),
+    Statements,
 }
 
 impl Target {
     /// All that have this subject.
     pub fn all(catalog: Catalog, subject: &SubjectOptions) -> Result<Vec<Self>> {
-        let readers = [Self::Readers(catalog), Self::Descriptions(catalog)]
+        let readers = [Self::Readers(catalog), Self::Descriptions(catalog), Self::Statements]
             .into_iter()
             .filter(|_| subject.mutant.is_none());
         Ok(subject.narrow(catalog.all())?.into_iter().map(Self::Puzzle).chain(readers).collect())
@@ -42,35 +54,43 @@ impl Target {
             Self::Puzzle(puzzle) => &puzzle.name,
             Self::Readers(_) => "readers",
             Self::Descriptions(_) => "descriptions",
+            Self::Statements => "statements",
         }
     }
 
     /// The corpus, in the form that this target reads.
     pub fn seeds(self) -> Result<Vec<Vec<u8>>> {
-        let mut seeds = if let Self::Descriptions(_) = self {
-            TOURS.map(Into::into).into()
-        } else {
-            Vec::new()
+        let (own, puzzles) = match self {
+            Self::Puzzle(puzzle) => (&[][..], vec![puzzle]),
+            Self::Readers(catalog) => (&[][..], catalog.all()),
+            Self::Descriptions(catalog) => (&TOURS[..], catalog.all()),
+            Self::Statements => (&STATEMENTS[..], Vec::new()),
         };
-        let puzzles = match self {
-            Self::Puzzle(puzzle) => vec![puzzle],
-            Self::Readers(catalog) | Self::Descriptions(catalog) => catalog.all(),
-        };
+        let mut seeds = Vec::from_iter(own.iter().map(|&it| it.into()));
         for puzzle in puzzles {
             for entry in corpus::embedded(puzzle)? {
+                let input = || puzzle.write(&entry.cases);
                 match self {
                     Self::Puzzle(_) => {
                         seeds.extend(entry.cases.iter().filter_map(|case| puzzle.encode(case)))
                     }
-                    Self::Readers(_) => seeds.push(puzzle.write(&entry.cases).into()),
-                    Self::Descriptions(_) => seeds.push(
-                        format!("{}\0{}", puzzle.description.source(), puzzle.write(&entry.cases))
-                            .into(),
-                    ),
+                    Self::Descriptions(_) => {
+                        seeds.push(format!("{}\0{}", puzzle.description.source(), input()).into())
+                    }
+                    _ => seeds.push(input().into()),
                 }
             }
         }
         Ok(seeds)
+    }
+}
+
+#[test]
+fn the_statements_are_understood() {
+    for statement in STATEMENTS {
+        let description =
+            gridcheck_fuzz::describe::from_statement(statement, &[]).unwrap().description;
+        assert!(!description.contains("not understood"), "{description}");
     }
 }
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 const VARIABLE: &str = "GRIDCHECK_WRAPS_RUSTC";
 
-/// The solvers and their readers; and the planted bugs and the parser of descriptions.
+/// The solvers and their readers; and the planted bugs and the readers of descriptions and statements.
 const UNDER_TEST: [&str; 2] = ["gridcheck_solver", "gridcheck_fuzz"];
 
 /// Has a cargo command start this program in place of rustc.

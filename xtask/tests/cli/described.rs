@@ -224,14 +224,6 @@ fn the_other_commands_take_a_description() {
 }
 
 #[test]
-fn init_writes_a_description_that_accepts_its_samples_and_replaces_none() {
-    let sandbox = Sandbox::new().with_example("rooms");
-    sandbox.run("init mine samples/1.in samples/2.in").exits(0).says("guessed");
-    sandbox.run("lint mine.puzzle").exits(0).says("2 inputs");
-    sandbox.run("init rooms samples/1.in").refuses("cannot write rooms.puzzle");
-}
-
-#[test]
 fn slowest_climbs_to_a_broken_limit_or_names_the_worst_input() {
     let sandbox = adding(
         "s: word(1..9999, \"ab\")",

@@ -6,6 +6,7 @@ mod described;
 mod docs;
 mod explanations;
 mod habits;
+mod init;
 mod judged;
 mod languages;
 mod maintainers;

@@ -10,8 +10,13 @@ use crate::puzzle::Description;
 use shapes::Guess;
 use wording::Wording;
 
-/// How many shapes to try before giving up, so that samples with no layout are refused quickly.
-const MAX_STEPS: usize = 20_000;
+/// How many words a search may look at, and how many more for each that the samples have. So samples
+/// with no layout are refused quickly.
+const WORK: usize = 2_000_000;
+const WORK_PER_WORD: usize = 50;
+
+/// What it costs to try a shape on a sample, beside its words.
+const WORK_PER_TRY: usize = 30;
 
 /// The most lines of fields. More means that a count was missed.
 const MAX_SHAPES: usize = 12;
@@ -83,27 +88,39 @@ fn search<'a>(samples: &[&'a [Words<'a>]], layout: Layout) -> Option<Wording> {
         texts.iter().all(|text| description.read(text).is_ok()).then_some(wording)
     };
     let start = Vec::from_iter(bodies.iter().map(|body| Explained::new(body)));
-    let mut steps_left = MAX_STEPS;
+    let mut work_left = WORK + WORK_PER_WORD * samples.iter().map(|it| size(it)).sum::<usize>();
     (1..=MAX_SHAPES)
-        .find_map(|depth| extend(&mut Vec::new(), &start, depth, &mut steps_left, &finish))
+        .find_map(|depth| extend(&mut Vec::new(), &start, depth, &mut work_left, &finish))
+}
+
+fn size(lines: &[Words]) -> usize {
+    lines.iter().map(|it| it.len() + 1).sum()
 }
 
 fn extend(
     guesses: &mut Vec<Guess>,
     progress: &[Explained],
     depth: usize,
-    steps_left: &mut usize,
+    work_left: &mut usize,
     finish: &impl Fn(&[Guess], &[Explained]) -> Option<Wording>,
 ) -> Option<Wording> {
     if depth == 0 {
+        *work_left = work_left.saturating_sub(progress.iter().map(|it| it.rest.len()).sum());
         return finish(guesses, progress);
     }
     shapes::candidates(guesses, progress).into_iter().find_map(|guess| {
-        *steps_left = steps_left.checked_sub(1)?;
-        let mut next = progress.to_vec();
-        next.iter_mut().try_for_each(|progress| guess.take(progress).map(drop))?;
+        let depth = depth.checked_sub(guess.cost())?;
+        let next = progress.iter().map(|before| {
+            *work_left = work_left.checked_sub(WORK_PER_TRY)?;
+            let mut after = before.clone();
+            let is_taken = guess.take(&mut after).is_some();
+            *work_left = work_left
+                .saturating_sub(size(&before.rest[..before.rest.len() - after.rest.len()]));
+            is_taken.then_some(after)
+        });
+        let next = next.collect::<Option<Vec<_>>>()?;
         guesses.push(guess);
-        let found = extend(guesses, &next, depth - 1, steps_left, finish);
+        let found = extend(guesses, &next, depth, work_left, finish);
         guesses.pop();
         found
     })

@@ -52,20 +52,18 @@ impl<'a> Interpreter<'a> {
         Self { names, steps: STEPS, steps_for_sentence: 0 }
     }
 
-    /// What `take` makes of the first meaning that it takes.
-    pub fn understand<T>(
-        &mut self,
-        sentence: &str,
-        take: impl Fn(&Term) -> Option<T>,
-    ) -> Option<T> {
+    pub fn understand(&mut self, sentence: &str) -> Option<Term> {
         (sentence.len() <= MAX_SENTENCE_BYTES).then_some(())?;
         let sentence = sentence.trim_matches(' ');
-        let sentence = sentence.strip_suffix(['.', ';', ',']).unwrap_or(sentence);
+        let sentence = sentence
+            .strip_suffix(['.', ';', ','])
+            .filter(|it| !it.trim_end().ends_with('='))
+            .unwrap_or(sentence);
         let sentence = REPLACEMENTS
             .iter()
             .fold(sentence.to_owned(), |text, (old, new)| old.replace_all(&text, *new).into());
         self.steps_for_sentence = STEPS_PER_SENTENCE;
-        take(&self.meaning(&sentence)?)
+        self.meaning(&sentence)
     }
 
     fn meaning(&mut self, sentence: &str) -> Option<Term> {
@@ -133,6 +131,9 @@ fn filled(found: &Captures, meaning: &[&str]) -> Vec<String> {
     let subjects = Vec::from_iter(formulas("each").into_iter().flat_map(subjects));
     let fill = |sentence: &str, subject: &str| {
         let text = regex!(r"\{([a-z]+)\}").replace_all(sentence, |it: &Captures| match &it[1] {
+            "each" if subject.contains(',') && !subject.contains('{') || subject.contains('…') => {
+                format!("{GLUE}({subject}){GLUE}")
+            }
             "each" => format!("{GLUE}{subject}{GLUE}"),
             "list" => format!("{GLUE}{}{GLUE}", formulas("list").join(",")),
             "set" => set(caught("set")),
@@ -159,6 +160,10 @@ fn subjects(formula: &str) -> Vec<&str> {
 
 /// Symbols may stand in code, in quotes or bare.
 fn set(text: &str) -> String {
+    // What stands right before a symbol counts it.
+    if regex!(r"[\w}]\u{2009}? +\u{2009}?`").is_match(text) {
+        return String::new();
+    }
     let text = regex!(r"\$ (?:and|or) \$|\$").replace_all(text, " ");
     let symbols =
         regex!(r#"`'([^`])'`|`([^`]+)`|"([^" ]+)"|'([^' ]+)'|«([^»]+)»|([^ ,\u{2009}]+)"#);

@@ -101,35 +101,28 @@ pub fn from_statement(statement: &str, more: &[&str]) -> Result<Statement> {
 }
 
 fn read(page: &Page, samples: &[&str]) -> Result<Reading> {
-    let (drawn, prose) = (format::drawn(page), Prose::new(page));
     let promised =
         |text: &str| Vec::from_iter(sentences(text).filter(|it| is_promise(it)).map(String::from));
-    let listed = [bullets(&page.constraints), promised(&page.legend)].concat();
-    let as_drawn =
-        drawn.map(|(patterns, rest)| (patterns, [listed.clone(), promised(&rest)].concat()));
-    let in_prose = [listed.clone(), prose.promises.clone()].concat();
-    let unread = as_drawn.as_ref().map_or(&in_prose, |it| &it.1).clone();
+    let (layouts, promises) = match (format::drawn(page), Prose::new(page)) {
+        ((drawn, rest), _) if !drawn.is_empty() => (drawn, promised(&rest)),
+        (_, prose) => (prose.readings(), prose.promises),
+    };
+    let constraints = [bullets(&page.constraints), promised(&page.legend), promises].concat();
     ensure!(
-        unread.len() <= MAX_CONSTRAINTS,
+        constraints.len() <= MAX_CONSTRAINTS,
         "it has more than {MAX_CONSTRAINTS} constraints, and so is hardly one statement"
     );
     let is_directed =
         regex!(r"(?i)\bdirected\b|one-way|one-directional|unidirectional").is_match(&page.legend);
-    let best = |layouts: Vec<Vec<format::Pattern>>, constraints: &[String]| {
-        let formats =
-            layouts.iter().filter_map(|it| Format::new(it)?.fitted(samples)).take(MAX_FITTING);
-        let readings = formats
-            .filter_map(|format| Candidate { format, samples, is_directed }.reading(constraints));
-        readings.min_by_key(|it| it.unknown.len())
-    };
-    let reading = match as_drawn {
-        Some((patterns, constraints)) => best(vec![patterns], &constraints),
-        None => best(prose.readings(), &in_prose),
-    };
+    let formats =
+        layouts.iter().filter_map(|it| Format::new(it)?.fitted(samples)).take(MAX_FITTING);
+    let readings = formats
+        .filter_map(|format| Candidate { format, samples, is_directed }.reading(&constraints));
+    let reading = readings.min_by_key(|it| it.unknown.len());
     let guess = || {
         let unknown = ["the layout, which is guessed from the samples".into()]
             .into_iter()
-            .chain(unread.iter().map(|it| shown(it)));
+            .chain(constraints.iter().map(|it| shown(it)));
         Some(Reading {
             body: super::samples::layout(samples).filter(|_| !samples.is_empty())?,
             unknown: unknown.collect(),
@@ -158,11 +151,8 @@ struct Candidate<'a> {
 impl Candidate<'_> {
     fn reading(&self, constraints: &[String]) -> Option<Reading> {
         let mut interpreter = Interpreter::new(self.format.long_names());
-        let mut facts = Vec::from_iter(
-            constraints
-                .iter()
-                .map(|it| interpreter.understand(it, |claim| Facts::new(claim, &self.format))),
-        );
+        let claims = Vec::from_iter(constraints.iter().map(|it| interpreter.understand(it)));
+        let mut facts = Facts::of_each(&claims, &self.format);
         let body = self.body(facts.iter().flatten()).or_else(|| {
             let mut order = Vec::from_iter((0..facts.len()).filter(|&at| facts[at].is_some()));
             order.sort_by_key(|&at| facts[at].as_ref().map(Facts::order));

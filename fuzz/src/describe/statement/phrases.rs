@@ -24,7 +24,15 @@ pub(super) const SYNONYMS: &[(&str, &str)] = &[
         "`A`,…,`Z`",
     ),
     (r"\b(of|and|or|only|is) (?:a |the )?(?:decimal )?digits?(?:$|( and|,))", "$1 `0`,…,`9`$2"),
-    (r"(`[^` ]+`|\d\u{2009})'?s\b", "$1"),
+    (r"(`[^` ]+`|\d\u{2009}?)'?s\b|( [^ ])'s\b| occurrences? of\b", "$1$2"),
+    (r" \(`?[aA]`? ?- ?`?[zZ]`?\)| except for [^ ]+| (?:that is|i\.e\.),.*", ""),
+    (r"(?:digits )?(?:from )?(`\w`) (?:through|to) (`\w`)", "$1,…,$2"),
+    (
+        r"^[ \u{2009}]*([01])[ \u{2009}]*≤([^≤<]+)<[ \u{2009}]*10\^\{?([2-9]\d|\d{3,})\}?\u{2009}?$",
+        "$2 has at most $3 digits and is at least $1",
+    ),
+    (r"\bgreater than or equal to\b|\b(?:not|no) less than\b", "at least"),
+    (r"\bone or more\b", "at least 1"),
     (r"\.( +\u{2009}?\()", "$1"),
     (r"\b(and|or)`", "$1 `"),
     (r"\b(?:is|are) guaranteed to be\b", "is"),
@@ -50,7 +58,10 @@ pub(super) const SYNONYMS: &[(&str, &str)] = &[
     (r"\b(?:not exceeding|(?:not|no) (?:greater|more|larger) than)\b", "at most"),
     (r"\b(?:different|unique)\b", "distinct"),
     (r"\b(?:formed of|composed of|made of|made up of)\b", "consisting of"),
-    (r"\b(?:multi-?edges?|multiple edges|parallel edges|duplicate edges)\b", "multi-edges"),
+    (
+        r"\b(?:multi-?edges?|multiple edges|parallel edges|duplicate edges|double edges)\b",
+        "multi-edges",
+    ),
     (r"\b(?:self[- ]loops?|loops)\b", "self-loops"),
     (r"\b(?:test ?cases?|testcases?)\b", "cases"),
 ];
@@ -64,12 +75,12 @@ pub(super) const PARTS: &[(&str, &str)] = &[
     ),
     (
         "{graph}",
-        r"(?:(?:given |input |this |these )?(?:undirected |directed )?(?:graph|edges)(?: given)?(?: in input)?|\$[GT]\$)",
+        r"(?:(?:given |input |this |these )?(?:undirected |directed )?(?:graph|edges|input)(?: given)?(?: in input)?(?: \$[^$]+\$)?|\$[GT]\$)",
     ),
     ("{query}", "(?:query|queries|events?|operations?)"),
     (
         "{cases}",
-        "(?:over|across|in|for|among|of)(?: all| each)?(?: \\$[tT]\\$)? cases(?: (?:in|of) (?:single |one |each )?(?:input|test)(?: file)?)?",
+        "(?:(?:over|across|in|for|among|of)(?: all| each)?(?: \\$[tT]\\$)? cases(?: (?:in|of) (?:single |one |each )?(?:input|test)(?: file)?)?|in (?:single|one|each) (?:input file|input|file))",
     ),
     ("{vertices}", r"(?:(?: with| of| on) \$[^$]+\$ (?:vertices|nodes)(?: and \$[^$]+\$ edges)?)?"),
 ];
@@ -77,7 +88,7 @@ pub(super) const PARTS: &[(&str, &str)] = &[
 /// A sentence, in lower case and with no articles or commas, and sentences or formulas that say the same.
 ///
 /// A letter in braces is a formula. `{list}` is several, `{each}` is each of several in turn, `{set}` lists
-/// symbols, and `{this}` and `{that}` are any words. In a meaning `⇒`, `∨` and `∃` join whole sentences.
+/// symbols, and `{this}` and `{that}` are any words. In a meaning `⇒`, `∨` and `∃` join whole sentences, with a `∃` for each index.
 /// The first phrase whose meaning is understood counts.
 pub(super) const PHRASES: &[(&str, &[&str])] = &[
     // What the format says already, and what restates or explains.
@@ -93,12 +104,12 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     ),
     // Conditions.
     (
-        r"(?:for|in) (?:each |every |all |any )?{query} (?:of|in) (?:kind )?{a}(?: or {b})?(?: kind| type| format)? {that}",
+        r"(?:for|in) (?:each |every |all |any )?{query} (?:of|in) (?:kind )?{a}(?: (?:or|and) {b})?(?: kinds?| types?| formats?)? {that}",
         &["kind({a},{b}) ⇒ {that}"],
     ),
     (
-        r"(?:for|in) (?:each |every |all |any )?(?:kind )?{a}(?: kind| type)?(?: of)? {query} {that}",
-        &["kind({a}) ⇒ {that}"],
+        r"(?:for|in) (?:each |every |all |any )?(?:kind )?{a}(?: (?:or|and) {b})?(?: kind| type)?(?: of)? {query} {that}",
+        &["kind({a},{b}) ⇒ {that}"],
     ),
     (
         r"(?:for|in) (?:each |every |all |any )?{query} (?:of|in) kind \$(?<a>\d)[ ;,]+(?<that>.*)",
@@ -114,6 +125,10 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     ),
     ("{this} (?:for|in) (?:each|every|all) (?:{query}|cases)", &["{this}"]),
     (r"{this}\((?<a>[^()]*[≤<≠∈=≥>][^()]*)\)(?<that>.*)", &["{a} ⇒ {this} {that}"]),
+    (
+        r"for (?:each|every|all|any) \$\u{2009}?[a-z]\u{2009}?(?:,[ \u{2009}]|\$ )(?<that>.*)",
+        &["{that}"],
+    ),
     ("if {this} then {that}", &["{this} ⇒ {that}"]),
     (
         r"(?:if|when|for(?: each| every| all| any)?) \$(?<a>[^$]+?),[ \u{2009}](?<that>.*)",
@@ -126,11 +141,32 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     (r"{this} (?:for (?:each|every|all|any) \$[a-z]\$|holds|if|for|where)", &["{this}"]),
     ("{this} (?:if|when|whenever|for(?: each| every| all| any)?) {that}", &["{that} ⇒ {this}"]),
     (
-        r"there (?:is|exists)(?: at least \$1\$| integer| index| pair)* (?:\$[^$]*\$ )?(?:such that|with) {that}",
+        r"there (?:is|exists)(?: integer| index)? \$(?:1 )?\u{2009}?[a-z]\u{2009}?\$ (?:such that|with) {that}",
         &["∃ {that}"],
     ),
-    (r"there is at least \$1[ \u{2009}][^$]*\$ such that {that}", &["∃ {that}"]),
+    (
+        r"there (?:is|exists)(?: pair)? \$(?:1 )?\u{2009}?\([^$]*\$ (?:such that|with) {that}",
+        &["∃ ∃ {that}"],
+    ),
+    (r"there is at least (?<that>\$1 .*)", &["there is {that}"]),
+    (
+        r"there (?:is exactly \$1[^$]*|uniquely exists \$[^$]*)\$ such that \$(?<a>[^$=]+)=(?<set>[^$]+)\$",
+        &["count({a}, {set}) = 1"],
+    ),
+    ("{this} for some {that}", &["{that} ⇒ ∃ {this}"]),
     // Numbers.
+    (
+        r"{each} has at most {a} digits and is at least \$1\$",
+        &["{each} is string of length at most {a} consisting of `0`,…,`9`", "{each}[1] ≠ `0`"],
+    ),
+    (
+        r"{each} has at most {a} digits and is at least \$0\$",
+        &[
+            "{each} is string of length at most {a} consisting of `0`,…,`9`",
+            "|{each}| = 1 ∨ {each}[1] ≠ `0`",
+        ],
+    ),
+    (r"\$(?<a>[^$=]+)=(?<b>[^$=]+)\$ or \$(?<c>[^$=≤<≠≥>]+)\$", &["{a} ∈ ({b},{c})"]),
     (
         "{all}{each} {is} (?:integers? )?(?:between|from) {a} (?:and|to) {b}",
         &["{a} ≤ {each} ≤ {b}"],
@@ -191,7 +227,10 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     ("sum of {a} and sum of {b} {that}", &["sum of {a} {that}", "sum of {b} {that}"]),
     ("total number of [a-z ]+ {a} {is} (?<that>.*)", &["{a} is {that}"]),
     // Lists.
-    ("(?:all )?(?:characters|letters) (?:of|in) {each} {is} distinct", &["distinct({each}[1],…,{each}[|{each}|])"]),
+    (
+        "(?:all )?(?:characters|letters) (?:of|in) {each} {is} distinct",
+        &["distinct({each}[1],…,{each}[|{each}|])"],
+    ),
     ("{all}{list} {is} distinct(?: from each other)?", &["distinct({list})"]),
     (
         "{all}{list} {is} distinct integers(?<that>.*)",
@@ -224,6 +263,10 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     ),
     ("{all}{each} {is} strings?(?: each)?", &["consists({each})"]),
     (
+        r"{all}{each} (?:{is} strings? (?:consisting )?of|consists of) \$(?<a>[^$` ]+) (?<set>`[^$ ]+)\$",
+        &["|{each}| = {a}", "consists({each}, {set})"],
+    ),
+    (
         "{all}{each} {is} strings? (?:of|with|whose) lengths? (?:is )?(?:between |from )?{a} (?:and|to) {b}(?<that>.*)",
         &["{a} ≤ |{each}| ≤ {b}", "{each} is string {that}"],
     ),
@@ -252,21 +295,28 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         &["consists({each}, {set})"],
     ),
     (
-        "(?:each|every|all) (?:characters?|letters?) (?:of|in) {each} {is} (?:either |one of )?{set}",
+        "(?:each|every|all) (?:characters?|letters?) (?:of|in) (?:string )?{each} {is} (?:either |one of )?{set}",
         &["consists({each}, {set})"],
     ),
-    ("{all}{each} {is} (?:either |one of |character )*{set}", &["{each} ∈ {set}"]),
+    (
+        "{all}{each} {is} (?:either |one of |following |characters? |letters? )*{set}",
+        &["{each} ∈ {set}"],
+    ),
     ("{a} {is} {this} and so is {b}", &["{a} is {this}", "{b} is {this}"]),
     (
         "lengths of {a} and {b} are equal|{c} and {d} have (?:same|equal) lengths?",
         &["|{a}{c}| = |{b}{d}|"],
     ),
+    ("lengths? of (?:string )?{each} (?:{is}|equals) {a}", &["|{each}| = {a}"]),
+    ("{each} (?:has|have) (?<that>lengths? .*)", &["{each} is string of {that}"]),
+    ("{each} does not (?:begin|start) with {a}", &["{each}[1] ≠ {a}"]),
+    ("last character of {b} {is} (?<that>.*)", &["{b}[|{b}|] is {that}"]),
     ("lengths? of (?:string )?{each} {is} (?<that>.*)", &["|{each}| is {that}"]),
     ("{a} (?:is|equals) {b}", &["{a} = {b}"]),
     ("{a} is not {b}", &["{a} ≠ {b}"]),
-    (r"{a} th character of {b} {is} (?<that>.*)", &["{b}[{a}] is {that}"]),
+    (r"{a} (?:th )?character of {b} {is} (?<that>.*)", &["{b}[{a}] is {that}"]),
     (
-        r"{each} (?:contains|has) at least \$(?<a>[^$ ]+) (?<set>[^$]+)\$",
+        r"{all}{each} (?:contains|has) at least \$(?<a>[^$ ]+) (?<set>[^$]+)\$",
         &["{a} ≤ count({each}, {set})"],
     ),
     (
@@ -284,7 +334,7 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         &["{b} has {this} {a} {each}"],
     ),
     // Graphs.
-    ("{graph} (?:is|forms?|represents?) tree{vertices}", &["tree()"]),
+    ("{graph} (?:is|forms?|represents?) (?:valid |undirected )?tree{vertices}", &["tree()"]),
     ("{graph} (?:is|forms?) simple(?: undirected| directed)?(?: graph)?{vertices}", &["simple()"]),
     ("{graph} (?:is|forms?) connected(?: undirected)?(?: graph)?{vertices}", &["connected()"]),
     (
@@ -296,7 +346,7 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         &["acyclic()"],
     ),
     (
-        "(?:{graph} (?:has no|contains no|has neither|does not (?:contain|have)(?: any)?)|there are no) (?:multi-edges (?:or|and|nor)(?: no)? self-loops|self-loops (?:or|and|nor)(?: no)? multi-edges)(?: in graph)?",
+        "(?:{graph} (?:(?:has|contains) (?:no|neither)|does not (?:contain|have)(?: any)?)|there are (?:no|neither)) (?:multi-edges (?:or|and|nor)(?: no)? self-loops|self-loops (?:or|and|nor)(?: no)? multi-edges)(?: in (?:given )?graph)?",
         &["simple()"],
     ),
     (
@@ -304,8 +354,13 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         &["loopless()"],
     ),
     (
-        "(?:(?:one|you) can|it is possible to) (?:travel|get|go|move) (?:between any (?:\\$2\\$|pair of) [a-z]+|from (?:any|every) [a-z]+ to (?:any|every)(?: other)? [a-z]+)(?: (?:using|by using|via|along|by traversing) (?:some |number of )*(?:roads|edges|bridges))?",
+        "(?:(?:one|you) can|it is possible to) (?:travel|get|go|move) (?:between any (?:\\$2\\$|pair of) [a-z]+|from (?:any|every) [a-z]+ to (?:any|every)(?: other)? [a-z]+)(?: (?:using|by using|via|along|by traversing) (?:some |number of )*[a-z]+)?",
         &["connected()"],
+    ),
+    // Joined sentences. Those that are whole on both sides of "and" need no phrase.
+    (
+        "(?<a>{graph}|\\$[^$]+\\$) {this} and (?<that>(?:is|has|contains|consists) .*)",
+        &["{a} {this}", "{a} {that}"],
     ),
     ("{this} or {that}", &["{this} ∨ {that}"]),
 ];

@@ -21,6 +21,21 @@ pub(super) fn indexed(whole: &Term, format: &Format) -> Option<Promise> {
             None => is_range.then_some(())?,
         }
     }
+    // `A_i < A_{i+1}` goes as far as there is a next item.
+    for index in claim_indices(&promise.claim.clone()) {
+        if let [sequence] = index.open_indices()[..]
+            && let Some(offset) =
+                index.excess(&Term::Index(sequence)).filter(|_| promise.narrowed.is_empty())
+        {
+            let (own, index) = (&format.sequences[sequence], Term::Index(sequence));
+            let sides = if offset > 0 {
+                [index, own.to.plus(-offset)]
+            } else {
+                [own.from.plus(-offset), index]
+            };
+            promise.narrow(&Op::AtMost.of(sides), format);
+        }
+    }
     let is_in_step = |term: &&Term| {
         match term {
         Term::Variable(variable, indices) => indices.iter().zip(&format.variables[*variable].sequences).all(|(index, &own)| {
@@ -34,6 +49,10 @@ pub(super) fn indexed(whole: &Term, format: &Format) -> Option<Promise> {
         promise.claim = Op::If.of([Op::And.of(open), promise.claim]);
     }
     Some(promise)
+}
+
+fn claim_indices(claim: &Term) -> impl Iterator<Item = &Term> {
+    claim.all().into_iter().filter(|it| it.variable().is_some()).flat_map(Term::parts)
 }
 
 fn free_names(term: &Term) -> Vec<&Term> {
@@ -127,6 +146,12 @@ impl<'a> Ties<'a> {
                 ),
             ) => (op, parts),
             _ => return term.try_map(|it| self.tied(it)),
+        };
+        let (op, parts) = match (op, parts) {
+            (Op::Exists, [Term::Apply(Op::Exists, inner)]) => (op, &inner[..]),
+            // Another index would be meant for all its values.
+            (Op::Exists, _) if free_names(term).windows(2).any(|it| it[0] != it[1]) => return None,
+            _ => (op, parts),
         };
         let tied = parts.iter().map(|it| self.tied(it)).collect::<Option<Vec<_>>>()?;
         let of_ellipses = free_names(term)

@@ -46,10 +46,26 @@ pub enum ItemKind {
 }
 
 impl Facts {
-    /// It is `None` if the claim has a part that is not understood.
-    pub fn new(claim: &Term, format: &Format) -> Option<Self> {
-        let mut facts = Self::default();
-        facts.add(claim, &[], format).map(|()| facts)
+    /// The facts of each claim, or `None` if it has a part that is not understood.
+    pub fn of_each(claims: &[Option<Term>], format: &Format) -> Vec<Option<Self>> {
+        // `|S| = N` may bring in a name that the input does not have.
+        let is_new = |name: &Term| matches!(format.resolved(name, None), Some(Term::Name(..)));
+        let alias = claims.iter().flatten().flat_map(Term::all).find_map(|it| match it.split() {
+            (
+                Some(Op::Equal),
+                [length @ Term::Apply(Op::Bars, _), name]
+                | [name, length @ Term::Apply(Op::Bars, _)],
+            ) if is_new(name) => Some((name, length)),
+            _ => None,
+        });
+        let facts = |claim: &Term| {
+            let (mut facts, claim) = (
+                Self::default(),
+                alias.map_or(claim.clone(), |(name, length)| claim.replaced(name, length)),
+            );
+            facts.add(&claim, &[], format).map(|()| facts)
+        };
+        claims.iter().map(|it| facts(it.as_ref()?)).collect()
     }
 
     pub fn join(&mut self, other: &Self) {
@@ -79,18 +95,28 @@ impl Facts {
                     format,
                 );
             }
+            (Some(Op::Equal), [left, right]) if left == right => return Some(()),
             _ => {}
         }
         let (kinds, conditions): (Vec<&Term>, Vec<_>) =
             conditions.iter().partition(|it| it.split().0 == Some(Op::Kind));
+        (kinds.is_empty() || !format.has_doubtful_kinds).then_some(())?;
         let is_meant = |branch: &usize| {
             kinds.iter().all(|it| it.parts().contains(&Term::Number(*branch as Number)))
         };
         let whole = Op::If.of([Op::And.of(conditions.into_iter().cloned()), claim.clone()]);
         format.for_each_namesake(&whole).iter().try_for_each(|whole| {
             let read = |branch| indexed(&format.resolved(whole, branch)?, format);
-            let is_own = |it: &Promise| it.claim.all().iter().filter_map(|it| it.variable()).any(|it| format.variables[it].branch.is_some());
-            let mut all = Vec::from_iter((1..=format.branches()).filter(is_meant).map(Some).filter_map(read).filter(is_own));
+            let is_own = |it: &Promise| {
+                it.claim
+                    .all()
+                    .iter()
+                    .filter_map(|it| it.variable())
+                    .any(|it| format.variables[it].branch.is_some())
+            };
+            let mut all = Vec::from_iter(
+                (1..=format.branches()).filter(is_meant).map(Some).filter_map(read).filter(is_own),
+            );
             all.extend((all.is_empty() && kinds.is_empty()).then(|| read(None)).flatten());
             (!all.is_empty()).then_some(())?;
             all.into_iter().try_for_each(|promise| self.sort_in(promise, format))

@@ -12,8 +12,8 @@ const MAX_LINES: usize = 400;
 
 type Drawing = Vec<Vec<Term>>;
 
-/// The format, if the page draws one, and the lines of the Input section that are prose.
-pub fn drawn(page: &Page) -> Option<(Vec<Pattern>, String)> {
+/// The readings of the format that the page draws, and the lines of the Input section that are prose.
+pub fn drawn(page: &Page) -> (Vec<Vec<Pattern>>, String) {
     let (mut drawings, mut prose, mut is_open) = (VecDeque::<Drawing>::new(), String::new(), false);
     let lines = page
         .input
@@ -28,9 +28,20 @@ pub fn drawn(page: &Page) -> Option<(Vec<Pattern>, String)> {
         if !is_open || is_tag(&terms[0]) {
             drawings.push_back(Vec::new());
         }
-        drawings.back_mut()?.push(terms);
+        drawings.back_mut().into_iter().for_each(|it| it.push(terms.clone()));
         is_open = true;
     }
+    // `A_{2N}` has one subscript or two.
+    let apart = |lines: &Drawing| {
+        lines.iter().map(|it| it.iter().map(Term::with_subscripts_apart).collect()).collect()
+    };
+    let readings = [drawings.iter().map(apart).collect(), drawings].into_iter().rev();
+    let mut readings = Vec::from_iter(readings.filter_map(|it| patterns(it, &prose, page)));
+    readings.dedup();
+    (readings, prose)
+}
+
+fn patterns(mut drawings: VecDeque<Drawing>, prose: &str, page: &Page) -> Option<Vec<Pattern>> {
     let mut patterns = folded(&drawings.pop_front()?)?;
     let speaks_of_cases = prose.to_lowercase().contains("case");
     let count = match &patterns[..] {
@@ -54,7 +65,7 @@ pub fn drawn(page: &Page) -> Option<(Vec<Pattern>, String)> {
             };
         }
     }
-    Some((count.map_or(patterns.clone(), |count| vec![Pattern::Cases(count, patterns)]), prose))
+    Some(count.map_or(patterns.clone(), |count| vec![Pattern::Cases(count, patterns)]))
 }
 
 /// The kinds of query that sentences give, as code or at the start of a line.
@@ -69,7 +80,8 @@ pub(super) fn kinds_in_prose(page: &Page) -> Option<Vec<Pattern>> {
             let (tag, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
             let Some(mut line) = terms(rest, &|_| false) else { continue };
             line.insert(0, Term::Symbol(tag.into()));
-            if !kinds.iter().any(|it| it[0][0] == line[0]) {
+            let is_kind = line.len() > 1 || tag.starts_with(|it: char| it.is_ascii_digit());
+            if is_kind && !kinds.iter().any(|it| it[0][0] == line[0]) {
                 kinds.push(vec![line]);
             }
         }
@@ -84,7 +96,7 @@ fn either(kinds: Vec<Drawing>) -> Option<Vec<Pattern>> {
 
 /// A word of several letters is a name here, such as `query`.
 pub(super) fn drawn_terms(line: &str) -> Option<Vec<Term>> {
-    terms(line, &|letters| letters.contains(char::is_lowercase))
+    terms(line, &|letters| !["min", "max"].contains(&letters))
 }
 
 fn drawn_line(line: &str) -> Option<Vec<Term>> {

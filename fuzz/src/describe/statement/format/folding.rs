@@ -117,6 +117,9 @@ fn fold(all: &mut Vec<Shown>, place: usize, size: usize, are_neighbours: bool) -
     while is_round(end, &to.plus(1)) {
         (end, to) = (end + size, to.plus(1));
     }
+    // `x_1 y_1 x_2 y_2` are four names.
+    (!are_neighbours || end - start > 2 * size || body.iter().any(|it| it.from() != Some(&it.to)))
+        .then_some(())?;
     let body = body.iter().map(Stretch::pattern).collect();
     all.splice(start..end, [Shown::Folded(Pattern::Run { index, from, to, is_row: false, body })]);
     Some(())

@@ -41,6 +41,8 @@ pub enum Pattern {
 pub struct Format {
     /// Whether the first variable counts cases, and the parts are those of one case.
     pub has_cases: bool,
+    /// Whether "kind 1" could be the first kind of query, or another that begins with 1.
+    pub has_doubtful_kinds: bool,
     pub parts: Vec<FormatPart>,
     /// In the order of the input.
     pub variables: Vec<Variable>,
@@ -125,6 +127,8 @@ impl Format {
                     FormatPart::Sequence(sequence, self.add(body, &within)?)
                 }
                 Pattern::Either(branches) => {
+                    let is_misnumbered = |(nth, branch): (usize, &Vec<Pattern>)| matches!(branch.first(), Some(Pattern::Tag(tag)) if tag.parse().is_ok_and(|it: usize| it != nth));
+                    self.has_doubtful_kinds |= (1..).zip(branches).any(is_misnumbered);
                     let branches = (1..).zip(branches).map(|(nth, it)| {
                         self.add(it, &Surroundings { branch: Some(nth), ..around.clone() })
                     });

@@ -15,8 +15,10 @@ impl Format {
         if named.peek().is_none() {
             return subscripts.is_empty().then(|| term.clone());
         }
+        let apart = term.with_subscripts_apart();
         // `N` and `N_i` may be two variables.
         let fitting = named.filter_map(|(at, it)| {
+            let subscripts = if it.subscripts.len() == 2 { apart.parts() } else { subscripts };
             Some((at, it.indices(subscripts)?, it.subscripts.len() != subscripts.len()))
         });
         let (variable, indices, _) = fitting.min_by_key(|it| it.2)?;

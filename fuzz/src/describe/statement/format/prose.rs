@@ -41,13 +41,19 @@ impl Prose {
             let rest = aside.replace_all(sentence, " ");
             let words = marked(rest.trim_end_matches('.'), &[]);
             let kind = regex!(r"\d").find(sentence).filter(|_| is_kind);
-            let lead = kind.map_or(String::new(), |it| format!("kind({}) ⇒ ", it.as_str()));
+            let lead =
+                kind.map_or(String::new(), |it| format!("for a query of kind {}, ", it.as_str()));
             prose
                 .promises
                 .extend(asides.iter().flat_map(|it| it.split(';')).map(|it| format!("{lead}{it}")));
             let is_layout = !is_kind && prose.line(&words, &asides, page).is_some();
             if !is_layout && !is_kind && !rest.trim_matches([' ', '.', GLUE]).is_empty() {
-                prose.promises.push(sentence.into());
+                let last = prose
+                    .letters
+                    .last()
+                    .map_or(String::new(), |it| format!("$1 of {GLUE}{it}{GLUE} $2"));
+                let unsaid = regex!(r"^(Each (?:character|letter)) (is)").replace(sentence, last);
+                prose.promises.push(unsaid.into());
             }
         }
         prose
@@ -56,7 +62,7 @@ impl Prose {
     /// Takes a sentence that says what a line has.
     fn line(&mut self, words: &str, asides: &[String], page: &Page) -> Option<()> {
         let is_layout = regex!(
-            r"\b(?:lines?|follows?|followed|given|next|then|begins|starts)\b|^(?:each|input) .*(?:contains|consists)"
+            r"\b(?:lines?|follows?|followed|given|next|then|begins|starts|of them)\b|^(?:each|input) .*(?:contains|consists)"
         );
         (is_layout.is_match(words) && !words.contains("guaranteed")).then_some(())?;
         let count = |text: &str| claim(text, &|_| false);
@@ -68,7 +74,7 @@ impl Prose {
         let head = regex!(r"\$ ?(?:—|-)|[ \u{2009}](?:—|-)[ $]| (?:where|denoting|representing|describing|indicating|meaning|which) ").split(words).next()?;
         let head = regex!(r"\$[^$]+\$ (?:following |subsequent |next |more )?(?:lines|rows|queries)\b|\$[a-z]\u{2009}?-th\$").replace_all(head, "");
         let amount = regex!(
-            r"\$([^$]+)\$ ((?:[a-z-]+ ){0,3}?)(integers|numbers|characters|letters|digits|symbols|elements|values)\b"
+            r"\$([^$]+)\$ ((?:(?:[a-z-]+ed|distinct|different|positive|non-negative|real|[a-z]+er-?case|english|latin|small|capital) ){0,3})(integers|numbers|characters|letters|digits|symbols|elements|values)\b"
         );
         let amount = amount.captures(&head).and_then(|it| {
             Some((

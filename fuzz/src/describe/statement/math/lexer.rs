@@ -43,6 +43,8 @@ pub(super) fn lexemes(formula: &str, is_name: &dyn Fn(&str) -> bool) -> Option<V
             &rest[..rest[from..].find(|it| !is_part(it)).map_or(rest.len(), |at| from + at)]
         };
         let letters = run(0, |it| it.is_ascii_alphabetic());
+        let is_script =
+            all.iter().rev().find(|it| **it != Lexeme::Sign('{')) == Some(&Lexeme::Sign('_'));
         let function = FUNCTIONS.iter().find(|it| it.0 == letters && !is_name(letters));
         let (lexeme, length) = match first {
             '`' => {
@@ -58,13 +60,18 @@ pub(super) fn lexemes(formula: &str, is_name: &dyn Fn(&str) -> bool) -> Option<V
                     number.len(),
                 )
             }
+            // Copied text does not mark its symbols, but these can be nothing else.
+            '.' | '#' | '?' | '@' => (Lexeme::Leaf(Term::Symbol(first.into())), 1),
             '…' => (Lexeme::Leaf(Term::Dots), first.len_utf8()),
             _ if letters.is_empty() => (Lexeme::Sign(first), first.len_utf8()),
             _ if letters == "frac" => (Lexeme::Fraction, letters.len()),
             _ if letters == "mod" => (Lexeme::Sign('%'), letters.len()),
             _ if function.is_some() => (Lexeme::Function(function?.1), letters.len()),
             _ => {
-                let name = run(if is_name(letters) { letters.len() } else { 1 }, |it| it == '\'');
+                let name =
+                    run(if is_name(letters) && !is_script { letters.len() } else { 1 }, |it| {
+                        it == '\''
+                    });
                 (Lexeme::Leaf(Term::name(name)), name.len())
             }
         };

@@ -239,7 +239,9 @@ impl FormulaReader {
                 _ => return Some(product),
             };
             let factor = self.power()?;
-            product = scaled(&product, &factor).filter(|_| operator == Operator::Multiply).unwrap_or(product.with(operator, factor));
+            product = scaled(&product, &factor)
+                .filter(|_| operator == Operator::Multiply)
+                .unwrap_or(product.with(operator, factor));
         }
     }
 
@@ -268,6 +270,12 @@ impl FormulaReader {
 
     fn plain_list(&mut self, closer: &str) -> Option<Vec<Term>> {
         let mut terms = vec![self.sum()?];
+        // `a_{H1}` has lost its comma.
+        if let Some(Lexeme::Leaf(digit)) =
+            self.rest.pop_if(|it| matches!(it, Lexeme::Leaf(Term::Number(_))))
+        {
+            terms = vec![terms.pop()?.with(Operator::Multiply, digit)];
+        }
         while self.eat(",") {
             terms.push(self.sum()?);
         }
@@ -340,7 +348,10 @@ impl FormulaReader {
 fn scaled(decimal: &Term, factor: &Term) -> Option<Term> {
     let Term::Decimal(decimal) = decimal else { return None };
     let (whole, places) = decimal.split_once('.')?;
-    let product = format!("{whole}{places}").parse::<i64>().ok()?.checked_mul(factor.constant()?.try_into().ok()?)?;
+    let product = format!("{whole}{places}")
+        .parse::<i64>()
+        .ok()?
+        .checked_mul(factor.constant()?.try_into().ok()?)?;
     let unit = 10i64.checked_pow(places.len().try_into().ok()?)?;
     (product % unit == 0).then(|| Term::Number((product / unit).into()))
 }

@@ -158,6 +158,19 @@ impl Term {
         }
     }
 
+    /// A name with two subscripts, if it has them with no comma, as `a_{1W}` does.
+    pub fn with_subscripts_apart(&self) -> Self {
+        let Self::Name(letter, subscripts) = self else { return self.clone() };
+        let apart = match &subscripts[..] {
+            [Self::Number(digits @ 10..100)] => {
+                vec![Self::Number(digits / 10), Self::Number(digits % 10)]
+            }
+            [Self::Apply(Op::Arithmetic(Operator::Multiply), both)] => both.clone(),
+            _ => subscripts.clone(),
+        };
+        Self::Name(letter.clone(), apart)
+    }
+
     pub fn variable(&self) -> Option<usize> {
         if let Self::Variable(variable, _) = self { Some(*variable) } else { None }
     }

@@ -81,6 +81,7 @@ impl Markdown {
             "br" => self.text.push('\n'),
             "ul" | "ol" => self.lists += 1,
             "li" => self.text += if self.lists > 1 { "\n  - " } else { "\n- " },
+            "h2" | "h3" | "h4" => self.text += "\n## ",
             "sub" => self.text += "_{",
             "sup" => self.text += "^{",
             name => self.edge(name),

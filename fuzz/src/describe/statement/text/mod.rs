@@ -14,7 +14,9 @@ pub const GLUE: char = '\u{2009}';
 
 /// The text as a comment shows it.
 pub fn shown(text: &str) -> String {
-    let text = text.replace(|it: char| it.is_control() || it.is_whitespace(), " ");
-    let words = Vec::from_iter(text.split_whitespace()).join(" ");
-    regex!(r" ([.,;:)](?: |$))").replace_all(&words, "$1").replace("( ", "(")
+    let text = regex!(r"\u{2009}+([-.,;:)]|$)|(\()\u{2009}+").replace_all(text, "$1$2");
+    Vec::from_iter(
+        text.split(|it: char| it.is_control() || it.is_whitespace()).filter(|it| !it.is_empty()),
+    )
+    .join(" ")
 }

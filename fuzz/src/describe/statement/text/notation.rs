@@ -5,7 +5,7 @@ use regex_lite::Captures;
 use super::GLUE;
 
 /// A sign, and its other spellings.
-const SIGNS: [(&str, &str); 26] = [
+const SIGNS: [(&str, &str); 27] = [
     ("≤", r"\le \leq \leqq \leqslant <= ⩽ ≦"),
     ("≥", r"\ge \geq \geqq \geqslant >= ⩾ ≧"),
     ("<", r"\lt ＜"),
@@ -14,7 +14,7 @@ const SIGNS: [(&str, &str); 26] = [
     ("×", r"\times \cdot \ast ⋅ · ∙ ∗"),
     ("-", "− –"),
     ("…", r"\dots \ldots \cdots \vdots \dotsc \dotsb ... ⋯ ⋮ ︙"),
-    ("⇒", r"\Rightarrow \implies \Longrightarrow ⟹"),
+    ("⇒", r"\Rightarrow \implies \Longrightarrow \to ⟹"),
     ("∈", r"\in"),
     ("∑", r"\sum Σ"),
     ("≡", r"\equiv"),
@@ -24,6 +24,7 @@ const SIGNS: [(&str, &str); 26] = [
     ("{", r"\{ \lbrace"),
     ("}", r"\} \rbrace"),
     ("_", r"\_"),
+    ("%", r"\%"),
     ("#", r"\#"),
     ("'", r"\prime ′"),
     ("min", r"\min"),
@@ -44,17 +45,24 @@ pub(super) fn plain(line: &str) -> String {
         0 => respelled(part),
         _ => part.replace(' ', "\u{2009}"),
     });
-    glued(&Vec::from_iter(parts).join("`"))
+    // 200,000 is one number, where 1,200 may be two.
+    let thousands = regex!(r"\b\d{1,3}(?:(?:[ \u{2009}]+|,|\{,\})000)+\b");
+    let line = glued(&Vec::from_iter(parts).join("`"));
+    thousands
+        .replace_all(&line, |it: &Captures| it[0].replace(|it: char| !it.is_ascii_digit(), ""))
+        .into()
 }
 
 fn respelled(text: &str) -> String {
     let text = text.replace('\u{200b}', "").replace(['\t', '\u{a0}'], " ").replace("\\ ", " ");
     let styles = regex!(
-        r"\\(?:math[a-z]+|text[a-z]*|rm|operatorname)\s*\{([^{}]*)\}|\{\\rm\s+([^{}]*)\}|\\hspace\{[^{}]*\}"
+        r"\\(?:math[a-z]+|text[a-z]*|rm|operatorname)\s*\{([^{}]*)\}|\{\\rm\s+([^{}]*)\}|\\(?:hspace|color)\{[^{}]*\}"
     );
     let text = styles.replace_all(&text, "$1$2");
-    
+
     let text = regex!(r"\\[(\[\])]").replace_all(&text, "$$");
+    let text = regex!(r"\\not *=").replace_all(&text, "≠");
+    let text = regex!(r"([$ ])\.\.([$ ])").replace_all(&text, "$1…$2");
     let signs = regex!(r"\\[a-zA-Z]+|\\.|[<>!]=|\.\.\.|\*\*|[^\x00-\x7f]");
     let text = signs.replace_all(&text, |it: &Captures| {
         let sign = SIGNS.iter().find(|sign| sign.1.split(' ').any(|other| other == &it[0]));
@@ -68,11 +76,7 @@ fn respelled(text: &str) -> String {
             it[0].chars().flat_map(|one| small.chars().zip(usual.chars()).find(|it| it.0 == one));
         format!("{sign}{{{}}}", String::from_iter(each.map(|it| it.1)))
     });
-    // 200,000 is one number, where 1,200 may be two.
-    let thousands = regex!(r"\b\d{1,3}(?:(?:[ ,\u{2009}]|\{,\})000)+\b");
-    thousands
-        .replace_all(&text, |it: &Captures| it[0].replace(|it: char| !it.is_ascii_digit(), ""))
-        .into()
+    text.into()
 }
 
 /// A formula opens with one, two or three dollars, and closes with as many.

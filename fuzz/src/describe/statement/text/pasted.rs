@@ -4,7 +4,12 @@ use regex_lite::Captures;
 
 /// KaTeX gives each script a line of its own, and one more after whatever has a lower script.
 pub(super) fn unfolded(text: &str) -> String {
-    let mut text = regex!(r"\n[\u{e020}\u{338}]?\n=").replace_all(text, "≠").into_owned();
+    let power = match text.contains(" \n") {
+        true => regex!(r"([0-9)]) \n([-−]?[0-9A-Za-z]{1,6})\n "),
+        false => regex!(r"(10|[23)])\n(?:([-−]?[0-9A-Za-z]{1,6})\n |([-−]?[0-9]{1,6})\n(\n))"),
+    };
+    let mut text = power.replace_all(text, "$1^{$2$3}$4").into_owned();
+    text = regex!(r" ?\n′\n ?").replace_all(&text, "′").into();
     // That line holds a space of no width, unless an editor has dropped it.
     if !text.contains('\u{200b}') {
         text = regex!(r"\n\t?\n( |\n)")
@@ -12,11 +17,10 @@ pub(super) fn unfolded(text: &str) -> String {
             .into();
     }
     let steps = [
-        (regex!(r"([0-9)]) ?\n([-−]?[0-9A-Za-z]{1,6})\n( |(\n))"), "$1^{$2}$4"),
         (regex!(r"([A-Za-z′]) ?\n([^\n ]{1,24})\n\u{200b}\n ?"), "${1}_{$2}"),
         (regex!(r"∑ ?\n([^\n ]+)\n([^\n ]+)\n\u{200b}\n ?"), "∑_{$1}^{$2}"),
         (regex!(r"([≤<(,{=]) ?\n([^\n ]+)\n([^\n ]+)\n\u{200b}\n ?"), "${1}frac{$3}{$2}"),
-        (regex!(r" ?\n′\n ?"), "′"),
+        (regex!(r"\n[\u{e020}\u{338}]?\n="), "≠"),
     ];
     // A script may have a script of its own.
     for (pattern, replacement) in steps.iter().cycle().take(2 * steps.len()) {
@@ -25,13 +29,32 @@ pub(super) fn unfolded(text: &str) -> String {
     text
 }
 
-/// Sentences break before or after each formula.
+/// Sentences break before or after each formula. The blank at such a break tells it from the end of an
+/// item, unless an editor has dropped those.
 pub(super) fn rejoined(text: &str) -> String {
-    let text = regex!(r"([a-z]{2}|,|\() ?\n+([^\n])").replace_all(text, |it: &Captures| {
-        let is_broken = it[0].contains(" \n") || !it[1].ends_with(char::is_alphabetic);
-        if is_broken { format!("{} {}", &it[1], &it[2]) } else { it[0].into() }
-    });
-    regex!(r"\n( +[^ -]|[.,;:)]|-th)").replace_all(&text, "$1").into()
+    let is_open = match text.contains(" \n") {
+        true => regex!(r"(?:[A-Za-z][a-z]|,) $|(?:\(|[a-z]-)$"),
+        false => regex!(
+            r"(?:\b(?:[Ii]f|[Ff]or|and|or|of|is|are|the|that|then|to|than|with|where|between|each|every|all|length|most|least|exactly|exceed|satisfying|one|two|The|All|Each)|,|\(|[a-z]-)$"
+        ),
+    };
+    let goes_on = regex!(r"^(?: +[^ -]|[.,;:)]|-th|\([^()]*[≤<≠][^()]*\)[. ]*$)");
+    let (mut joined, mut last) = (String::new(), "");
+    for line in text.lines().filter(|it| !it.trim().is_empty()) {
+        let is_sentence = regex!(r"^[A-Z][a-z]+ ").is_match(line);
+        joined += match (is_open.is_match(last) && !is_sentence, goes_on.is_match(line)) {
+            (false, false) => "\n",
+            _ if last.ends_with('-')
+                || line.starts_with([' ', '.', ',', ';', ':', ')', '-'])
+                    && !last.ends_with(char::is_lowercase) =>
+            {
+                ""
+            }
+            _ => " ",
+        };
+        (joined, last) = (joined + line, line);
+    }
+    joined
 }
 
 /// Other pages lose their scripts altogether, so that `10^5` is `105` and `a_i` is `ai`. The powers

@@ -93,7 +93,8 @@ impl Page {
 
 fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
     let (mut all, mut is_fenced) = (vec![(Heading::Legend, Vec::new())], false);
-    let (mut lines, mut is_past_input) = (markdown.lines().peekable(), false);
+    let (mut lines, mut is_past_input, mut are_numbered) =
+        (markdown.lines().peekable(), false, false);
     while let Some(line) = lines.next() {
         let is_fence = line.starts_with(FENCE);
         // A page's header names the streams under the same words.
@@ -101,6 +102,8 @@ fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
             .peek()
             .is_some_and(|it| ["standard ", "std"].iter().any(|name| it.starts_with(name)));
         let found = match heading(line).filter(|_| !is_fenced && !names_stream) {
+            // An explanation may begin with a heading's words, and the number on its next line.
+            Some(Heading::SampleInput) if are_numbered && !is_numbered(line) => None,
             Some(Heading::Input) if is_past_input => Some(Heading::SampleInput),
             Some(Heading::Output) if all[all.len() - 1].0 == Heading::SampleInput => {
                 Some(Heading::SampleOutput)
@@ -109,6 +112,7 @@ fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
             found => found,
         };
         is_past_input |= matches!(found, Some(Heading::Input | Heading::Output));
+        are_numbered |= found == Some(Heading::SampleInput) && is_numbered(line);
         all.extend(found.map(|heading| (heading, Vec::new())));
         if found.is_none() || is_fence {
             all.last_mut().into_iter().for_each(|it| it.1.push(line));
@@ -118,24 +122,29 @@ fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
     all
 }
 
+fn is_numbered(heading: &str) -> bool {
+    heading.contains(|it: char| it.is_ascii_digit())
+}
+
 fn heading(line: &str) -> Option<Heading> {
     let title = Some(line).filter(|it| it.len() < 60)?.replace("Copy", "").to_lowercase();
     let title = title.trim_matches(|it: char| !it.is_alphabetic());
     Some(match title {
         "constraints" | "constraint" | "constrains" | "limits" => Heading::Constraints,
-        "input" | "output" if line.contains(|it: char| it.is_ascii_digit()) => {
+        "input" | "output" if is_numbered(line) => {
             if title == "input" {
                 Heading::SampleInput
             } else {
                 Heading::SampleOutput
             }
         }
-        "input" | "input format" | "input specification" => Heading::Input,
-        "output" | "output format" | "output specification" => Heading::Output,
+        "input" | "inputs" | "input format" | "input specification" => Heading::Input,
+        "output" | "outputs" | "output format" | "output specification" => Heading::Output,
         "sample input" | "example input" | "input example" => Heading::SampleInput,
         "sample output" | "example output" | "output example" => Heading::SampleOutput,
         "problem statement" | "note" | "notes" | "example" | "examples" | "sample" | "samples"
         | "explanation" | "hint" | "scoring" | "partial score" | "subtasks" => Heading::Other,
+        _ if regex!("^#{2,4} [A-Z][a-z]{2}").is_match(line) => Heading::Other,
         _ => return None,
     })
 }
@@ -156,7 +165,7 @@ fn fenced(lines: &[&str]) -> Option<String> {
 /// in the wrong place would fail a right program, so it is kept only if a sentence follows.
 fn answer(lines: &[&str]) -> Option<String> {
     let lines = &lines[lines.iter().position(|it| !["", "Copy"].contains(&it.trim()))?..];
-    let is_prose = regex!(r"[a-z]{2}.* [a-z]+ |[a-z][.:,]|[^\x00-\x7f]|[=(]| $");
+    let is_prose = regex!(r"[a-z]{2}.* [a-z]+ |[a-z][.:,]|[^\x00-\x7f]|[=(]| $|^Sample ");
     let end = (1..lines.len()).find(|&at| is_prose.is_match(lines[at])).unwrap_or(lines.len());
     let is_clear = lines.get(end).is_none_or(|it| {
         regex!(r"^(?:[A-Z][a-z]+[ ,]|A [a-z])").is_match(it) || lines[end - 1].is_empty()

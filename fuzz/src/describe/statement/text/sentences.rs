@@ -53,7 +53,7 @@ pub fn marked(sentence: &str, names: &[&str]) -> String {
             && word.chars().all(|it| it.is_ascii_alphabetic() || "-'".contains(it))
             && !matches!(word.as_bytes(), [_, b'-', _] | [_, b'\''] | b"min" | b"max" | b"mod")
             && !names.contains(&word)
- && !chunk.ends_with("()");
+            && !chunk.ends_with("()");
         is_word.then(|| word.to_lowercase())
     };
     let (mut parts, mut formula) = (Vec::new(), Vec::new());
