@@ -44,7 +44,7 @@ pub(super) fn follow_up(
     let suspects = suspects.collect::<Result<Vec<_>>>()?;
     let first = &suspects[0];
     let (input, shrunk) = match target {
-        Target::Readers(_) | Target::Descriptions(_) => {
+        Target::Readers(_) | Target::Descriptions(_) | Target::Statements => {
             (first.bytes.escape_ascii().to_string(), Ok(()))
         }
         Target::Puzzle(puzzle) => {

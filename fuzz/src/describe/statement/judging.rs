@@ -37,17 +37,34 @@ pub(super) fn comparison(page: &Page) -> (Vec<String>, Vec<String>) {
 
 /// The sentence that allows several answers.
 pub(super) fn several_answers(page: &Page) -> Option<String> {
-    let allows = regex!(
-        r"(?i)\b(?:multiple|several|many|more than one)\b.*\b(?:any|whichever|either)\b|\b(?:print|output|choose|find|construct|show)(?:ing)? (?:any\b|one such|one of them|one possible|an example)|\bany (?:one )?of (?:them|these) (?:is|will|may|can)|\bany (?:output|answer|solution)\b.*\b(?:accepted|correct)|\b(?:print|output)\w*\b.* in any order"
-    );
-    let is_about_output =
-        |it: &&str| regex!(r"(?i)print|output|accept|correct|construct|one such").is_match(it);
-    let candidates = sentences(&page.output).chain(sentences(&page.legend).filter(is_about_output));
-    { candidates }
-        .find(|it| it.len() < 400 && allows.is_match(it) && !it.contains("any case"))
-        .map(shown)
+    let allows = [
+        regex!(r"(?i)\b(?:multiple|several|many|more than one)\b.*\b(?:any|whichever|either)\b"),
+        regex!(
+            r"(?i)\b(?:print|output|choose|find|construct|show)(?:ing)? (?:any\b|one (?:such|of them|possible|that)|an example)"
+        ),
+        regex!(
+            r"(?i)\bany (?:(?:one )?of (?:them|these) (?:is|will|may|can)|(?:output|answer|solution)\b.*\b(?:accepted|correct))"
+        ),
+        regex!(r"(?i)\b(?:print|output)\w*\b.* in any order"),
+        regex!(r"^Construct |^If there (?:is|exists) an? .* satisf.*, print (?:it|one)\b"),
+    ];
+    let is_about_output = |it: &&str| {
+        ["rint", "utput", "accept", "correct", "onstruct"].iter().any(|word| it.contains(word))
+    };
+    let asked = sentences(&page.output).chain(sentences(&page.legend).filter(is_about_output));
+    let asked = { asked }.find(|it| {
+        it.len() < 400
+            && !it.contains("any case")
+            && allows.iter().any(|pattern| pattern.is_match(it))
+    });
+    // Beside a tolerance, other spellings of a number are accepted too.
+    let is_exact = comparison(page).0.is_empty();
+    let shown_by_example = |it: &&str| {
+        is_exact && regex!(r"also (?:be )?(?:accepted|considered correct)").is_match(it)
+    };
+    asked.or_else(|| sentences(&page.notes).find(shown_by_example)).map(shown)
 }
 
 pub(super) fn is_interactive(markdown: &str) -> bool {
-    regex!(r"(?im)\b(?:this|it) is an \W*interactive|\b(?:problem|task) is \W*interactive|^\W*(?:sample )?interaction\W*$").is_match(markdown)
+    regex!(r"(?im)\bis an \W*interactive|\b(?:problem|task) is \W*interactive|^\W*(?:sample )?interaction\W*$").is_match(markdown)
 }

@@ -10,6 +10,8 @@ use crate::describe::statement::text::{GLUE, MARK, Page, marked, sentences};
 /// The most layouts that are offered.
 const MAX_READINGS: usize = 64;
 
+const MAX_SENTENCE_BYTES: usize = 1000;
+
 /// What the sentences of an Input section say.
 #[derive(Default)]
 pub struct Prose {
@@ -64,7 +66,10 @@ impl Prose {
         let is_layout = regex!(
             r"\b(?:lines?|follows?|followed|given|next|then|begins|starts|of them)\b|^(?:each|input) .*(?:contains|consists)"
         );
-        (is_layout.is_match(words) && !words.contains("guaranteed")).then_some(())?;
+        (words.len() <= MAX_SENTENCE_BYTES
+            && is_layout.is_match(words)
+            && !words.contains("guaranteed"))
+        .then_some(())?;
         let count = |text: &str| claim(text, &|_| false);
         let lines = regex!(
             r"\$([^$]+)\$ (?:following |subsequent |next |more )?(?:lines|rows|queries|strings)\b"

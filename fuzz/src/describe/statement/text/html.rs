@@ -18,9 +18,11 @@ const UNWANTED: [&str; 9] = [
 ];
 
 /// A page flows as a browser shows it. Markdown keeps its lines, and loses the tags among them.
-pub(super) fn to_markdown(text: &str) -> String {
+/// It is `None` if that has more than so many bytes.
+pub(super) fn to_markdown(text: &str, most: usize) -> Option<String> {
     let is_page = regex!(r"(?i)<(?:html|h[1-6]|pre|section)[ >]").is_match(text)
         && !regex!(r"(?m)^(?:```|#+ +\**Input)").is_match(text);
+    (is_page || text.len() <= most).then_some(())?;
     // In Markdown, `a<b` opens no tag.
     let tags = regex!(
         r"</?(?:br|p|span|div|section|ul|ol|li|var|code|sub|sup|strong|em|font|details|summary|img)(?: +[a-z]+=[^<>\n]*)? ?/?>|(<)"
@@ -42,7 +44,7 @@ pub(super) fn to_markdown(text: &str) -> String {
             _ => {}
         }
     }
-    page.text
+    Some(page.text).filter(|it| it.len() <= most)
 }
 
 #[derive(Default)]

@@ -20,6 +20,8 @@ pub struct Page {
     pub input: String,
     pub output: String,
     pub samples: Vec<Sample>,
+    /// What is said of the samples.
+    pub notes: String,
     /// The powers that had lost their shape, and how each was read.
     pub restored: Vec<String>,
 }
@@ -38,9 +40,9 @@ enum Heading {
 const FENCE: &str = "```";
 
 impl Page {
-    /// The statement as Markdown, whichever form it has.
-    pub fn markdown(statement: &str) -> String {
-        html::to_markdown(&statement.replace("\r\n", "\n").replace('\r', "\n"))
+    /// The statement as Markdown, whichever form it has, if that is at most so many bytes.
+    pub fn markdown(statement: &str, most: usize) -> Option<String> {
+        html::to_markdown(&statement.replace("\r\n", "\n").replace('\r', "\n"), most)
     }
 
     pub fn new(markdown: &str) -> Self {
@@ -62,9 +64,9 @@ impl Page {
                     sample
                         .into_iter()
                         .for_each(|it| it.answer = fenced(&lines).or_else(|| answer(&lines)));
-                    continue;
+                    &mut page.notes
                 }
-                Heading::Other => continue,
+                Heading::Other => &mut page.notes,
             };
             let mut text = String::from_iter(lines.iter().map(|it| format!("{it}\n")));
             if is_pasted {
