@@ -114,6 +114,12 @@ fn what_is_not_understood_stays_as_a_comment() {
         "N ≥ 3",
         "N/2 ≤ 3",
         "M ≤ N",
+        "N ≤ 9-N/2",
+        "N ≤ 5 if K < 3",
+        "S_i ≠ S_j if |i-j| = 1",
+        "N ∈ {1,…,5,9}",
+        "S_i consists of lowercase English letters except for `z`.",
+        "In other words, N is small.",
         "For every j (1 ≤ j ≤ N), there is an i such that the j-th character of S_i is `o`.",
         "S_i is a string consisting of N `o`s and N `x`s.",
     ] {
@@ -175,6 +181,17 @@ fn a_copied_answer_is_left_out_if_its_end_is_not_clear() {
 /// An Input section, a sample, and their description.
 const PROSE: &[[&str; 3]] = &[
     [
+        "The first line contains two distinct integers 𝑛 and 𝑘 (1 ≤ n, k ≤ 1,500,000) — the size, and the number of odd values. \
+         The next line contains n non-zero integers a_i (|a_i| ≤ 9), not necessarily distinct. They are given in a coprime order.",
+        "2 1/3 4",
+        "n: 1..15*10^5  k: 1..15*10^5 / a: list(n, -9..9) / require n != k and all(a[i] != 0 for i in 1..n) / # not understood: They are given in a coprime order.",
+    ],
+    [
+        "The first line contains n (1 ≤ n ≤ 9). The next line contains a string consisting of n lowercase letters. Each of the next n lines contains a string w (1 ≤ |w| ≤ 9) of lowercase letters.",
+        "2/ab/output/note",
+        "n: 1..9 / s: word(n, \"a\"..\"z\") / repeat n { / w: word(1..9, \"a\"..\"z\") / }",
+    ],
+    [
         "The first line has the number of test cases t\n (1≤t≤104\n).\n\nThe first line of a case contains two integers n\n and k\n (1≤n≤2⋅105\n, 1≤k≤n\n) — two sizes.\n\n\
          The next line contains n\n distinct integers a1,a2,…,an\n (−109≤ai≤109\n).\n\nThe last line contains a binary string s\n of length n\n.\n\n\
          It is guaranteed that the sum of n\n over all test cases does not exceed 2⋅105\n.",
@@ -210,6 +227,7 @@ fn prose_gives_the_names_and_limits_and_the_samples_give_the_layout() {
 fn the_output_section_says_how_to_judge() {
     for (sentence, line) in [
         (r"An absolute or relative error of at most $10^{-6}$ is accepted.", "output within 1e-6"),
+        ("To 10^{-2} km is not enough. The error must be below 5×10^{-6}.", "output within 5e-6"),
         ("You may print each letter in any case.", "output any case"),
         (
             "If several orders work, print any.",
@@ -220,6 +238,24 @@ fn the_output_section_says_how_to_judge() {
             &markdown("$N$", r"$1 \le N \le 9$", "1").replace("Print it.", sentence),
             &format!("{line} / N: 1..9"),
         );
+    }
+}
+
+#[test]
+fn a_graph_sentence_needs_one_set_of_edges_and_one_direction() {
+    let edges =
+        markdown("N / a_1 b_1 / : / a_N b_N", "1 ≤ N ≤ 9 | 1 ≤ a_i, b_i ≤ N", "3/1 2/2 3/3 1");
+    let fields = "N: 1..9 / repeat N { / a: 1..N  b: 1..N";
+    for (legend, rest) in [
+        ("You are given a simple graph.", "} / require simple(a, b)"),
+        ("You are given a simple directed graph.", "require a != b / } / require distinct(a, b)"),
+        (
+            "You are given a simple undirected graph. Make it directed.",
+            "} / # not understood: The graph is simple.",
+        ),
+        ("You are given a permutation.", "} / # not understood: You are given a permutation."),
+    ] {
+        check(&format!("{legend}\n{edges}"), &format!("{fields} / {rest}"));
     }
 }
 

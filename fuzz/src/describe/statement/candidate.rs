@@ -1,6 +1,6 @@
 //! Holds a layout and its constraints to the samples.
 
-use super::facts::Facts;
+use super::facts::{Direction, Facts};
 use super::format::Format;
 use super::meaning::Interpreter;
 use super::text::shown;
@@ -18,7 +18,7 @@ pub(super) struct Reading {
 pub(super) struct Candidate<'a> {
     pub format: Format,
     pub samples: &'a [&'a str],
-    pub is_directed: bool,
+    pub direction: Option<Direction>,
     /// How many constraints may be tried one by one.
     pub tries: usize,
 }
@@ -60,7 +60,7 @@ impl Candidate<'_> {
         let mut all = Facts::default();
         facts.for_each(|it| all.join(it));
         [true, false].into_iter().find_map(|with_grids| {
-            let body = write::body(&self.format, &all, self.is_directed, with_grids)?;
+            let body = write::body(&self.format, &all, self.direction, with_grids)?;
             let description = Description::parse(&body.text).ok()?;
             self.samples.iter().all(|it| description.read(it).is_ok()).then_some(body)
         })

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
+use super::compiled;
 use super::math::{Op, Term, claim};
 use super::phrases::{PARTS, PHRASES, SYNONYMS};
 use super::text::{GLUE, MARK, marked};
@@ -20,9 +21,8 @@ const FORMULA: &str = r"\$[^$]+\$";
 static PATTERNS: LazyLock<Vec<Regex>> =
     LazyLock::new(|| PHRASES.iter().map(|it| pattern(it.0)).collect());
 
-static REPLACEMENTS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-    SYNONYMS.iter().map(|it| (Regex::new(it.0).expect("a test has read it"), it.1)).collect()
-});
+static REPLACEMENTS: LazyLock<Vec<(Regex, &str)>> =
+    LazyLock::new(|| SYNONYMS.iter().map(|it| (compiled(it.0), it.1)).collect());
 
 fn pattern(phrase: &str) -> Regex {
     let phrase =
@@ -37,7 +37,7 @@ fn pattern(phrase: &str) -> Regex {
             };
             format!("(?<{}>{part})", &it[1])
         });
-    Regex::new(&format!("^(?:{text})$")).expect("a test has read it")
+    compiled(&format!("^(?:{text})$"))
 }
 
 pub(super) struct Interpreter<'a> {
@@ -161,12 +161,11 @@ fn subjects(formula: &str) -> Vec<&str> {
 /// Symbols may stand in code, in quotes or bare.
 fn set(text: &str) -> String {
     // What stands right before a symbol counts it.
-    if regex!(r"[\w}]\u{2009}? +\u{2009}?`").is_match(text) {
+    if regex!(r"[\w}]~? +~?`").is_match(text) {
         return String::new();
     }
     let text = regex!(r"\$ (?:and|or) \$|\$").replace_all(text, " ");
-    let symbols =
-        regex!(r#"`'([^`])'`|`([^`]+)`|"([^" ]+)"|'([^' ]+)'|«([^»]+)»|([^ ,\u{2009}]+)"#);
+    let symbols = regex!(r#"`'([^`])'`|`([^`]+)`|"([^" ]+)"|'([^' ]+)'|«([^»]+)»|([^ ,~]+)"#);
     let each = symbols
         .captures_iter(&text)
         .filter_map(|it| Some(it.iter().skip(1).flatten().next()?.as_str()));

@@ -9,7 +9,7 @@
 macro_rules! regex {
     ($pattern:expr) => {{
         static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("it is valid"));
+            std::sync::LazyLock::new(|| $crate::describe::statement::compiled($pattern));
         &*PATTERN
     }};
 }
@@ -21,6 +21,7 @@ mod judging;
 mod math;
 mod meaning;
 mod phrases;
+mod promises;
 mod text;
 mod write;
 
@@ -31,7 +32,7 @@ use crate::puzzle::Description;
 use candidate::{Candidate, Reading};
 use format::{Format, Prose};
 pub use text::Sample;
-use text::{Page, bullets, sentences, shown};
+use text::{Page, bullets, shown};
 
 /// The largest page, with all its markup.
 pub const MAX_STATEMENT_BYTES: usize = 2 << 20;
@@ -40,6 +41,7 @@ pub const MAX_STATEMENT_BYTES: usize = 2 << 20;
 const MAX_TEXT_BYTES: usize = 128 << 10;
 
 const MAX_CONSTRAINTS: usize = 100;
+const MAX_SAMPLES: usize = 100;
 
 /// Each constraint that is tried alone reads the samples under all earlier ones. This bounds the product.
 const MAX_SIFTING: usize = 8_000_000;
@@ -76,11 +78,15 @@ pub fn from_statement(statement: &str, more: &[&str]) -> Result<Statement> {
         !page.input.trim().is_empty(),
         "it has no Input section. Is it a whole statement, in English?"
     );
+    ensure!(
+        page.samples.len() <= MAX_SAMPLES,
+        "it has more than {MAX_SAMPLES} samples, and so is hardly one statement"
+    );
     let samples =
         Vec::from_iter(page.samples.iter().map(|it| &*it.input).chain(more.iter().copied()));
     let Reading { body, mut unknown } = read(&page, &samples)?;
-    let (comparison, unknown_comparison) = judging::comparison(&page);
-    unknown.extend(unknown_comparison);
+    let tolerance = judging::tolerance(&page).map_err(|it| unknown.push(it)).unwrap_or_default();
+    let comparison = tolerance.into_iter().chain(judging::letter_case(&page));
     let restored = (!page.restored.is_empty()).then(|| {
         format!("# The text has lost its powers. This reads {}.", page.restored.join(", "))
     });
@@ -102,26 +108,27 @@ fn comment(start: &str, text: &str) -> String {
 }
 
 fn read(page: &Page, samples: &[&str]) -> Result<Reading> {
-    let promised =
-        |text: &str| Vec::from_iter(sentences(text).filter(|it| is_promise(it)).map(String::from));
-    let (layouts, promises) = match (format::drawn(page), Prose::new(page)) {
-        ((drawn, rest), _) if !drawn.is_empty() => (drawn, promised(&rest)),
-        (_, prose) => (prose.readings(), prose.promises),
+    let (layouts, promises) = match format::drawn(page) {
+        (drawn, rest) if !drawn.is_empty() => (drawn, promises::beside_format(&rest).collect()),
+        _ => {
+            let prose = Prose::new(page);
+            (prose.layouts(), prose.promises)
+        }
     };
-    let constraints = [bullets(&page.constraints), promised(&page.legend), promises].concat();
+    let all = bullets(&page.constraints).chain(promises::guarantees(&page.legend)).chain(promises);
+    let mut constraints = Vec::from_iter(all.take(MAX_CONSTRAINTS + 1));
+    constraints.extend(promises::given(page, &constraints));
     ensure!(
         constraints.len() <= MAX_CONSTRAINTS,
         "it has more than {MAX_CONSTRAINTS} constraints, and so is hardly one statement"
     );
-    let is_directed =
-        regex!(r"(?i)\bdirected\b|one-way|one-directional|unidirectional").is_match(&page.legend);
+    let direction = promises::direction(page);
     let sample_bytes = page.samples.iter().map(|it| it.input.len()).sum::<usize>();
     let tries = (MAX_SIFTING / (sample_bytes + 2000)).isqrt();
     let formats =
         layouts.iter().filter_map(|it| Format::new(it)?.fitted(samples)).take(MAX_FITTING);
-    let readings = formats.filter_map(|format| {
-        Candidate { format, samples, is_directed, tries }.reading(&constraints)
-    });
+    let readings = formats
+        .filter_map(|format| Candidate { format, samples, direction, tries }.reading(&constraints));
     let reading = readings.min_by_key(|it| it.unknown.len());
     let guess = || {
         let unknown = ["the layout, which is guessed from the samples".into()]
@@ -138,9 +145,8 @@ fn read(page: &Page, samples: &[&str]) -> Result<Reading> {
     })
 }
 
-/// Whether a sentence outside the constraints promises something of the input.
-fn is_promise(sentence: &str) -> bool {
-    regex!(r"(?i)guaranteed|you (?:may|can) assume").is_match(sentence)
-        && !regex!(r"(?i)constraints|proved|whether|\banswer\b.*\b(?:fits?|than|at most|exceed)")
-            .is_match(sentence)
+/// In a pattern, `~` stands for [`text::GLUE`].
+fn compiled(pattern: &str) -> regex_lite::Regex {
+    regex_lite::Regex::new(&pattern.replace('~', &text::GLUE.to_string()))
+        .expect("a test has used it")
 }

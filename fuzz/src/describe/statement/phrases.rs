@@ -8,7 +8,7 @@ pub(super) const SYNONYMS: &[(&str, &str)] = &[
     ),
     (r"(?i)^(?:it is|it's) (?:also )?guaranteed,? that|^you (?:may|can) assume that|,? and$", ""),
     (
-        r"\([^()]* (?:is|denotes) the length of [^()]*\)|\(i\.e\..*\)|,? where [^,]* (?:is|denotes) the length of [^,]*$",
+        r"\([^()]* (?:is|denotes) the length of [^()]*\)|\(i\.e\.(?:[^()]|\([^()]*\))*\)|,? where [^,]* (?:is|denotes) the length of [^,]*$",
         "",
     ),
     (
@@ -24,21 +24,21 @@ pub(super) const SYNONYMS: &[(&str, &str)] = &[
         "`A`,…,`Z`",
     ),
     (r"\b(of|and|or|only|is) (?:a |the )?(?:decimal )?digits?(?:$|( and|,))", "$1 `0`,…,`9`$2"),
-    (r"(`[^` ]+`|\d\u{2009}?)'?s\b|( [^ ])'s\b| occurrences? of\b", "$1$2"),
-    (r" \(`?[aA]`? ?- ?`?[zZ]`?\)| except for [^ ]+| (?:that is|i\.e\.),.*", ""),
+    (r"(`[^` ]+`|\d~?)'?s\b|( [^ ])'s\b| occurrences? of\b", "$1$2"),
+    (r" \(`?[aA]`? ?- ?`?[zZ]`?\)", ""),
     (r"(?:digits )?(?:from )?(`\w`) (?:through|to) (`\w`)", "$1,…,$2"),
     (
-        r"^[ \u{2009}]*([01])[ \u{2009}]*≤([^≤<]+)<[ \u{2009}]*10\^\{?([2-9]\d|\d{3,})\}?\u{2009}?$",
+        r"^[ ~]*([01])[ ~]*≤([^≤<]+)<[ ~]*10\^\{?([2-9]\d|\d{3,})\}?~?$",
         "$2 has at most $3 digits and is at least $1",
     ),
     (r"\bgreater than or equal to\b|\b(?:not|no) less than\b", "at least"),
     (r"\bone or more\b", "at least 1"),
-    (r"\.( +\u{2009}?\()", "$1"),
+    (r"\.( +~?\()", "$1"),
     (r"\b(and|or)`", "$1 `"),
     (r"\b(?:is|are) guaranteed to be\b", "is"),
     (r"\bis guaranteed to contain\b", "contains"),
     (r"(?:\b(?:a|the) )?\blength-([^ ]+) (\w+)", "$2 of length $1"),
-    (r"(?i)\b(?:type|kind)[- ]\u{2009}?(\d)\u{2009}?", "kind $1 ;"),
+    (r"(?i)\b(?:type|kind)[- ]~?(\d)~?", "kind $1 ;"),
     (r"\bfirst\b", "1"),
     (r"\bsecond\b", "2"),
     (r"\bthird\b", "3"),
@@ -93,11 +93,14 @@ pub(super) const PARTS: &[(&str, &str)] = &[
 pub(super) const PHRASES: &[(&str, &[&str])] = &[
     // What the format says already, and what restates or explains.
     (
-        "(?:all )?(?:given |input |numerical )*(?:values|numbers|inputs?)(?: given)?(?: (?:in|of|from) input)? {is} integers?",
+        "(?:all )?(?:given |input |numerical )*(?:values|numbers|inputs?)(?: given)?(?: (?:in|of|from) input)?(?: except for {list})? {is} integers?",
         &[],
     ),
     ("{all}{list} {is} integers?", &[]),
-    ("in other words .*", &[]),
+    (
+        "(?:each|every) cases (?:consists of|is described (?:by|in|as)) (?:\\$\\d\\$ lines|one line|single line|follows)|then \\$.\\$ cases follow",
+        &[],
+    ),
     (
         "(?:each test|input)(?: file)? (?:contains|consists of) (?:multiple|several) cases|(?:then )?descriptions? of (?:\\$.\\$ )?cases follows?",
         &[],
@@ -125,13 +128,10 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     ),
     ("{this} (?:for|in) (?:each|every|all) (?:{query}|cases)", &["{this}"]),
     (r"{this}\((?<a>[^()]*[≤<≠∈=≥>][^()]*)\)(?<that>.*)", &["{a} ⇒ {this} {that}"]),
-    (
-        r"for (?:each|every|all|any) \$\u{2009}?[a-z]\u{2009}?(?:,[ \u{2009}]|\$ )(?<that>.*)",
-        &["{that}"],
-    ),
+    (r"for (?:each|every|all|any) \$~?[a-z]~?(?:,[ ~]|\$ )(?<that>.*)", &["{that}"]),
     ("if {this} then {that}", &["{this} ⇒ {that}"]),
     (
-        r"(?:if|when|for(?: each| every| all| any)?) \$(?<a>[^$]+?),[ \u{2009}](?<that>.*)",
+        r"(?:if|when|for(?: each| every| all| any)?) \$(?<a>[^$]+?),[ ~](?<that>.*)",
         &["{a} ⇒ {that}"],
     ),
     (
@@ -141,11 +141,11 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     (r"{this} (?:for (?:each|every|all|any) \$[a-z]\$|holds|if|for|where)", &["{this}"]),
     ("{this} (?:if|when|whenever|for(?: each| every| all| any)?) {that}", &["{that} ⇒ {this}"]),
     (
-        r"there (?:is|exists)(?: integer| index)? \$(?:1 )?\u{2009}?[a-z]\u{2009}?\$ (?:such that|with) {that}",
+        r"there (?:is|exists)(?: integer| index)? \$(?:1 )?~?[a-z]~?\$ (?:such that|with) {that}",
         &["∃ {that}"],
     ),
     (
-        r"there (?:is|exists)(?: pair)? \$(?:1 )?\u{2009}?\([^$]*\$ (?:such that|with) {that}",
+        r"there (?:is|exists)(?: pair)? \$(?:1 )?~?\([^$]*\$ (?:such that|with) {that}",
         &["∃ ∃ {that}"],
     ),
     (r"there is at least (?<that>\$1 .*)", &["there is {that}"]),
@@ -209,7 +209,7 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         "{each} (?:has|have|{is} (?:given|representable|real numbers?) (?:with|using|to)) at most {a} (?:decimal (?:digits|places)|digits after decimal point)",
         &["places({each}, 0, {a})"],
     ),
-    ("{list} {is} (?:real numbers?|decimals?)", &[]),
+    ("{list} {is} non-zero", &["{list} ≠ 0"]),
     // Sums.
     (
         "sum of (?:values (?:of )?|all )?{each} {cases} {is} (?<that>.*)",
@@ -287,8 +287,8 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         &["consists({each}, {set})", "{each} is string {that}"],
     ),
     (
-        "{all}{each} {is} strings? containing each of {set} exactly \\$1\\$ times",
-        &["consists({each}, {set})", "characters of {each} are distinct"],
+        "{all}{each} {is} strings? of length {a} containing each of {set} exactly \\$1\\$ times",
+        &["|{each}| = {a}", "consists({each}, {set})", "characters of {each} are distinct"],
     ),
     (
         "{all}{each} (?:consists? (?:only )?of|contains? only) (?:only )?(?:characters |letters )?{set}(?: only)?",
@@ -333,6 +333,7 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         r"(?:each of |character )?{each} (?:occurs?|appears?|exists?) (?<this>at least|at most|exactly) {a} times (?:in|among) {b}",
         &["{b} has {this} {a} {each}"],
     ),
+    (r"{each} each (?<that>(?:occur|appear)s? exactly .*)", &["{each} {that}"]),
     // Graphs.
     ("{graph} (?:is|forms?|represents?) (?:valid |undirected )?tree{vertices}", &["tree()"]),
     ("{graph} (?:is|forms?) simple(?: undirected| directed)?(?: graph)?{vertices}", &["simple()"]),
@@ -364,3 +365,49 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
     ),
     ("{this} or {that}", &["{this} ∨ {that}"]),
 ];
+
+/// Words that tell what a sentence is about.
+pub(super) mod cues {
+    // The programs and their output.
+    pub const INTERACTIVE: &str = r"(?im)\bis an \W*interactive|\b(?:problem|task) is \W*interactive|^\W*(?:sample )?interaction\W*$";
+    pub const TIME_LIMIT: &str =
+        r"(?i)time limit(?: per test)?[:*\s~]*(\d{1,5}(?:\.\d{1,3})?)[\s~]*(ms|milli|s)";
+    pub const MEMORY_LIMIT: &str =
+        r"(?i)memory limit(?: per test)?[:*\s~]*([1-9]\d{0,6})[\s~]*([kmg])(?:i?b|[a-z]+bytes?)";
+    pub const OUTPUT: &str = "(?i)print|output|accept|correct|construct";
+    pub const TOLERANCE: &str = r"(?i)\berror|precision|accura|\bwithin\b|absolute|relative|decimal (?:point|place)|\|a-b\|";
+    pub const ANY_CASE: &str = r"(?i)case-insensitive|(?:letter|answer|word|\byes\b).* in any (?:letter )?case|in any case \(|either upper-?case or lower-?case|upper or lower case|(?-i:yEs)";
+    pub const SEVERAL_ANSWERS: &str = concat!(
+        r"(?i)\b(?:multiple|several|many|more than one)\b.*\b(?:any|whichever|either)\b",
+        r"|\bif there (?:are|is) (?:multiple|several|more than one) (?:\w+ )?(?:answer|solution)s?\b[^.]*(?:accepted|you like)",
+        r"|\b(?:print|output|choose|find|construct|show)(?:ing)? (?:any\b|whichever|one (?:such|of them|possible|that)|an example)",
+        r"|\bany (?:(?:one )?of (?:them|these) (?:is|will|may|can)|(?:valid |correct )?(?:output|answer|solution)\b.*\b(?:accepted|correct))",
+        r"|\b(?:print|output)\w*\b.* in (?:any|arbitrary) order|\bnot (?:have|need|required) to (?:minimi|maximi)|need not (?:minimi|maximi)",
+        r"|^Construct |^If there (?:is|exists) an? .* satisf.*, print (?:it|one)\b|^Print an? (?:permutation|sequence|array) that satisf",
+    );
+    pub const ALSO_ACCEPTED: &str = r"also (?:be )?(?:accepted|considered correct)";
+
+    // Promises outside the constraints.
+    pub const GUARANTEE: &str = r"(?i)guaranteed|you (?:may|can) assume";
+    pub const THEOREM: &str = r"(?i)prove|shown|whether|constraints\b.*\b(?:answer|exists?|unique|always|value)|\b(?:answer|exists?|unique|always)\b.*constraints";
+    pub const GIVEN: &str = r"^(?:You are (?:also )?given|Given (?:is|are)|There is|We have)\b";
+    pub const STRUCTURE: &str = r"\ban? (?<graph>(?:[a-z]+ )?tree\b|(?:(?:simple|connected|undirected|directed|weighted|and),? )+graph)|\ba permutation\b|\bdistinct (?:positive )?(?:integers|numbers|strings|points)";
+    pub const ONE_WAY: &str = r"(?i)\bdirected\b|one-way|one-directional|unidirectional";
+    pub const BOTH_WAYS: &str = r"(?i)undirected|bidirectional|two-way|both directions";
+    pub const FORMAT: &str = r"(?i)format|following|denotes|represents";
+
+    // A format in prose. These are for marked sentences, but for the first two.
+    pub const CASES: &str = r"(?i)test ?cases|number of (?:tests|cases|sets)";
+    pub const EACH_ITEM: &str =
+        r"^(Each (?:character|letter)|All (?:numbers|elements|values)) (is|are)";
+    pub const LAYOUT: &str = r"\b(?:lines?|follows?|followed|given|next|then|begins|starts|of them)\b|^(?:each|input) .*(?:contains|consists)";
+    pub const LINES: &str =
+        r"\$([^$]+)\$ (?:following |subsequent |next |more )?(?:lines|rows|queries)\b";
+    pub const KINDS: &str = "types|kinds|formats?|forms?";
+    pub const CONTENTS: &str = r"(?:\$(?<amount>[^$]+)\$|\b(?:(?:contains?|has|of) )?(?:one|two|three|four|five|six|single)|\b(?:contains?|has|of)) (?<adjectives>(?:[a-z-]+ ){0,3}?)(?<noun>integers?|numbers?|elements|values|strings?|words?|characters|letters|digits|symbols)\b";
+    pub const ORDER: &str = " in ((?:strictly |non-)?increasing|non-decreasing) order";
+    pub const NO_ADJECTIVE: &str = "^(?:and|or|of|is|are|in|with|th|consisting|contains?|has|lines?|single|one|two|three|four|five|six|test|cases?)$";
+    pub const EXPLANATION: &str = r" \$(?:—|-[ $])|[ ~](?:—|-)[ $]| (?:where|denoting|representing|describing|indicating|meaning|which) ";
+    pub const QUALITY: &str = r"\b(?:distinct|different|unique|permutation|(?:in|de)creasing|(?:a|de)scending|sorted|even|odd|(?:co)?prime|tree|divisible|multiple of|power of|no|not|non-zero|palindrome|regular|balanced|real|decimal|equal|at (?:most|least)|exceeding|leading|connected|guaranteed|either)\b";
+    pub const NO_PROMISE: &str = r"not necessarily \w+ ?|may or may not be \w+|number of (?:distinct|different|even|odd|prime)\b|(?:vertices|nodes) (?:in|of) tree";
+}

@@ -1,6 +1,6 @@
 //! Makes bounds of the inequalities that a variable can keep on its own, and rules of the others.
 
-use super::{Facts, Inequality, ItemKind, Promise};
+use super::{Direction, Facts, Inequality, ItemKind, Promise};
 use crate::describe::guess::is_numeral;
 use crate::describe::statement::format::{Format, length};
 use crate::describe::statement::math::{ENDLESS, Op, Term};
@@ -14,6 +14,26 @@ const PASSES: usize = 6;
 pub struct Bounded {
     pub variable: usize,
     pub is_length: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Below,
+    Above,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Below, Self::Above];
+
+    fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+}
+
+impl Inequality {
+    fn on(&self, side: Side) -> &Term {
+        &self.sides[side as usize]
+    }
 }
 
 pub struct Bounds<'a> {
@@ -115,7 +135,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// Whether a term is known where a variable is read, and can be rounded to a bound on that side.
-    fn can_bound(&self, term: &Term, variable: usize, side: usize) -> bool {
+    fn can_bound(&self, term: &Term, variable: usize, side: Side) -> bool {
         let own = &self.format.variables[variable];
         let is_earlier = |it: usize| {
             it < variable
@@ -124,11 +144,11 @@ impl<'a> Bounds<'a> {
         term.all().iter().all(|it| {
             it.variable().is_none_or(is_earlier) && !matches!(it.split().0, Some(Op::Total))
         }) && term.open_indices().iter().all(|it| own.sequences.contains(it))
-            && (side == 1 || !term.has_fraction())
+            && if side == Side::Above { term.may_round_down() } else { !term.has_fraction() }
     }
 
-    /// The bound below, which is side 0, or the one above. It is `None` if the statement gives none.
-    pub fn bound(&self, own: Bounded, side: usize) -> Option<Term> {
+    /// It is `None` if the statement gives none.
+    pub fn bound(&self, own: Bounded, side: Side) -> Option<Term> {
         if let Some([from, to]) =
             self.format.variables[own.variable].packed.as_ref().filter(|_| own.is_length)
         {
@@ -141,67 +161,79 @@ impl<'a> Bounds<'a> {
             for it in self
                 .inequalities
                 .iter()
-                .filter(|it| self.bounded(&it.sides[1 - side]) == Some(next))
+                .filter(|it| self.bounded(it.on(side.other())) == Some(next))
             {
                 let distance = distance + if self.is_decimal(next.variable) { 0 } else { it.gap };
-                if self.can_bound(&it.sides[side], own.variable, side) {
-                    found.push(it.sides[side].plus(if side == 0 { distance } else { -distance }));
+                if self.can_bound(it.on(side), own.variable, side) {
+                    found.push(it.on(side).plus(if side == Side::Below {
+                        distance
+                    } else {
+                        -distance
+                    }));
                 } else if let Some(later) = self
-                    .bounded(&it.sides[side])
+                    .bounded(it.on(side))
                     .filter(|it| reached.iter().all(|known| known.0 != *it))
                 {
                     reached.push((later, distance));
                 }
             }
         }
-        let extreme =
-            <[Number; 2]>::from(self.extremes[own.variable][usize::from(own.is_length)])[side];
+        let extreme = <[Number; 2]>::from(self.extremes[own.variable][usize::from(own.is_length)])
+            [side as usize];
         let hints =
-            self.facts.hints.iter().filter(|it| self.bounded(&it.sides[1 - side]) == Some(own));
+            self.facts.hints.iter().filter(|it| self.bounded(it.on(side.other())) == Some(own));
         let hints = hints
-            .filter(|it| self.can_bound(&it.sides[side], own.variable, side))
-            .map(|it| it.sides[side].clone());
+            .filter(|it| self.can_bound(it.on(side), own.variable, side))
+            .map(|it| it.on(side).clone());
         (self.innermost(found, side))
             .or(is_finite(extreme).then_some(Term::Number(extreme)))
-            .or_else(|| self.innermost(hints.collect(), 1 - side))
+            .or_else(|| self.innermost(hints.collect(), side.other()))
     }
 
-    /// The greatest of some terms for side 0, and else the least. Those that never are it are left out.
-    fn innermost(&self, mut terms: Vec<Term>, side: usize) -> Option<Term> {
+    /// The greatest of some terms below, or the least above. Those that never are it are left out.
+    fn innermost(&self, mut terms: Vec<Term>, side: Side) -> Option<Term> {
         let is_at_most = |a: &Term, b: &Term| {
             b.excess(a).is_some_and(|it| it >= 0) || self.extremes(a).1 <= self.extremes(b).0
         };
         for at in (0..terms.len()).rev() {
             let own = terms.remove(at);
             if !terms.iter().any(|other| {
-                if side == 0 { is_at_most(&own, other) } else { is_at_most(other, &own) }
+                if side == Side::Below { is_at_most(&own, other) } else { is_at_most(other, &own) }
             }) {
                 terms.insert(at, own);
             }
         }
-        terms
-            .into_iter()
-            .reduce(|a, b| a.with(if side == 0 { Operator::Max } else { Operator::Min }, b))
+        terms.into_iter().reduce(|a, b| {
+            a.with(if side == Side::Below { Operator::Max } else { Operator::Min }, b)
+        })
     }
 
     /// All that the bounds do not say.
-    pub fn promises(&self, is_directed: bool) -> Option<Vec<Promise>> {
+    pub fn promises(&self, direction: Option<Direction>) -> Option<Vec<Promise>> {
         let is_bound = |it: &Inequality| {
-            [0, 1].into_iter().any(|side| {
-                self.bounded(&it.sides[1 - side]).is_some_and(|own| {
+            Side::BOTH.into_iter().any(|side| {
+                self.bounded(it.on(side.other())).is_some_and(|own| {
                     let is_exact = it.gap == 0
-                        || !(self.is_decimal(own.variable) || it.sides[side].has_fraction());
-                    is_exact && self.can_bound(&it.sides[side], own.variable, side)
+                        || !(self.is_decimal(own.variable) || it.on(side).has_fraction());
+                    is_exact && self.can_bound(it.on(side), own.variable, side)
                 })
             })
         };
         let rest = self.inequalities.iter().filter(|it| !is_bound(it));
         let rest =
             rest.map(|it| if it.gap == 0 { Op::AtMost } else { Op::Less }.of(it.sides.clone()));
-        let graphs = self.facts.graphs.iter().map(|&op| self.graph_claims(op, is_directed));
+        let graphs = self.facts.graphs.iter().map(|&op| self.graph_claims(op, direction));
         let graphs = graphs.collect::<Option<Vec<_>>>()?.concat();
-        let claims = rest.chain(graphs).map(|claim| Promise { claim, narrowed: Vec::new() });
-        Some(claims.chain(self.facts.promises.iter().cloned()).collect())
+        let is_implied = |claim: &Term| match claim {
+            Term::Over(Op::Distinct, over, ends) => {
+                graphs.contains(&Term::Over(Op::Simple, over.clone(), ends.clone()))
+            }
+            _ => false,
+        };
+        let stated = self.facts.promises.iter().filter(|it| !is_implied(&it.claim)).cloned();
+        let claims =
+            rest.chain(graphs.iter().cloned()).map(|claim| Promise { claim, narrowed: Vec::new() });
+        Some(claims.chain(stated).collect())
     }
 }
 

@@ -18,7 +18,11 @@ pub(super) fn indexed(whole: &Term, format: &Format) -> Option<Promise> {
             Some(tied) if is_range && promise.narrow(&tied, format) => {}
             Some(tied) => open.push(tied),
             // It is the range of an index that this claim does not have.
-            None => is_range.then_some(())?,
+            None => (is_range
+                && free_names(condition)
+                    .iter()
+                    .all(|it| !it.letter().is_some_and(|it| it.contains(char::is_uppercase))))
+            .then_some(())?,
         }
     }
     // `A_i < A_{i+1}` goes as far as there is a next item.
@@ -77,16 +81,29 @@ fn as_distinct(claim: &Term, conditions: &mut Vec<Term>) -> Option<Term> {
     let names = Vec::from_iter(differing.iter().flat_map(|it| [it.0, it.1]));
     (!names.is_empty() && names.iter().all(|it| matches!(it, Term::Name(..)))).then_some(())?;
     let is_about_them = |term: &Term| free_names(term).iter().any(|it| names.contains(it));
-    let is_on_values = conditions
-        .iter()
-        .flat_map(Term::all)
-        .any(|it| it.variable().is_some() && is_about_them(it));
-    (!is_on_values).then_some(())?;
-    conditions.retain(|it| !is_about_them(it));
-    let renamed = |term: Term, (nth, (name, _)): (usize, &(&Term, &Term))| {
-        term.replaced(name, &Term::name(format!("#pair{nth}")))
+    let renamed = |term: Term| {
+        differing.iter().enumerate().fold(term, |term, (nth, (one, other))| {
+            let name = Term::name(format!("#pair{nth}"));
+            term.replaced(one, &name).replaced(other, &name)
+        })
     };
-    Some(Op::Distinct.of([differing.iter().enumerate().fold(Op::List.of(tuple), renamed)]))
+    let only_parts_them = |condition: &Term| {
+        let is_plain = |it: &Term| {
+            names.contains(&it)
+                || matches!(it.split().0, Some(Op::Unequal | Op::Less | Op::Or | Op::List))
+        };
+        condition.all().into_iter().all(is_plain)
+    };
+    let is_range = |condition: &Term| match condition.split() {
+        (Some(Op::Less | Op::AtMost), [a, b]) => {
+            [[a, b], [b, a]].iter().any(|[own, other]| names.contains(own) && !is_about_them(other))
+        }
+        _ => false,
+    };
+    let others = Vec::from_iter(conditions.iter().filter(|it| !only_parts_them(it)));
+    others.iter().all(|it| is_range(it) || !is_about_them(it)).then_some(())?;
+    *conditions = others.into_iter().cloned().map(renamed).collect();
+    Some(Op::Distinct.of([renamed(Op::List.of(tuple))]))
 }
 
 /// The index that each free name stands for.

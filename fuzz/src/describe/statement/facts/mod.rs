@@ -4,7 +4,8 @@ mod bounds;
 mod graphs;
 mod indices;
 
-pub use bounds::{Bounded, Bounds};
+pub use bounds::{Bounded, Bounds, Side};
+pub use graphs::Direction;
 
 use super::format::{Format, Sequence};
 use super::math::{Op, Term};
@@ -181,6 +182,7 @@ impl Facts {
         promise: &Promise,
         format: &Format,
     ) -> Option<()> {
+        (0..set.len()).all(|at| !set[..at].contains(&set[at])).then_some(())?;
         let words = words(set);
         let numbers = set
             .iter()

@@ -12,7 +12,7 @@ const MAX_LINES: usize = 400;
 
 type Drawing = Vec<Vec<Term>>;
 
-/// The readings of the format that the page draws, and the lines of the Input section that are prose.
+/// The layouts of the format that the page draws, and the lines of the Input section that are prose.
 pub fn drawn(page: &Page) -> (Vec<Vec<Pattern>>, String) {
     let (mut drawings, mut prose, mut is_open) = (VecDeque::<Drawing>::new(), String::new(), false);
     let lines = page
@@ -35,10 +35,10 @@ pub fn drawn(page: &Page) -> (Vec<Vec<Pattern>>, String) {
     let apart = |lines: &Drawing| {
         lines.iter().map(|it| it.iter().map(Term::with_subscripts_apart).collect()).collect()
     };
-    let readings = [drawings.iter().map(apart).collect(), drawings].into_iter().rev();
-    let mut readings = Vec::from_iter(readings.filter_map(|it| patterns(it, &prose, page)));
-    readings.dedup();
-    (readings, prose)
+    let layouts = [drawings.iter().map(apart).collect(), drawings].into_iter().rev();
+    let mut layouts = Vec::from_iter(layouts.filter_map(|it| patterns(it, &prose, page)));
+    layouts.dedup();
+    (layouts, prose)
 }
 
 fn patterns(mut drawings: VecDeque<Drawing>, prose: &str, page: &Page) -> Option<Vec<Pattern>> {
@@ -70,9 +70,8 @@ fn patterns(mut drawings: VecDeque<Drawing>, prose: &str, page: &Page) -> Option
 
 /// The kinds of query that sentences give, as code or at the start of a line.
 pub(super) fn kinds_in_prose(page: &Page) -> Option<Vec<Pattern>> {
-    let kind = regex!(
-        r#"(?m)`([^`\n]{1,40})`|^[-* "]*\u{2009}?([0-9+?!-][^:—`"\n]{0,40}?)"? *(?::|—| - )"#
-    );
+    let kind =
+        regex!(r#"(?m)`([^`\n]{1,40})`|^[-* "]*~?([0-9+?!-][^:—`"\n]{0,40}?)"? *(?::|—| - |\()"#);
     [&page.input, &page.legend].into_iter().find_map(|text| {
         let mut kinds = Vec::<Drawing>::new();
         for found in kind.captures_iter(text).take(MAX_LINES) {
@@ -105,7 +104,7 @@ fn drawn_line(line: &str) -> Option<Vec<Term>> {
     }
     let words = marked(line, &[]);
     let words = words.split(MARK).step_by(2).flat_map(str::split_whitespace);
-    let line = regex!(r"^\u{2009}?([-+?!])[ \u{2009}]").replace(line, "`$1` ");
+    let line = regex!(r"^~?([-+?!])[ ~]").replace(line, "`$1` ");
     drawn_terms(&line).filter(|it| {
         !it.is_empty() && { words }
             .all(|word| word.len() < 3 && !["in", "is", "or"].contains(&word))

@@ -127,7 +127,7 @@ fn fold(all: &mut Vec<Shown>, place: usize, size: usize, are_neighbours: bool) -
 
 impl Stretch {
     fn letter(&self) -> &str {
-        if let Term::Name(letter, _) = &self.first { letter } else { "" }
+        self.first.letter().unwrap_or_default()
     }
 
     fn from(&self) -> Option<&Term> {

@@ -7,7 +7,7 @@ mod names;
 mod prose;
 
 pub use blocks::drawn;
-pub use prose::Prose;
+pub use prose::{Prose, may_promise};
 
 use super::math::Term;
 

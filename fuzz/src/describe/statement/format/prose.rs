@@ -5,10 +5,11 @@ use super::Pattern;
 use super::blocks::{drawn_terms, kinds_in_prose};
 use super::folding::folded;
 use crate::describe::statement::math::{Term, claim};
+use crate::describe::statement::phrases::cues;
 use crate::describe::statement::text::{GLUE, MARK, Page, marked, sentences};
 
 /// The most layouts that are offered.
-const MAX_READINGS: usize = 64;
+const MAX_LAYOUTS: usize = 64;
 
 const MAX_SENTENCE_BYTES: usize = 1000;
 
@@ -21,6 +22,8 @@ pub struct Prose {
     letters: Vec<String>,
     /// How many lines the next sentence is about, if an earlier one has said so.
     announced: Option<Term>,
+    /// The kinds of query that the page lists, until some lines are said to be those.
+    kinds: Option<Vec<Pattern>>,
     has_cases: bool,
 }
 
@@ -31,181 +34,150 @@ struct ProseLine {
     rounds: Option<Term>,
 }
 
+/// The part of a marked sentence that says what a line has, as "`n` distinct integers `a_i`" does.
+#[derive(Default)]
+struct Contents {
+    /// The formula that counts its values.
+    amount: Option<String>,
+    adjectives: Vec<String>,
+    is_word: bool,
+    /// All its other words and formulas.
+    rest: String,
+}
+
 impl Prose {
     pub fn new(page: &Page) -> Self {
-        let has_cases =
-            regex!(r"(?i)test ?cases|number of (tests|cases|sets)").is_match(&page.input);
-        let mut prose = Self { has_cases, ..Self::default() };
+        let (has_cases, kinds) = (regex!(cues::CASES).is_match(&page.input), kinds_in_prose(page));
+        let has_kinds = kinds.is_some();
+        let mut prose = Self { has_cases, kinds, ..Self::default() };
         for sentence in sentences(&page.input) {
-            let is_kind = regex!(r#"^[-* "`\u{2009}]*[0-9+?!]"#).is_match(sentence);
             let aside = regex!(r"\(((?:[^()]|\([^()]*\))*[≤<≠≥>∈=](?:[^()]|\([^()]*\))*)\)");
             let asides = Vec::from_iter(aside.captures_iter(sentence).map(|it| it[1].to_owned()));
-            let rest = aside.replace_all(sentence, " ");
-            let words = marked(rest.trim_end_matches('.'), &[]);
-            let kind = regex!(r"\d").find(sentence).filter(|_| is_kind);
-            let lead =
-                kind.map_or(String::new(), |it| format!("for a query of kind {}, ", it.as_str()));
+            let words = marked(aside.replace_all(sentence, " ").trim_end_matches('.'), &[]);
+            let kind = regex!(r#"^[-* "`~]*([0-9+?!])[^≤<=]*?(?:[:—(]| - |$)"#)
+                .captures(sentence)
+                .filter(|_| has_kinds);
+            let lead = kind
+                .as_ref()
+                .map_or(String::new(), |it| format!("for a query of kind {}, ", &it[1]));
             prose
                 .promises
                 .extend(asides.iter().flat_map(|it| it.split(';')).map(|it| format!("{lead}{it}")));
-            let is_layout = !is_kind && prose.line(&words, &asides, page).is_some();
-            if !is_layout && !is_kind && !rest.trim_matches([' ', '.', GLUE]).is_empty() {
-                let last = prose
+            let unread =
+                if kind.is_some() { Some(words.clone()) } else { prose.line(&words, &asides) };
+            if !words.is_empty() && unread.is_none_or(|it| may_promise(&it)) {
+                let subject = prose
                     .letters
                     .last()
-                    .map_or(String::new(), |it| format!("$1 of {GLUE}{it}{GLUE} $2"));
-                let unsaid = regex!(r"^(Each (?:character|letter)) (is)").replace(sentence, last);
-                prose.promises.push(unsaid.into());
+                    .map_or("$0".into(), |it| format!("$1 of {GLUE}{it}{GLUE} $2"));
+                prose.promises.push(regex!(cues::EACH_ITEM).replace(sentence, subject).into());
             }
         }
         prose
     }
 
-    /// Takes a sentence that says what a line has.
-    fn line(&mut self, words: &str, asides: &[String], page: &Page) -> Option<()> {
-        let is_layout = regex!(
-            r"\b(?:lines?|follows?|followed|given|next|then|begins|starts|of them)\b|^(?:each|input) .*(?:contains|consists)"
-        );
-        (words.len() <= MAX_SENTENCE_BYTES
-            && is_layout.is_match(words)
-            && !words.contains("guaranteed"))
-        .then_some(())?;
-        let count = |text: &str| claim(text, &|_| false);
-        let lines = regex!(
-            r"\$([^$]+)\$ (?:following |subsequent |next |more )?(?:lines|rows|queries|strings)\b"
-        )
-        .captures(words);
-        self.announced = lines.and_then(|it| count(&it[1])).or(self.announced.take());
-        let head = regex!(r"\$ ?(?:—|-)|[ \u{2009}](?:—|-)[ $]| (?:where|denoting|representing|describing|indicating|meaning|which) ").split(words).next()?;
-        let head = regex!(r"\$[^$]+\$ (?:following |subsequent |next |more )?(?:lines|rows|queries)\b|\$[a-z]\u{2009}?-th\$").replace_all(head, "");
-        let amount = regex!(
-            r"\$([^$]+)\$ ((?:(?:[a-z-]+ed|distinct|different|positive|non-negative|real|[a-z]+er-?case|english|latin|small|capital) ){0,3})(integers|numbers|characters|letters|digits|symbols|elements|values)\b"
-        );
-        let amount = amount.captures(&head).and_then(|it| {
-            Some((
-                count(&it[1])?,
-                it.get(1)?.start(),
-                ["integers", "numbers", "elements", "values"].contains(&&it[3]),
-            ))
-        });
-        let mut terms = Vec::new();
-        for (at, formula) in head.split(MARK).enumerate().skip(1).step_by(2) {
-            let start: usize = head.split(MARK).take(at).map(|it| it.len() + 1).sum();
-            let is_new = |it: &Term| {
-                !matches!(it, Term::Name(letter, _) if self.letters.contains(letter))
-                    && !matches!(it, Term::Number(_) | Term::Symbol(_))
-            };
-            if amount.as_ref().is_none_or(|it| it.1 != start) {
-                terms.extend(
-                    drawn_terms(formula).filter(|it| it.iter().all(is_new)).unwrap_or_default(),
-                );
-            }
+    /// Takes a sentence that says what a line has, and gives back the words that it has not used.
+    fn line(&mut self, words: &str, asides: &[String]) -> Option<String> {
+        (words.len() <= MAX_SENTENCE_BYTES && regex!(cues::LAYOUT).is_match(words)).then_some(())?;
+        let rounds = regex!(cues::LINES).captures(words).and_then(|it| claim(&it[1], &|_| false));
+        let is_announcing = rounds.is_some();
+        self.announced = rounds.or(self.announced.take());
+        let (head, tail) = words
+            .split_at(regex!(cues::EXPLANATION).find(words).map_or(words.len(), |it| it.start()));
+        let contents = Contents::new(&regex!(cues::LINES).replace_all(head, ""));
+        let terms = self.new_names(&contents, asides);
+        let mut patterns = self.patterns(&terms, &contents)?;
+        if patterns.is_empty() && self.announced.is_some() && regex!(cues::KINDS).is_match(words) {
+            patterns = self.kinds.take()?;
         }
-        let is_word = regex!(r"\b(?:string|word)s?\b").is_match(&head)
-            || amount.as_ref().is_some_and(|it| !it.2);
-        if terms.is_empty() {
-            terms = self.unnamed(asides, is_word, amount.is_some());
+        if patterns.is_empty() {
+            return is_announcing.then(|| words.into());
         }
-        let mut patterns = folded(std::slice::from_ref(&terms))?;
-        if let ([Pattern::Value { letter, subscripts, .. }], Some((to, ..))) =
-            (&patterns[..], &amount)
-        {
-            let mut subscripts = subscripts.clone();
-            if subscripts.len() <= usize::from(self.announced.is_some()) {
-                subscripts.push(Term::name("#item"));
-            }
-            let index = subscripts.last()?.clone();
-            let body =
-                vec![Pattern::Value { letter: letter.clone(), subscripts, starts_line: true }];
-            patterns = vec![Pattern::Run {
-                index,
-                from: Term::Number(1),
-                to: to.clone(),
-                is_row: true,
-                body,
-            }];
-        }
-        if patterns.is_empty()
-            && self.announced.is_some()
-            && regex!("types|kinds|formats?|forms?").is_match(words)
-        {
-            patterns = kinds_in_prose(page)?;
-        }
-        let letters = terms.iter().filter_map(|it| {
-            if let Term::Name(letter, _) = it { Some(letter.clone()) } else { None }
-        });
+        self.lines.push(ProseLine { patterns, rounds: self.announced.take() });
+        let mut letters = Vec::from_iter(terms.iter().filter_map(Term::letter).map(String::from));
+        letters.dedup();
+        let rest = self.describe(&letters.join(","), contents);
         self.letters.extend(letters);
-        self.describe(
-            words,
-            terms.last(),
-            is_word,
-            amount.map(|it| it.1).and_then(|at| head[at..].split(MARK).next()),
-        );
-        if !patterns.is_empty() {
-            self.lines.push(ProseLine { patterns, rounds: self.announced.take() });
-        }
-        Some(())
+        Some(rest + tail)
     }
 
     /// A line may name its values only in their bounds, or not at all.
-    fn unnamed(&self, asides: &[String], is_word: bool, is_row: bool) -> Vec<Term> {
+    fn new_names(&self, contents: &Contents, asides: &[String]) -> Vec<Term> {
         let is_new = |letter: &str| !self.letters.iter().any(|it| it == letter);
-        let claims = Vec::from_iter(asides.iter().filter_map(|it| claim(it, &|_| false)));
-        let mut terms = Vec::new();
-        for term in claims.iter().flat_map(Term::all) {
-            if matches!(term, Term::Name(letter, _) if is_new(letter) && !"ij".contains(letter) && !letter.starts_with('#'))
-                && !terms.contains(term)
-            {
-                terms.push(term.clone());
-            }
+        let formulas = contents.rest.split(MARK).skip(1).step_by(2).filter_map(drawn_terms);
+        let named = formulas.filter(|terms| {
+            terms.iter().all(|it| *it == Term::Dots || it.letter().is_some_and(is_new))
+        });
+        let mut terms = Vec::from_iter(named.flatten());
+        let bounds = Vec::from_iter(
+            asides.iter().filter(|_| terms.is_empty()).filter_map(|it| claim(it, &|_| false)),
+        );
+        for term in bounds.iter().flat_map(Term::all) {
+            let is_value =
+                term.letter().is_some_and(|it| is_new(it) && !it.starts_with(['i', 'j', '#']));
+            terms.extend((is_value && !terms.contains(term)).then(|| term.clone()));
         }
-        let spare = if is_word { ["s", "t", "w"] } else { ["a", "b", "c"] }
+        let spare = if contents.is_word { ["s", "t", "w"] } else { ["a", "b", "c"] }
             .into_iter()
             .find(|it| is_new(it));
-        terms.extend(spare.filter(|_| terms.is_empty() && (is_word || is_row)).map(Term::name));
+        terms.extend(
+            spare
+                .filter(|_| terms.is_empty() && (contents.is_word || contents.amount.is_some()))
+                .map(Term::name),
+        );
         terms
     }
 
-    /// Passes on what a sentence promises of its last variable, beside bounds.
+    /// One name that is counted is a row.
+    fn patterns(&self, terms: &[Term], contents: &Contents) -> Option<Vec<Pattern>> {
+        let ([Term::Name(letter, subscripts)], Some(amount)) = (terms, &contents.amount) else {
+            return folded(&[terms.into()]);
+        };
+        let mut subscripts = subscripts.clone();
+        if subscripts.len() <= usize::from(self.announced.is_some()) {
+            subscripts.push(Term::name("#item"));
+        }
+        let (index, to) = (subscripts.last()?.clone(), claim(amount, &|_| false)?);
+        let body = vec![Pattern::Value { letter: letter.clone(), subscripts, starts_line: true }];
+        Some(vec![Pattern::Run { index, from: Term::Number(1), to, is_row: true, body }])
+    }
+
+    /// Says in sentences of their own what the contents promise, and gives back the rest.
     fn describe(
         &mut self,
-        words: &str,
-        subject: Option<&Term>,
-        is_word: bool,
-        amount: Option<&str>,
-    ) {
-        let Some(Term::Name(letter, _)) = subject else { return };
-        let subject = format!("{GLUE}{letter}{GLUE}");
-        let words = words.replace(MARK, "\u{2009}");
-        let kind = regex!(
-            r"\b(?:binary )?strings?\b(?: \u{2009}[^ ]+)?([^—]*)|\b(?:lowercase|uppercase|digits)[^—]*"
-        );
-        if let Some(found) = kind.captures(&words).filter(|_| is_word) {
-            let binary = if found[0].starts_with("binary") { "binary " } else { "" };
-            let rest = found.get(1).map_or(format!(" of {}", &found[0]), |it| it.as_str().into());
-            self.promises.push(format!("{subject} is a {binary}string{rest}"));
+        names: &str,
+        Contents { amount, adjectives, is_word, rest }: Contents,
+    ) -> String {
+        let subject = format!("{GLUE}{names}{GLUE}");
+        if is_word {
+            let more = regex!(r"\bstrings?\b(?: \$[^$ ]+\$)?(.*)")
+                .captures(&rest)
+                .map_or("", |it| it.get(1).map_or("", |it| it.as_str()));
+            let kind = adjectives.join(" ");
+            let kind = if amount.is_some() && !kind.is_empty() {
+                format!("string of {kind} letters")
+            } else {
+                format!("{kind} string")
+            };
+            self.promises
+                .push(format!("{subject} is a {kind}{}", more.replace(MARK, &GLUE.to_string())));
+            return rest[..rest.len() - more.len()].into();
         }
-        let quality = regex!(
-            r"\b(?:distinct|different|permutation|(?:strictly |non-)?(?:in|de)creasing|ascending|sorted|even|odd|prime|unique|tree|divisible|multiple of|power of)\b"
-        );
-        for found in quality.find_iter(&words).map(|it| it.as_str()) {
-            let range = amount
-                .filter(|_| found == "permutation")
-                .map_or(String::new(), |it| format!(" of (1,…,{it})"));
-            let subject = if found == "tree" { "the graph" } else { &subject };
-            self.promises.push(format!("{subject} is {found}{range}"));
-        }
+        let order = regex!(cues::ORDER).captures(&rest).map(|it| it[1].to_owned());
+        self.promises
+            .extend(adjectives.iter().chain(&order).map(|it| format!("{subject} is {it}")));
+        regex!(cues::ORDER).replace(&rest, "").into()
     }
 
     /// The layouts that it could mean, likeliest first.
-    pub fn readings(&self) -> Vec<Vec<Pattern>> {
-        let (mut readings, mut counts) = (vec![Vec::new()], Vec::new());
+    pub fn layouts(&self) -> Vec<Vec<Pattern>> {
+        let (mut layouts, mut counts) = (vec![Vec::new()], Vec::new());
         for line in &self.lines {
             let ways = line.ways(&counts);
-            let longer = readings
+            let longer = layouts
                 .iter()
                 .flat_map(|before| ways.iter().map(move |it| [&before[..], it].concat()));
-            readings = longer.take(MAX_READINGS).collect();
+            layouts = longer.take(MAX_LAYOUTS).collect();
             for pattern in &line.patterns {
                 if let Pattern::Value { letter, subscripts, .. } = pattern
                     && subscripts.is_empty()
@@ -215,13 +187,44 @@ impl Prose {
             }
         }
         let as_cases =
-            readings.iter().filter(|_| self.has_cases).filter_map(|reading| match &reading[..] {
+            layouts.iter().filter(|_| self.has_cases).filter_map(|layout| match &layout[..] {
                 [Pattern::Value { letter, .. }, rest @ ..] => {
                     Some(vec![Pattern::Cases(letter.clone(), rest.into())])
                 }
                 _ => None,
             });
-        as_cases.chain(readings.iter().cloned()).collect()
+        as_cases.chain(layouts.iter().cloned()).collect()
+    }
+}
+
+/// Whether some words about a line may also say which values it can have.
+pub fn may_promise(words: &str) -> bool {
+    regex!(cues::QUALITY).is_match(&regex!(cues::NO_PROMISE).replace_all(words, ""))
+}
+
+impl Contents {
+    fn new(head: &str) -> Self {
+        let head = regex!(r"\$[a-z]~?-th\$").replace_all(head, "");
+        let head = regex!(cues::NO_PROMISE).replace_all(&head, "");
+        let is_adjective = |word: &str| !regex!(cues::NO_ADJECTIVE).is_match(word);
+        let found = regex!(cues::CONTENTS)
+            .captures_iter(&head)
+            .find(|it| it["adjectives"].split_whitespace().all(is_adjective));
+        let Some(found) = found else { return Self { rest: head.into(), ..Self::default() } };
+        let (start, noun) = (
+            found.get(0).map_or(0, |it| it.start()),
+            found.name("noun").map_or(0, |it| it.start()),
+        );
+        Self {
+            amount: found.name("amount").map(|it| it.as_str().into()),
+            adjectives: found["adjectives"]
+                .split_whitespace()
+                .filter(|it| !it.ends_with("separated"))
+                .map(String::from)
+                .collect(),
+            is_word: regex!("^(?:string|word|char|letter|digit|symbol)").is_match(&found["noun"]),
+            rest: format!("{}{}", &head[..start], &head[noun..]),
+        }
     }
 }
 
@@ -242,6 +245,6 @@ impl ProseLine {
                 body: self.patterns.clone(),
             }]
         });
-        runs.chain([self.patterns.clone()]).collect()
+        runs.chain(self.rounds.is_none().then(|| self.patterns.clone())).collect()
     }
 }

@@ -126,6 +126,14 @@ impl FormulaReader {
         for (pair, sign) in groups.windows(2).zip(signs) {
             let right = match sign {
                 '=' if pair[1].len() > 1 => vec![Op::List.of(pair[1].clone())],
+                // Two numbers are rather one with a comma in it.
+                _ if pair
+                    .iter()
+                    .any(|it| it.iter().filter(|it| it.constant().is_some()).count() > 1)
+                    && sign != '≠' =>
+                {
+                    return None;
+                }
                 _ => pair[1].clone(),
             };
             for (left, right) in
@@ -183,8 +191,10 @@ impl FormulaReader {
                     terms.splice(dots..=dots, between.map(|it| Term::Symbol(it.into())));
                 }
                 (Term::Number(_), _) => {
-                    let is_even =
-                        terms[..dots].windows(2).all(|it| it[1].excess(&it[0]) == Some(1));
+                    let is_even = terms[..dots]
+                        .windows(2)
+                        .chain(terms[dots + 1..].windows(2))
+                        .all(|it| it[1].excess(&it[0]) == Some(1));
                     return is_even.then(|| {
                         vec![Op::Range.of([terms[0].clone(), terms[terms.len() - 1].clone()])]
                     });

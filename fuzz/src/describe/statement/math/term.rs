@@ -171,6 +171,10 @@ impl Term {
         Self::Name(letter.clone(), apart)
     }
 
+    pub fn letter(&self) -> Option<&str> {
+        if let Self::Name(letter, _) = self { Some(letter) } else { None }
+    }
+
     pub fn variable(&self) -> Option<usize> {
         if let Self::Variable(variable, _) = self { Some(*variable) } else { None }
     }
@@ -196,6 +200,19 @@ impl Term {
                 op == Some(Op::Arithmetic(Operator::Divide))
                     || self.parts().iter().any(Self::has_fraction)
             }
+        }
+    }
+
+    /// Whether rounding each of its divisions down is the same as rounding it down once.
+    pub fn may_round_down(&self) -> bool {
+        use Operator::{Add, Divide, Max, Min, Subtract};
+        match self.split() {
+            (Some(Op::Arithmetic(Divide)), parts) => !parts.iter().any(Self::has_fraction),
+            (Some(Op::Arithmetic(Min | Max)), parts) => parts.iter().all(Self::may_round_down),
+            (Some(Op::Arithmetic(Add | Subtract)), [left, right]) => {
+                left.may_round_down() && !right.has_fraction()
+            }
+            _ => !self.has_fraction(),
         }
     }
 

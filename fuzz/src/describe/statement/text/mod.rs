@@ -14,7 +14,7 @@ pub const GLUE: char = '\u{2009}';
 
 /// The text as a comment shows it.
 pub fn shown(text: &str) -> String {
-    let text = regex!(r"\u{2009}+([-.,;:)]|$)|(\()\u{2009}+").replace_all(text, "$1$2");
+    let text = regex!(r"~+([-.,;:)]|$)|(\()~+").replace_all(text, "$1$2");
     Vec::from_iter(
         text.split(|it: char| it.is_control() || it.is_whitespace()).filter(|it| !it.is_empty()),
     )

@@ -43,11 +43,15 @@ pub(super) fn plain(line: &str) -> String {
     let line = regex!(r"\\(?:texttt|mathtt|tt)\s*\{([^{}]*)\}").replace_all(line, "`$1`");
     let parts = (0..).zip(line.split('`')).map(|(nth, part)| match nth % 2 {
         0 => respelled(part),
-        _ => part.replace(' ', "\u{2009}"),
+        _ => part.replace(' ', &GLUE.to_string()),
     });
     // 200,000 is one number, where 1,200 may be two.
-    let thousands = regex!(r"\b\d{1,3}(?:(?:[ \u{2009}]+|,|\{,\})000)+\b");
+    let thousands = regex!(r"\b\d{1,3}(?:(?:[ ~]+|,|\{,\})000)+\b");
     let line = glued(&Vec::from_iter(parts).join("`"));
+    let bound = regex!(r"([≤<][ ~]*-?)(\d{1,3}(?:,\d{3})+)([ ~]*(?:$|[^ ~≤<\d]))");
+    let line = bound.replace_all(&line, |it: &Captures| {
+        format!("{}{}{}", &it[1], it[2].replace(',', ""), &it[3])
+    });
     thousands
         .replace_all(&line, |it: &Captures| it[0].replace(|it: char| !it.is_ascii_digit(), ""))
         .into()
@@ -61,6 +65,7 @@ fn respelled(text: &str) -> String {
     let text = styles.replace_all(&text, "$1$2");
 
     let text = regex!(r"\\[(\[\])]").replace_all(&text, "$$");
+    let text = String::from_iter(text.chars().map(upright));
     let text = regex!(r"\\not *=").replace_all(&text, "≠");
     let text = regex!(r"([$ ])\.\.([$ ])").replace_all(&text, "$1…$2");
     let signs = regex!(r"\\[a-zA-Z]+|\\.|[<>!]=|\.\.\.|\*\*|[^\x00-\x7f]");
@@ -79,11 +84,22 @@ fn respelled(text: &str) -> String {
     text.into()
 }
 
+/// Unicode has the alphabet again in each style of mathematics, but for the italic h.
+fn upright(letter: char) -> char {
+    match letter {
+        'ℎ' => 'h',
+        '\u{1d400}'..='\u{1d6a3}' => {
+            ('A'..='Z').chain('a'..='z').nth((letter as usize - 0x1d400) % 52).unwrap_or(letter)
+        }
+        _ => letter,
+    }
+}
+
 /// A formula opens with one, two or three dollars, and closes with as many.
 fn glued(line: &str) -> String {
     let (mut text, mut opener, mut rest) = (String::new(), 0, line);
     while let Some((before, after)) = rest.split_once('$') {
-        text += &if opener > 0 { before.replace(' ', "\u{2009}") } else { before.into() };
+        text += &if opener > 0 { before.replace(' ', &GLUE.to_string()) } else { before.into() };
         let dollars = 1 + after.bytes().take(2).take_while(|&it| it == b'$').count();
         let taken = if opener > 0 { dollars.min(opener) } else { dollars };
         rest = &after[taken - 1..];

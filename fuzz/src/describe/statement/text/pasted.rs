@@ -38,7 +38,7 @@ pub(super) fn rejoined(text: &str) -> String {
             r"(?:\b(?:[Ii]f|[Ff]or|and|or|of|is|are|the|that|then|to|than|with|where|between|each|every|all|length|most|least|exactly|exceed|satisfying|one|two|The|All|Each)|,|\(|[a-z]-)$"
         ),
     };
-    let goes_on = regex!(r"^(?: +[^ -]|[.,;:)]|-th|\([^()]*[≤<≠][^()]*\)[. ]*$)");
+    let goes_on = regex!(r"^(?: +[^ -]|[.,;)]|:.|-th|\([^()]*[≤<≠][^()]*\)[. ]*$)");
     let (mut joined, mut last) = (String::new(), "");
     for line in text.lines().filter(|it| !it.trim().is_empty()) {
         let is_sentence = regex!(r"^[A-Z][a-z]+ ").is_match(line);
@@ -57,13 +57,12 @@ pub(super) fn rejoined(text: &str) -> String {
     joined
 }
 
-/// Other pages lose their scripts altogether, so that `10^5` is `105` and `a_i` is `ai`. The powers
+/// Other pages lose their scripts altogether, so that `10^5` is `105`. The powers
 /// that were restored come second.
 pub(super) fn raised(text: &str) -> (String, Vec<String>) {
     let mut powers = Vec::new();
-    let power = regex!(
-        r"(^|[^\d.])(?:(10)(-\d{1,2}|[3-9]|1[0-8])|(2)([1-6]\d)(-1))\b|(<\u{2009}?)(2)([1-6]\d)\b"
-    );
+    let power =
+        regex!(r"(^|[^\d.])(?:(10)(-\d{1,2}|[3-9]|1[0-8])|(2)([1-6]\d)(-1))\b|(<~?)(2)([1-6]\d)\b");
     let text = power.replace_all(text, |it: &Captures| {
         let part = |groups: &[usize]| {
             groups.iter().find_map(|&at| it.get(at)).map_or("", |it| it.as_str())
@@ -72,8 +71,13 @@ pub(super) fn raised(text: &str) -> (String, Vec<String>) {
         powers.push(format!("{base}{exponent} as {base}^{exponent}"));
         format!("{}{base}^{exponent}{}", part(&[1, 7]), part(&[6]))
     });
+    (text.into(), powers)
+}
+
+/// On those pages `a_i` is `ai`.
+pub(super) fn lowered(text: &str) -> String {
     let scripts = regex!(
-        r"(…[ ,\u{2009}]*)([a-zA-Z])((?:i,)?[a-zA-Z0-9]{1,2}(?:-1)?)\b|\b([a-zA-Z])(i,[j0-9]|i[-+]1|ij|[ij]|\d)\b"
+        r"(…[ ,~]*)([a-zA-Z])((?:i,)?[a-zA-Z0-9]{1,2}(?:-1)?)\b|\b([a-zA-Z])(i,[j0-9]|i[-+]1|ij|[ij]|\d)\b"
     );
-    (scripts.replace_all(&text, "$1$2${4}_{$3$5}").into(), powers)
+    scripts.replace_all(text, "$1$2${4}_{$3$5}").into()
 }

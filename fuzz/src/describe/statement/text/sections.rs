@@ -48,6 +48,7 @@ impl Page {
     pub fn new(markdown: &str) -> Self {
         let (mut page, sections) = (Self::default(), sections(markdown));
         let is_pasted = !regex!(r"\$.+\$|\\le|\^|[⁴⁵⁶⁹]").is_match(markdown);
+        let mut has_scripts = false;
         for (heading, lines) in sections {
             let section = match heading {
                 Heading::Legend => &mut page.legend,
@@ -70,26 +71,40 @@ impl Page {
             };
             let mut text = String::from_iter(lines.iter().map(|it| format!("{it}\n")));
             if is_pasted {
-                text = pasted::rejoined(&pasted::unfolded(&text));
+                let unfolded = pasted::unfolded(&text);
+                let is_read = matches!(heading, Heading::Constraints | Heading::Input);
+                has_scripts |= is_read
+                    && regex!(r"[_^]\{|\b10 \d").find_iter(&unfolded).count()
+                        > text.matches("_{").count();
+                text = pasted::rejoined(&unfolded);
             }
             let lines = text.lines().filter(|it| !it.starts_with(FENCE) && it.trim() != "Copy");
             section.extend(lines.map(|line| notation::plain(line) + "\n"));
         }
         page.samples.retain(|it| !it.input.trim().is_empty());
-        if is_pasted
-            && ![&page.constraints, &page.input]
-                .iter()
-                .any(|it| regex!(r"[_^]|\b10 \d").is_match(it))
-        {
-            for section in [&mut page.constraints, &mut page.input, &mut page.output] {
-                let (text, powers) = pasted::raised(section);
-                *section = text;
-                page.restored.extend(powers);
-            }
-            page.restored.sort();
-            page.restored.dedup();
+        if is_pasted && !has_scripts {
+            page.restore_scripts();
         }
         page
+    }
+
+    fn restore_scripts(&mut self) {
+        let has_subscripts = self.constraints.contains('_') || self.input.contains('_');
+        // Text that has its subscripts was typed, and there 105 is 105 unless some number is a multiple of it.
+        if has_subscripts
+            && ![&self.constraints, &self.input]
+                .iter()
+                .any(|it| regex!(r"× ?10[3-9]\b").is_match(it))
+        {
+            return;
+        }
+        for section in [&mut self.constraints, &mut self.input, &mut self.output] {
+            let (text, powers) = pasted::raised(section);
+            *section = if has_subscripts { text } else { pasted::lowered(&text) };
+            self.restored.extend(powers);
+        }
+        self.restored.sort();
+        self.restored.dedup();
     }
 }
 
@@ -97,13 +112,18 @@ fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
     let (mut all, mut is_fenced) = (vec![(Heading::Legend, Vec::new())], false);
     let (mut lines, mut is_past_input, mut are_numbered) =
         (markdown.lines().peekable(), false, false);
+    let mut last_heading = "";
     while let Some(line) = lines.next() {
         let is_fence = line.starts_with(FENCE);
         // A page's header names the streams under the same words.
         let names_stream = lines
             .peek()
             .is_some_and(|it| ["standard ", "std"].iter().any(|name| it.starts_with(name)));
+        let is_in_sample =
+            matches!(all[all.len() - 1].0, Heading::SampleInput | Heading::SampleOutput);
         let found = match heading(line).filter(|_| !is_fenced && !names_stream) {
+            // A sample's own lines may be such words.
+            Some(_) if is_in_sample && !is_like(line, last_heading) => None,
             // An explanation may begin with a heading's words, and the number on its next line.
             Some(Heading::SampleInput) if are_numbered && !is_numbered(line) => None,
             Some(Heading::Input) if is_past_input => Some(Heading::SampleInput),
@@ -115,6 +135,7 @@ fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
         };
         is_past_input |= matches!(found, Some(Heading::Input | Heading::Output));
         are_numbered |= found == Some(Heading::SampleInput) && is_numbered(line);
+        last_heading = if found.is_some() { line } else { last_heading };
         all.extend(found.map(|heading| (heading, Vec::new())));
         if found.is_none() || is_fence {
             all.last_mut().into_iter().for_each(|it| it.1.push(line));
@@ -122,6 +143,12 @@ fn sections(markdown: &str) -> Vec<(Heading, Vec<&str>)> {
         is_fenced ^= is_fence;
     }
     all
+}
+
+/// Whether a line is set as a heading is: with a capital or a mark, or else as plainly as the last one.
+fn is_like(line: &str, heading: &str) -> bool {
+    let is_plain = |line: &str| line.chars().all(|it| it.is_lowercase() || it == ' ');
+    !is_plain(line) || (is_plain(heading) && line.ends_with("put"))
 }
 
 fn is_numbered(heading: &str) -> bool {
@@ -146,6 +173,7 @@ fn heading(line: &str) -> Option<Heading> {
         "sample output" | "example output" | "output example" => Heading::SampleOutput,
         "problem statement" | "note" | "notes" | "example" | "examples" | "sample" | "samples"
         | "explanation" | "hint" | "scoring" | "partial score" | "subtasks" => Heading::Other,
+        _ if line.starts_with('#') && title.contains("constraint") => Heading::Constraints,
         _ if regex!("^#{2,4} [A-Z][a-z]{2}").is_match(line) => Heading::Other,
         _ => return None,
     })
@@ -164,13 +192,14 @@ fn fenced(lines: &[&str]) -> Option<String> {
 }
 
 /// Copied text does not show where an output ends and its explanation begins. An answer that is cut
-/// in the wrong place would fail a right program, so it is kept only if a sentence follows.
+/// in the wrong place would fail a right program, so it is kept only if nothing follows, or surely prose.
 fn answer(lines: &[&str]) -> Option<String> {
     let lines = &lines[lines.iter().position(|it| !["", "Copy"].contains(&it.trim()))?..];
-    let is_prose = regex!(r"[a-z]{2}.* [a-z]+ |[a-z][.:,]|[^\x00-\x7f]|[=(]| $|^Sample ");
-    let end = (1..lines.len()).find(|&at| is_prose.is_match(lines[at])).unwrap_or(lines.len());
-    let is_clear = lines.get(end).is_none_or(|it| {
-        regex!(r"^(?:[A-Z][a-z]+[ ,]|A [a-z])").is_match(it) || lines[end - 1].is_empty()
-    });
+    let may_be_prose =
+        regex!(r"[a-z] [a-z]{2}|[a-z]{2}.* [a-z]+ |[a-z][.:,]|[^\x00-\x7f]|[=(]| $|^Sample ");
+    let end = (1..lines.len()).find(|&at| may_be_prose.is_match(lines[at])).unwrap_or(lines.len());
+    let is_prose = regex!(r"^(?:[A-Z][a-z]+|A)(?:,? .* $|,? $|,?(?: [^ ]+){4})|^Sample ");
+    let is_clear =
+        lines.get(end).is_none_or(|it| is_prose.is_match(it) || lines[end - 1].is_empty());
     is_clear.then(|| joined(&lines[..end]))
 }

@@ -10,7 +10,7 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     text.lines()
         .flat_map(|line| {
             let mut start = 0;
-            let breaks = regex!(r"[^ ]\.\)?( +)(?:[A-Z][a-z ]|\u{2009}[^(])")
+            let breaks = regex!(r"[^ ]\.\)?( +)(?:[A-Z][a-z ]|~[^(])")
                 .captures_iter(line)
                 .filter_map(|it| it.get(1));
             let ends = breaks.map(|it| it.start()).chain([line.len()]);
@@ -20,23 +20,21 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The sentences of a list. An item that leads into others is said again before each.
-pub fn bullets(text: &str) -> Vec<String> {
+pub fn bullets(text: &str) -> impl Iterator<Item = String> {
     let text = text.replace("-   - ", "\n  - ");
-    let mut lines = text.lines().filter(|it| !it.trim().is_empty()).peekable();
-    let (mut all, mut lead) = (Vec::new(), "");
-    let is_inner = |line: &str| regex!(r"^ {2,}[-*•] ").is_match(line);
-    while let Some(line) = lines.next() {
-        let bullet = regex!(r"^ *(?:[-*•] +)*").find(line).map_or(0, |it| it.end());
-        let mut own = Vec::from_iter(sentences(&line[bullet..]));
-        if is_inner(line) {
-            all.extend(own.iter().map(|it| format!("{lead} {it}")));
-            continue;
+    let lines = Vec::from_iter(text.lines().filter(|it| !it.trim().is_empty()).map(String::from));
+    let (is_inner, mut lead) = (|line: &str| regex!(r"^ {2,}[-*•] ").is_match(line), String::new());
+    (0..lines.len()).flat_map(move |at| {
+        let bullet = regex!(r"^ *(?:[-*•] +)*").find(&lines[at]).map_or(0, |it| it.end());
+        let own = sentences(&lines[at][bullet..]).enumerate();
+        let own = own.filter(|(nth, it)| *nth == 0 || !it.starts_with("In other words"));
+        let mut own = Vec::from_iter(own.map(|it| it.1.to_owned()));
+        if is_inner(&lines[at]) {
+            return vec![format!("{lead} {}", own.join(" "))];
         }
-        let leads = lines.peek().is_some_and(|it| is_inner(it));
-        lead = own.pop_if(|_| leads).unwrap_or_default();
-        all.extend(own.into_iter().map(String::from));
-    }
-    all
+        lead = own.pop_if(|_| lines.get(at + 1).is_some_and(|it| is_inner(it))).unwrap_or_default();
+        own
+    })
 }
 
 /// The sentence with its formulas between [`MARK`]s, and its words in lower case with no articles or

@@ -2,7 +2,7 @@
 
 use super::spelling::{Site, Spelling};
 use crate::describe::guess::{self, quoted};
-use crate::describe::statement::facts::{Bounded, Bounds, ItemKind};
+use crate::describe::statement::facts::{Bounded, Bounds, ItemKind, Side};
 use crate::describe::statement::format::Format;
 use crate::describe::statement::math::Term;
 
@@ -21,17 +21,23 @@ impl VariableKind {
         let said = bounds.facts.items.iter().filter(|it| it.0 == variable).map(|it| it.1.clone());
         let bound = |is_length, side| bounds.bound(Bounded { variable, is_length }, side);
         let digits = || {
-            let [first, last] =
-                [0, 1].map(|side| bound(false, side)?.constant().filter(|it| (0..10).contains(it)));
+            let [first, last] = Side::BOTH
+                .map(|side| bound(false, side)?.constant().filter(|it| (0..10).contains(it)));
             Some(ItemKind::Word((first?..=last?).map(|it| it.to_string()).collect()))
         };
-        // The narrowest of what is said: "a string", "of letters", "of `a` and `b`".
-        let size =
-            |kind: &ItemKind| if let ItemKind::Word(symbols) = kind { symbols.len() } else { 1 };
-        let said = said
-            .filter(|it| size(it) > 0)
-            .min_by_key(size)
-            .or_else(|| digits().filter(|_| is_word));
+        let said = said.filter(|it| *it != ItemKind::Word(Vec::new())).reduce(|all, next| {
+            match (all, next) {
+                (ItemKind::Word(mut symbols), ItemKind::Word(others)) => {
+                    symbols.retain(|it| others.contains(it));
+                    ItemKind::Word(symbols)
+                }
+                (ItemKind::Decimal(a, b), ItemKind::Decimal(c, d)) => {
+                    ItemKind::Decimal(a.max(c), b.min(d))
+                }
+                (_, next) => next,
+            }
+        });
+        let said = said.or_else(|| digits().filter(|_| is_word));
         let guess = match () {
             () if is_word => Some(ItemKind::Word(guess::symbols(&seen))),
             () if bounds.is_decimal(variable) => {
@@ -39,7 +45,7 @@ impl VariableKind {
             }
             () => None,
         };
-        let stated = [0, 1].map(|side| bound(is_word, side));
+        let stated = Side::BOTH.map(|side| bound(is_word, side));
         let suggested = match is_word {
             true => guess::range(seen.iter().map(|it| it.len() as i128)),
             false => guess::range(seen.iter().flat_map(|it| guess::whole_parts(it))),
@@ -81,8 +87,10 @@ impl VariableKind {
     /// In a grid, it is what follows the sizes that the sequences give.
     pub fn spelled(&self, spelling: &Spelling, variable: usize) -> Option<String> {
         let within = &spelling.format.variables[variable].sequences;
-        let [least, greatest] =
-            [0, 1].map(|side| spelling.term(&self.bounds[side], Site { within, narrowed: &[] }));
+        let [least, greatest] = self
+            .bounds
+            .each_ref()
+            .map(|bound| spelling.term(bound, Site { within, narrowed: &[] }));
         let (least, greatest) = (least?, greatest?);
         let is_grid = within.iter().any(|it| spelling.grids.contains(it));
         Some(match &self.kind {

@@ -5,7 +5,7 @@ mod spelling;
 
 use std::collections::BTreeMap;
 
-use super::facts::{Bounds, Facts};
+use super::facts::{Bounds, Direction, Facts};
 use super::format::{Format, FormatPart};
 use super::math::Term;
 use spelling::{Site, Spelling};
@@ -32,7 +32,12 @@ struct BodyWriter<'a> {
 
 /// It is `None` if the language cannot say some fact. Grids get more thorough inputs than rows
 /// of words do, but no rule can speak of their rows.
-pub fn body(format: &Format, facts: &Facts, is_directed: bool, with_grids: bool) -> Option<Body> {
+pub fn body(
+    format: &Format,
+    facts: &Facts,
+    direction: Option<Direction>,
+    with_grids: bool,
+) -> Option<Body> {
     let bounds = Bounds::new(format, facts);
     let kinds =
         Vec::from_iter((0..format.variables.len()).map(|it| kinds::VariableKind::new(&bounds, it)));
@@ -44,7 +49,7 @@ pub fn body(format: &Format, facts: &Facts, is_directed: bool, with_grids: bool)
             .collect();
     }
     let mut rules = BTreeMap::<Home, Vec<String>>::new();
-    for promise in bounds.promises(is_directed)? {
+    for promise in bounds.promises(direction)? {
         let (within, rule) = spelling.rule(&promise)?;
         let branch = promise
             .claim

@@ -222,7 +222,7 @@ impl Spelling<'_> {
             },
             // The language rounds down, which is harmless only on the greater side of `≤`.
             (Op::Less | Op::Equal | Op::Unequal, _) if terms.iter().any(Term::has_fraction) => None,
-            (Op::AtMost, [less, _]) if less.has_fraction() => None,
+            (Op::AtMost, [less, more]) if less.has_fraction() || !more.may_round_down() => None,
             (Op::Equal, [Term::Apply(Op::List, _), Term::Apply(Op::List, _)]) => {
                 pairwise(op, Op::And)
             }
