@@ -380,7 +380,7 @@ pub(super) mod cues {
     pub const SEVERAL_ANSWERS: &str = concat!(
         r"(?i)\b(?:multiple|several|many|more than one)\b.*\b(?:any|whichever|either)\b",
         r"|\bif there (?:are|is) (?:multiple|several|more than one) (?:\w+ )?(?:answer|solution)s?\b[^.]*(?:accepted|you like)",
-        r"|\b(?:print|output|choose|find|construct|show)(?:ing)? (?:any\b|whichever|one (?:such|of them|possible|that)|an example)",
+        r"|\b(?:print|output|choose|find|construct|show)(?:ing)? (?:any\b|whichever|such an?\b|one (?:such|of them|possible|that)|an example)",
         r"|\bany (?:(?:one )?of (?:them|these) (?:is|will|may|can)|(?:valid |correct )?(?:output|answer|solution)\b.*\b(?:accepted|correct))",
         r"|\b(?:print|output)\w*\b.* in (?:any|arbitrary) order|\bnot (?:have|need|required) to (?:minimi|maximi)|need not (?:minimi|maximi)",
         r"|^Construct |^If there (?:is|exists) an? .* satisf.*, print (?:it|one)\b|^Print an? (?:permutation|sequence|array) that satisf",
