@@ -23,8 +23,9 @@ use crate::stages::Stages;
 use crate::{checkout, console};
 
 /// Sanitizers need nightly Rust. Tracing comparisons finds magic numbers, which grids do not have,
-/// and costs up to four fifths of the speed.
-const BUILD_FLAGS: [&str; 3] = ["--sanitizer", "none", "--no-trace-compares"];
+/// and costs up to four fifths of the speed. One unit of code would build on one core.
+const BUILD_FLAGS: [&str; 5] =
+    ["--sanitizer", "none", "--no-trace-compares", "--codegen-units", "16"];
 
 /// The length is enough for the largest grid that has an encoding.
 const RUN_FLAGS: [&str; 3] = ["-timeout=5", "-max_len=2600", "-print_final_stats=1"];
