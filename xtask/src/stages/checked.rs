@@ -31,14 +31,11 @@ impl Stages<'_> {
         if !self.admits(STAGE, "") {
             return Ok(());
         }
-        console::note("building with overflow checks and debug assertions");
-        let mut command = Command::new("cargo");
-        command.args(CARGO_RUN).arg("check").args(puzzle).args(subject.words()).current_dir(root);
+        let mut command = checked_build()?;
+        command.arg("check").args(puzzle).args(subject.words()).current_dir(root);
         command
             .args(["--json", "--cases", CASES, "--seed", &seed.to_string(), "--out"])
             .arg(std::path::absolute(self.out())?);
-        // The usual build may let its failures pass.
-        command.env(checkout::NAME_VARIABLE, format!("cargo {}", CARGO_RUN.join(" ")));
         let finished = run_tool(command, Limits::GENEROUS)?;
         let report: Report = serde_json::from_str(&finished.stdout)
             .with_context(|| format!("the checked build did not run\n{}", finished.stderr))?;
@@ -54,4 +51,16 @@ impl Stages<'_> {
         );
         Ok(())
     }
+}
+
+/// This program, if it is such a build already.
+fn checked_build() -> Result<Command> {
+    if cfg!(debug_assertions) {
+        return Ok(Command::new(std::env::current_exe()?));
+    }
+    console::note("building with overflow checks and debug assertions");
+    let mut command = Command::new("cargo");
+    // The usual build may let its failures pass, so they name this one.
+    command.args(CARGO_RUN).env(checkout::NAME_VARIABLE, format!("cargo {}", CARGO_RUN.join(" ")));
+    Ok(command)
 }
