@@ -5,11 +5,15 @@ use std::fmt::Display;
 
 use crate::puzzle::{Extremes, Number};
 
+/// A whole number, as descriptions read them.
+pub fn number(word: &str) -> Option<i64> {
+    word.parse().ok().filter(|number: &i64| number.to_string() == word)
+}
+
 /// Whether it is a whole number or a decimal, as descriptions read them.
 pub fn is_numeral(word: &str) -> bool {
     let (whole, places) = word.split_once('.').unwrap_or((word, "0"));
-    let is_whole = whole.parse::<i64>().is_ok_and(|it| it.to_string() == whole)
-        || (whole == "-0" && word.contains('.'));
+    let is_whole = number(whole).is_some() || (whole == "-0" && word.contains('.'));
     is_whole && !places.is_empty() && places.bytes().all(|it| it.is_ascii_digit())
 }
 

@@ -36,7 +36,8 @@ impl Written {
         Kept { cases, mut answer }: Kept,
     ) -> Result<Option<PathBuf>> {
         let input = description.write(&cases);
-        if self.reserved.contains(&hash(&input)) || !self.hashes.insert(hash(&input)) {
+        let hash = hash(&input);
+        if self.reserved.contains(&hash) || !self.hashes.insert(hash) {
             return Ok(None);
         }
         self.extent.measure(description, &description.measures(), &cases, true);

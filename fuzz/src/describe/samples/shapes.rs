@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Explained, Words};
-use crate::describe::guess::is_numeral;
+use crate::describe::guess::{is_numeral, number};
 use crate::puzzle::Components;
 
 /// More words on a line than this are a list, not fields.
@@ -48,10 +48,6 @@ pub(super) enum Guess {
     Jagged(Length, usize),
     /// Rows that each have one number fewer than the last, down to one, or else one more, up from one.
     Triangle(Length, bool),
-}
-
-pub(super) fn number(word: &str) -> Option<i64> {
-    word.parse().ok().filter(|number: &i64| number.to_string() == word)
 }
 
 impl Length {

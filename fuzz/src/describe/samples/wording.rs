@@ -1,8 +1,8 @@
 //! Writes a guessed layout as a description, with bounds that the samples suggest.
 
-use super::shapes::{Cells, Guess, Length, kinds, number};
+use super::shapes::{Cells, Guess, Length, kinds};
 use super::{Explained, Layout, Words};
-use crate::describe::guess::{self, is_numeral, quoted};
+use crate::describe::guess::{self, is_numeral, number, quoted};
 
 const MARK: &str = "  # guessed: correct the bounds";
 

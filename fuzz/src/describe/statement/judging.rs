@@ -1,6 +1,6 @@
 //! What a statement says of the programs and their output.
 
-use super::phrases::cues;
+use super::cues;
 use super::text::{GLUE, Page, sentences, shown};
 
 /// The lines on time and memory.

@@ -7,7 +7,7 @@ use regex_lite::{Captures, Regex};
 use super::compiled;
 use super::math::{Op, Term, claim};
 use super::phrases::{PARTS, PHRASES, SYNONYMS};
-use super::text::{GLUE, MARK, marked};
+use super::text::{GLUE, MARK, formulas, marked, unmarked};
 
 /// The most rewritings for one sentence, and for a whole statement.
 const STEPS_PER_SENTENCE: usize = 40;
@@ -83,15 +83,14 @@ impl<'a> Interpreter<'a> {
         }
         (self.steps, self.steps_for_sentence) =
             (self.steps.checked_sub(1)?, self.steps_for_sentence.checked_sub(1)?);
-        let mut phrases = PATTERNS
+        let phrases = PATTERNS
             .iter()
             .zip(PHRASES)
             .filter_map(|(pattern, it)| Some((pattern.captures(&text)?, it.1)));
         let halves = text
             .match_indices(" and ")
             .map(|(at, and)| [&text[..at], &text[at + and.len()..]].map(unmarked).to_vec());
-        let mut meanings =
-            phrases.by_ref().map(|(found, meaning)| filled(&found, meaning)).chain(halves);
+        let mut meanings = phrases.map(|(found, meaning)| filled(&found, meaning)).chain(halves);
         meanings.find_map(|sentences| {
             let mut claims =
                 sentences.iter().map(|it| self.meaning(it)).collect::<Option<Vec<_>>>()?;
@@ -120,22 +119,18 @@ fn is_claim(term: &Term) -> bool {
     }
 }
 
-fn unmarked(text: &str) -> String {
-    text.replace(MARK, &GLUE.to_string())
-}
-
 /// The sentences of a meaning, with what the phrase has caught.
 fn filled(found: &Captures, meaning: &[&str]) -> Vec<String> {
     let caught = |name: &str| found.name(name).map_or("", |it| it.as_str());
-    let formulas = |name: &str| Vec::from_iter(caught(name).split(MARK).skip(1).step_by(2));
-    let subjects = Vec::from_iter(formulas("each").into_iter().flat_map(subjects));
+
+    let subjects = Vec::from_iter(formulas(caught("each")).flat_map(subjects));
     let fill = |sentence: &str, subject: &str| {
         let text = regex!(r"\{([a-z]+)\}").replace_all(sentence, |it: &Captures| match &it[1] {
             "each" if subject.contains(',') && !subject.contains('{') || subject.contains('…') => {
                 format!("{GLUE}({subject}){GLUE}")
             }
             "each" => format!("{GLUE}{subject}{GLUE}"),
-            "list" => format!("{GLUE}{}{GLUE}", formulas("list").join(",")),
+            "list" => format!("{GLUE}{}{GLUE}", Vec::from_iter(formulas(caught("list"))).join(",")),
             "set" => set(caught("set")),
             name => unmarked(caught(name)),
         });

@@ -15,6 +15,7 @@ macro_rules! regex {
 }
 
 mod candidate;
+mod cues;
 mod facts;
 mod format;
 mod judging;

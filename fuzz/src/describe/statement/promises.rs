@@ -1,8 +1,8 @@
 //! Finds what a statement promises of the input outside its list of constraints.
 
+use super::cues;
 use super::facts::Direction;
 use super::format::may_promise;
-use super::phrases::cues;
 use super::text::{Page, marked, sentences};
 
 /// The sentences that guarantee something.

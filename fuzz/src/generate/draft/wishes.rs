@@ -39,7 +39,7 @@ impl Draft<'_> {
         let is_plain = self.style.size == SizeClass::Utmost;
         let child = graph.fields().iter().position(|it| self.description.is_distinct(it.field));
         let edges =
-            graphs::draw(graph, self.style.shape, (labels, count), (is_plain, child), self.dice);
+            graphs::draw(graph, self.style.shape, (labels, count), is_plain, child, self.dice);
         let ends = graph.fields().iter().enumerate();
         ends.map(|(end, access)| (access.field, edges.iter().map(|edge| edge[end]).collect()))
             .collect()

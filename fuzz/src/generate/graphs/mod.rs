@@ -60,7 +60,8 @@ pub(super) fn draw(
     graph: &Graph,
     shape: &GraphShape,
     (labels, edges): (RangeInclusive<Number>, usize),
-    (is_plain, child): (bool, Option<usize>),
+    is_plain: bool,
+    child: Option<usize>,
     dice: &mut Dice,
 ) -> Vec<Edge> {
     let (least, width) =

@@ -108,13 +108,8 @@ impl Facts {
         let whole = Op::If.of([Op::And.of(conditions.into_iter().cloned()), claim.clone()]);
         format.for_each_namesake(&whole).iter().try_for_each(|whole| {
             let read = |branch| indexed(&format.resolved(whole, branch)?, format);
-            let is_own = |it: &Promise| {
-                it.claim
-                    .all()
-                    .iter()
-                    .filter_map(|it| it.variable())
-                    .any(|it| format.variables[it].branch.is_some())
-            };
+            let is_own =
+                |it: &Promise| it.claim.variables().any(|it| format.variables[it].branch.is_some());
             let mut all = Vec::from_iter(
                 (1..=format.branches()).filter(is_meant).map(Some).filter_map(read).filter(is_own),
             );
@@ -234,10 +229,9 @@ fn inequalities(claim: &Term) -> Vec<Inequality> {
 
 /// Whether one side of an equation is a length, which the other gives.
 fn is_definition(sides: &[Term], format: &Format) -> bool {
-    let variables = |term: &Term| Vec::from_iter(term.all().into_iter().filter_map(Term::variable));
     let defines = |own: &Term, other: &Term| match own.split() {
         (Some(Op::Bars), [word]) => {
-            format.whole(word).is_some_and(|own| variables(other).iter().all(|&it| it < own))
+            format.whole(word).is_some_and(|own| other.variables().all(|it| it < own))
         }
         _ => false,
     };

@@ -4,9 +4,9 @@
 use super::Pattern;
 use super::blocks::{drawn_terms, kinds_in_prose};
 use super::folding::folded;
+use crate::describe::statement::cues;
 use crate::describe::statement::math::{Term, claim};
-use crate::describe::statement::phrases::cues;
-use crate::describe::statement::text::{GLUE, MARK, Page, marked, sentences};
+use crate::describe::statement::text::{GLUE, Page, formulas, marked, sentences, unmarked};
 
 /// The most layouts that are offered.
 const MAX_LAYOUTS: usize = 64;
@@ -104,8 +104,7 @@ impl Prose {
     /// A line may name its values only in their bounds, or not at all.
     fn new_names(&self, contents: &Contents, asides: &[String]) -> Vec<Term> {
         let is_new = |letter: &str| !self.letters.iter().any(|it| it == letter);
-        let formulas = contents.rest.split(MARK).skip(1).step_by(2).filter_map(drawn_terms);
-        let named = formulas.filter(|terms| {
+        let named = formulas(&contents.rest).filter_map(drawn_terms).filter(|terms| {
             terms.iter().all(|it| *it == Term::Dots || it.letter().is_some_and(is_new))
         });
         let mut terms = Vec::from_iter(named.flatten());
@@ -159,8 +158,7 @@ impl Prose {
             } else {
                 format!("{kind} string")
             };
-            self.promises
-                .push(format!("{subject} is a {kind}{}", more.replace(MARK, &GLUE.to_string())));
+            self.promises.push(format!("{subject} is a {kind}{}", unmarked(more)));
             return rest[..rest.len() - more.len()].into();
         }
         let order = regex!(cues::ORDER).captures(&rest).map(|it| it[1].to_owned());

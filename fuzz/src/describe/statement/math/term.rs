@@ -179,6 +179,11 @@ impl Term {
         if let Self::Variable(variable, _) = self { Some(*variable) } else { None }
     }
 
+    /// Those that it names anywhere.
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.all().into_iter().filter_map(Self::variable)
+    }
+
     /// The sequences whose indices it depends on, the outermost first.
     pub fn open_indices(&self) -> Vec<usize> {
         let mut all = Vec::from_iter(self.parts().iter().flat_map(Self::open_indices));

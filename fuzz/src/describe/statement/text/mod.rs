@@ -7,7 +7,7 @@ mod sections;
 mod sentences;
 
 pub use sections::{Page, Sample};
-pub use sentences::{MARK, bullets, marked, sentences};
+pub use sentences::{MARK, bullets, formulas, marked, sentences, unmarked};
 
 /// Stands for a blank within a formula, and at both ends of one that the source marks as such.
 pub const GLUE: char = '\u{2009}';

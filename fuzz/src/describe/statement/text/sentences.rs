@@ -73,3 +73,13 @@ pub fn marked(sentence: &str, names: &[&str]) -> String {
     }
     parts.join(" ")
 }
+
+/// Those of a marked sentence.
+pub fn formulas(marked: &str) -> impl Iterator<Item = &str> {
+    marked.split(MARK).skip(1).step_by(2)
+}
+
+/// Some of a marked sentence, fit to be part of another.
+pub fn unmarked(marked: &str) -> String {
+    marked.replace(MARK, &GLUE.to_string())
+}

@@ -1,5 +1,6 @@
 //! Writes a format and its facts as a description.
 
+mod folds;
 mod kinds;
 mod spelling;
 
@@ -51,12 +52,7 @@ pub fn body(
     let mut rules = BTreeMap::<Home, Vec<String>>::new();
     for promise in bounds.promises(direction)? {
         let (within, rule) = spelling.rule(&promise)?;
-        let branch = promise
-            .claim
-            .all()
-            .iter()
-            .filter_map(|it| format.variables[it.variable()?].branch)
-            .max();
+        let branch = promise.claim.variables().filter_map(|it| format.variables[it].branch).max();
         let known = rules
             .entry((within.last().copied(), branch.filter(|_| !within.is_empty())))
             .or_default();
