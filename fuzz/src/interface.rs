@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::builtin::{Extras, Method, Mutant};
-use crate::generate::boards::bytes;
-use crate::generate::{GeneralFamilies, Space};
+use crate::generate::boards::{BoardFamilies, bytes};
+use crate::generate::{GENERAL, Space};
 use crate::puzzle::{Case, Description, MAX_INPUT_BYTES};
 use crate::run::{Matching, UNKNOWN};
 
@@ -86,7 +86,7 @@ impl Puzzle {
         let boards = self.solver().and_then(|extras| extras.families);
         Space {
             description: self.built_in.as_ref().map_or(&self.description, |it| &it.1),
-            families: boards.map_or(&GeneralFamilies, |it| it),
+            strategies: boards.map_or(&GENERAL, BoardFamilies::strategies),
             is_narrowed: false,
             numbers_count_steps: boards.is_some(),
         }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{FIRST_LARGEST, Generator, Space};
+use super::lane::FIRST_LARGEST;
+use super::{Generator, Space};
 use crate::puzzle::{Case, Cases, Measure};
 
 /// How many of the largest cases there are to choose from.

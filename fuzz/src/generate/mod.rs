@@ -1,13 +1,17 @@
-//! Where inputs come from: families, mutation, enumeration and fuzz bytes.
+//! Where inputs come from: strategies, mutation, enumeration and fuzz bytes.
 //!
-//! A blind case is a pure function of a seed and an index. Nothing here knows a solver, since a
-//! broken one would steer away from its own bug.
+//! A blind case is a pure function of a seed, an index and the literals of the programs' sources.
+//! Nothing here knows a solver's answers, since a broken one would steer away from its own bug.
 
 pub mod boards;
 mod draft;
+mod enlarge;
 mod enumerate;
 mod graphs;
+mod history;
+mod lane;
 mod limits;
+mod literals;
 mod mutate;
 pub mod order;
 mod periodic;
@@ -18,18 +22,24 @@ mod reshape;
 mod scope;
 pub mod simplify;
 mod solve;
+mod strategy;
 mod supply;
 
 use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use draft::GeneralFamilies;
+pub use draft::GENERAL;
+pub use enlarge::enlarge;
 pub use enumerate::{Enumeration, MAX_CELLS, Values};
+pub use history::{Fingerprint, History};
+pub use lane::Lane;
 pub use limits::at_limits;
+pub use literals::Literals;
 pub use mutate::mutate;
 pub use pool::Pool;
 pub use scope::{Scope, SizeClass};
+pub use strategy::Strategies;
 pub use supply::{Entry, Shard, Supply};
 
 use crate::puzzle::{Case, Description};
@@ -37,6 +47,12 @@ use crate::puzzle::{Case, Description};
 /// The source of all randomness in a case.
 pub type Dice = rand_chacha::ChaCha8Rng;
 
+/// The strategy of a naive loop: small sizes, and every value as likely as the next.
+pub const UNIFORM: &str = "uniform";
+/// The strategy that uses the numbers and words of the programs' sources.
+const LITERALS: &str = "literals";
+/// The strategy that takes the case with the greatest answer to full size.
+pub const ENLARGED: &str = "enlarged";
 /// The strategy that changes samples and earlier cases.
 pub const MUTATION: &str = "mutation";
 /// The strategy that keeps the cases with rare answers, for mutation.
@@ -45,10 +61,6 @@ pub const STEERING: &str = "steering";
 pub const THRESHOLD: &str = "threshold";
 /// The family of the user's own generator.
 pub const GENERATOR: &str = "generator";
-
-/// The index of the first case of the largest size. It is the most extreme, since a slow subject may
-/// get no second.
-const FIRST_LARGEST: u64 = 40;
 
 /// No valid input could be found, for this reason.
 #[derive(Debug)]
@@ -80,7 +92,7 @@ pub struct Space<'a> {
     /// What they must keep.
     pub description: &'a Description,
     /// What makes them.
-    pub families: &'static dyn Families,
+    pub strategies: &'static Strategies,
     /// Whether families, stored files and enumerations go further than the description allows.
     pub is_narrowed: bool,
     /// Whether each free number counts the steps of a walk, so that values past twice the cells
@@ -95,30 +107,6 @@ impl Space<'_> {
     }
 }
 
-/// A puzzle's ways to make a case from nothing.
-pub trait Families: Sync {
-    /// The names that `--family` takes.
-    fn names(&self) -> Vec<&'static str>;
-
-    /// Those of them that make a difference for this description.
-    fn fitting_names(&self, _: &Description) -> Vec<&'static str> {
-        self.names()
-    }
-
-    /// Whether some cases are left to mutation and to the user's generator. If not, every case is a
-    /// function of the seed and its index.
-    fn are_steered(&self) -> bool;
-
-    /// The longest side to make, if the user wishes for this one or for none.
-    fn max_side(&self, description: &Description, wish: Option<usize>) -> Result<usize>;
-
-    /// The case at `index`.
-    fn case(&self, generator: &Generator, space: Space, index: u64) -> Result<Drawn>;
-
-    /// One of the largest cases.
-    fn largest(&self, generator: &Generator, space: Space, dice: &mut Dice) -> Result<Drawn>;
-}
-
 /// An endless sequence of one puzzle's cases.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Generator {
@@ -128,20 +116,11 @@ pub struct Generator {
     pub scope: Scope,
     /// How often a case is drawn before its rules count as impossible to meet.
     pub max_draws: usize,
+    /// What the programs' sources mention.
+    pub literals: Literals,
     family: Option<String>,
     without: Vec<String>,
     is_steered: bool,
-}
-
-/// What a case is made of. Under a time budget, each lane gets its share of the time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lane {
-    /// Drawn from nothing.
-    Blind(SizeClass),
-    /// A change to a sample or an earlier case.
-    Steered,
-    /// From the user's own generator.
-    Outside,
 }
 
 /// A case, and the family that made it.
@@ -150,16 +129,23 @@ pub type Drawn = (Case, &'static str);
 impl Generator {
     /// The default mix of all families.
     pub fn new(space: Space, seed: u64) -> Self {
-        let max_side = space.families.max_side(space.description, None).unwrap_or(usize::MAX);
-        let (scope, is_steered) = (Scope { max_side, ..Scope::ANY }, space.families.are_steered());
-        Self { seed, scope, max_draws: 2000, family: None, without: Vec::new(), is_steered }
+        let max_side = space.strategies.max_side(space.description, None).unwrap_or(usize::MAX);
+        Self {
+            seed,
+            scope: Scope { max_side, ..Scope::ANY },
+            max_draws: 2000,
+            literals: Literals::default(),
+            family: None,
+            without: Vec::new(),
+            is_steered: space.strategies.are_steered,
+        }
     }
 
     /// Uses only the family of this name.
     pub fn only(self, space: Space, name: &str) -> Result<Self> {
-        let fitting = || space.families.fitting_names(space.description).join(", ");
+        let fitting = || space.strategies.fitting_names(space.description).join(", ");
         ensure!(
-            space.families.names().contains(&name),
+            space.strategies.names().contains(&name),
             "there is no family {name:?}; it has {}",
             fitting()
         );
@@ -169,12 +155,12 @@ impl Generator {
     /// Leaves out the family or strategy of this name.
     pub fn without(mut self, space: Space, name: &str) -> Result<Self> {
         let optional = |mut names: Vec<&'static str>| {
-            names.extend([STEERING, THRESHOLD].into_iter().filter(|_| self.is_steered));
-            names.retain(|&name| name != "uniform");
+            names.extend([STEERING, THRESHOLD, ENLARGED].into_iter().filter(|_| self.is_steered));
+            names.retain(|&name| name != UNIFORM);
             names
         };
-        if !optional(space.families.names()).contains(&name) {
-            let fitting = optional(space.families.fitting_names(space.description));
+        if !optional(space.strategies.names()).contains(&name) {
+            let fitting = optional(space.strategies.fitting_names(space.description));
             bail!("there is no strategy {name:?} to leave out; it has {}", fitting.join(", "));
         }
         self.without.push(name.into());
@@ -186,25 +172,19 @@ impl Generator {
         !matches!(self.family.as_deref(), Some(MUTATION | GENERATOR))
     }
 
-    /// Whether a family or strategy is in use.
-    pub fn uses(&self, name: &str) -> bool {
-        !self.without.iter().any(|it| it == name)
+    /// Whether no one family was asked for.
+    pub fn is_mixed(&self) -> bool {
+        self.family.is_none()
     }
 
-    /// The family that was asked for if it is among these, or else one of those in use, by weight.
-    /// One of them is `uniform`.
-    fn choose<T>(
-        &self,
-        all: &'static [T],
-        name_and_weight: impl Fn(&T) -> (&'static str, u32),
-        dice: &mut Dice,
-    ) -> &'static T {
-        let only = all.iter().find(|it| self.family.as_deref() == Some(name_and_weight(it).0));
-        let weight =
-            |it: &T| Some(name_and_weight(it)).filter(|it| self.uses(it.0)).map_or(0, |it| it.1);
-        only.unwrap_or_else(|| {
-            all.choose_weighted(dice, weight).expect("`uniform` is always in use")
-        })
+    /// The strategy that was asked for, if that draws its cases from nothing.
+    fn only_drawn(&self) -> Option<&str> {
+        self.family.as_deref().filter(|_| self.is_drawn())
+    }
+
+    /// Whether a family or strategy is in use.
+    pub fn uses(&self, name: &str) -> bool {
+        !self.without.iter().any(|it| it == name) && (name != LITERALS || !self.literals.is_empty())
     }
 
     /// The ChaCha stream of the case at `index`.
@@ -214,57 +194,30 @@ impl Generator {
         dice
     }
 
-    /// The lanes that have cases.
-    pub fn lanes(&self, has_generator: bool) -> Vec<Lane> {
-        let mut lanes = Vec::new();
-        for lane in (0..2000).map(|index| self.lane(index, has_generator)) {
-            if !lanes.contains(&lane) {
-                lanes.push(lane);
-            }
-        }
-        lanes
-    }
-
-    /// The run begins small and plain, so that easy bugs fall at once, and soon tries each size.
-    pub fn lane(&self, index: u64, has_generator: bool) -> Lane {
-        if !self.is_steered {
-            return Lane::Blind(SizeClass::Small);
-        }
-        let [kind, size, ..] = xxhash_rust::xxh3::xxh3_64(&index.to_le_bytes()).to_le_bytes();
-        let size = match (index, size) {
-            (..8, _) => SizeClass::Tiny,
-            (16, _) => SizeClass::Medium,
-            (24, _) => SizeClass::Large,
-            (FIRST_LARGEST, _) => SizeClass::Largest,
-            (_, ..100) => SizeClass::Tiny,
-            (_, 100..222) => SizeClass::Small,
-            (_, 222..246) => SizeClass::Medium,
-            (_, 246..252) if index > 24 => SizeClass::Large,
-            _ if index > FIRST_LARGEST => SizeClass::Largest,
-            _ => SizeClass::Small,
-        };
-        let is_free = index >= 4 && size <= SizeClass::Small;
-        match (self.family.as_deref(), kind) {
-            (Some(MUTATION), _) => Lane::Steered,
-            (Some(GENERATOR), _) => Lane::Outside,
-            (None, ..120) if is_free && self.uses(MUTATION) => Lane::Steered,
-            (None, 200..) if is_free && has_generator && self.uses(GENERATOR) => Lane::Outside,
-            _ => Lane::Blind(size),
-        }
-    }
-
     /// The blind case at `index`.
     pub fn case(&self, space: Space, index: u64) -> Result<Drawn> {
-        space.families.case(self, space, index)
+        self.case_with(space, index, &mut self.dice(index))
+    }
+
+    /// Another case of its kind.
+    pub fn case_with(&self, space: Space, index: u64, dice: &mut Dice) -> Result<Drawn> {
+        self.draw(space, (space.strategies.aim)(self, index), dice)
     }
 
     /// One of the largest cases, of any family.
     pub fn largest(&self, space: Space, dice: &mut Dice) -> Result<Drawn> {
-        space.families.largest(self, space, dice)
+        let mut one = || self.draft(space, SizeClass::Largest, dice);
+        // Some sizes are put at their least, which is large only under a product bound.
+        Ok(std::cmp::max_by_key(one()?, one()?, |drawn| drawn.0.cells()))
     }
 
-    /// A case of about this size, by the description alone.
+    /// A case of about this size.
     pub fn draft(&self, space: Space, size: SizeClass, dice: &mut Dice) -> Result<Drawn> {
-        draft::draw(self, space.description, size, dice)
+        self.draw(space, size.into(), dice)
+    }
+
+    /// A small case as a naive loop would draw it.
+    pub fn uniform(&self, space: Space, dice: &mut Dice) -> Result<Drawn> {
+        self.draw(space, lane::NAIVE, dice)
     }
 }

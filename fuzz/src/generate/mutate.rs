@@ -81,7 +81,7 @@ fn change(
         }
         Mutation::Splice(slot) => splice(&mut case, slot, donor, dice),
         Mutation::Rename(slot) => rename(description, &mut case, slot, dice)?,
-        Mutation::Shift(slot) => shift(case.table_mut(slot), donor, dice),
+        Mutation::Shift(slot) => shift(case.table_mut(slot), dice),
         Mutation::Rearrange(slot) => rearrange(case.table_mut(slot), dice),
         Mutation::Cell(slot) => {
             let cell = dice.random_range(0..case.table(slot).cells());
@@ -115,20 +115,9 @@ fn resize(description: &Description, case: &Case, axis: Axis, dice: &mut Dice) -
     )
 }
 
-/// Adds a constant to all numbers, or to all from some row or column on. A step between neighbours
-/// makes a good one, since it may be the period of a pattern.
-fn shift(table: &mut Table, donor: &Case, dice: &mut Dice) {
-    let source = donor
-        .tables()
-        .map(|it| it.1)
-        .find(|it| !it.has_symbols() && it.cells() > 1 && dice.random())
-        .unwrap_or(table);
-    let cell = dice.random_range(0..source.cells());
-    let next = (cell + if dice.random() { 1 } else { source.shape().1 }) % source.cells();
-    let step = match source.get(next).saturating_sub(source.get(cell)) {
-        step if step != 0 && dice.random() => step,
-        _ => dice.random_range(1..=8) * if dice.random() { 1 } else { -1 },
-    };
+/// Adds a small constant to all numbers, or to all from some row or column on.
+fn shift(table: &mut Table, dice: &mut Dice) {
+    let step = dice.random_range(1..=8) * if dice.random() { 1 } else { -1 };
     let (rows, columns) = table.shape();
     let (top, left) = match dice.random_range(0..4) {
         ..2 => (0, 0),
@@ -240,8 +229,8 @@ pub(super) fn rearrange(table: &mut Table, dice: &mut Dice) {
         let one = dice.random_range(0..order.len());
         (one, (one + dice.random_range(1..order.len().max(2))) % order.len())
     };
-    match dice.random_range(0..17) {
-        0 | 1 | 13.. => order.swap(one, other),
+    match dice.random_range(0..16) {
+        0 | 1 | 12.. => order.swap(one, other),
         2 => order[one] = other,
         3 => order.reverse(),
         4 => order.shuffle(dice),
@@ -253,14 +242,6 @@ pub(super) fn rearrange(table: &mut Table, dice: &mut Dice) {
         }),
         8 if shape.0 == shape.1 => return *table = table.turned(dice.random_range(4..8)),
         8 | 9 => return paste(table, &table.clone(), dice),
-        10 => {
-            // The items move on in reading order, as they would for a program that forgets the edge.
-            let (steps, cells) = (dice.random_range(1..=shape.1), table.cells());
-            let from = |row, column| (row * shape.1 + column + steps) % cells;
-            return *table = table.rearranged(shape, |row, column| {
-                (from(row, column) / shape.1, from(row, column) % shape.1)
-            });
-        }
         _ => {
             return table
                 .swap(dice.random_range(0..table.cells()), dice.random_range(0..table.cells()));

@@ -41,7 +41,9 @@ impl Pool {
     /// Takes a valid case, and the reference's answer to it, which is empty if there is none.
     pub fn learn(&mut self, case: Case, answer: &str) {
         let (case, key) = (Arc::new(case), class_of(answer));
-        if let Ok(number) = answer.trim().parse::<f64>() {
+        let numbers =
+            answer.split_ascii_whitespace().take(64).filter_map(|it| it.parse::<f64>().ok());
+        if let Some(number) = numbers.filter(|it| it.is_finite()).reduce(f64::max) {
             for (record, height) in self.records.iter_mut().zip([-number, number]) {
                 if record.as_ref().is_none_or(|record| height > record.0) {
                     *record = Some((height, case.clone()));
@@ -63,6 +65,12 @@ impl Pool {
     pub fn is_dull(&self) -> bool {
         let seen = self.classes.values().map(|class| class.seen);
         4 * seen.clone().max().unwrap_or(0) > 3 * seen.sum::<usize>().max(20)
+    }
+
+    /// The case whose answer is furthest from zero.
+    pub fn greatest(&self) -> Option<&Case> {
+        let records = self.records.iter().flatten();
+        records.max_by(|a, b| a.0.total_cmp(&b.0)).map(|record| record.1.as_ref())
     }
 
     /// A case to mutate. The rarer its answer, the likelier it is.

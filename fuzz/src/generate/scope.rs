@@ -34,7 +34,7 @@ impl Scope {
 }
 
 /// About how large to make a case. The description has the last word.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SizeClass {
     /// Sides of up to 4.
     Tiny,

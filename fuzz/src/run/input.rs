@@ -196,7 +196,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
             ledger.oracle_cases += expected.proven[0];
             ledger.certificate_cases += expected.proven[1];
         }
-        let steers = programs.space.families.are_steered()
+        let steers = programs.space.strategies.are_steered
             && !matches!(self.group.origins[0], Origin::Enumerated);
         let mut answers = vec![String::new(); if steers { cases.len() } else { 0 }];
         if let Some(truth) = trial.truth() {

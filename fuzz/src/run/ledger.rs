@@ -36,6 +36,8 @@ pub struct Ledger {
     pub alone_cases: u64,
     /// Cases left out for being outside the statement's limits.
     pub skipped: u64,
+    /// Cases that gave way to new ones, since the programs had had them.
+    pub spared: u64,
     /// Inputs that the validator saw.
     pub screened: u64,
     /// Those that it turned down.
@@ -160,6 +162,7 @@ impl Ledger {
         self.certificate_cases += other.certificate_cases;
         self.alone_cases += other.alone_cases;
         self.skipped += other.skipped;
+        self.spared += other.spared;
         self.screened += other.screened;
         self.refused += other.refused;
         other

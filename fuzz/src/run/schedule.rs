@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use super::plan::Origin;
 use super::{Ledger, Plan};
-use crate::generate::{Generator, Lane, Pool, STEERING, SizeClass, Space, Supply};
+use crate::generate::{
+    Fingerprint, Generator, History, Lane, Pool, STEERING, SizeClass, Space, Supply,
+};
 use crate::puzzle::Case;
 
 /// The most cases of a generator that make one batch.
@@ -31,6 +34,8 @@ pub(super) struct Batch {
     pub most_together: usize,
     /// The cases that mutation may start from.
     pub pool: Pool,
+    /// The cases that earlier batches have drawn.
+    pub history: Arc<RwLock<History>>,
     /// If a lone case needs longer than this, it is postponed.
     pub first_limit: Option<Duration>,
     /// In place of any items: an input that was postponed, and now gets the whole limit.
@@ -44,6 +49,8 @@ pub(super) struct Batch {
 pub(super) struct Feedback {
     /// Small cases with the reference's answers, to steer by.
     pub answered: Vec<(Case, String)>,
+    /// The cases that it has drawn, if the programs are spared those that they have had.
+    pub drawn: Vec<Fingerprint>,
     /// The fewest cases that were too slow together, though fine apart.
     pub too_many: Option<usize>,
     /// Inputs that needed more than the first limit.
@@ -64,8 +71,9 @@ pub(super) struct Schedule<'a> {
     first_limit: Option<Duration>,
     postponed: Vec<(Case, Origin)>,
     pool: Pool,
-    /// What the pool has yet to learn, by batch.
-    answered: BTreeMap<u64, Vec<(Case, String)>>,
+    history: Arc<RwLock<History>>,
+    /// What those two have yet to learn, by batch.
+    lessons: BTreeMap<u64, Feedback>,
 }
 
 struct Account {
@@ -84,19 +92,20 @@ impl Account {
     /// cases wait, since an easy bug should fall before one of them can take seconds.
     fn share(&self, is_dull: bool) -> (f64, f64) {
         let (share, opens) = match self.lane {
-            Lane::Steered => (if is_dull { 110.0 } else { 38.0 }, 0.0),
-            Lane::Outside => (25.0, 0.0),
+            Lane::Steered => (if is_dull { 80.0 } else { 32.0 }, 0.0),
+            Lane::Outside | Lane::Uniform => (28.0, 0.0),
             Lane::Blind(SizeClass::Tiny) => (13.0, 0.0),
-            Lane::Blind(SizeClass::Small) => (22.0, 0.0),
+            Lane::Blind(SizeClass::Small) => (24.0, 0.0),
             Lane::Blind(SizeClass::Medium) => (9.0, 0.02),
-            Lane::Blind(SizeClass::Large) => (6.0, 0.15),
-            Lane::Blind(_) => (12.0, 0.35),
+            Lane::Blind(SizeClass::Large) => (6.0, 0.12),
+            Lane::Blind(_) => (12.0, 0.2),
+            Lane::Enlarged => (6.0, 0.25),
         };
         (if self.is_answered != Some(false) { share } else { share / 3.0 }, opens)
     }
 
     fn is_at_least(&self, least: SizeClass) -> bool {
-        matches!(self.lane, Lane::Blind(size) if size >= least)
+        self.lane.size() >= least
     }
 }
 
@@ -104,7 +113,7 @@ impl<'a> Schedule<'a> {
     /// `limit` is the subject's.
     pub fn new(plan: &'a Plan, space: Space, has_generator: bool, limit: Duration) -> Self {
         let (steered, pool) = match &plan.supply {
-            Supply::Generated { generator, samples, .. } if space.families.are_steered() => {
+            Supply::Generated { generator, samples, .. } if space.strategies.are_steered => {
                 (Some(generator), Pool::new(samples))
             }
             _ => (None, Pool::default()),
@@ -126,7 +135,8 @@ impl<'a> Schedule<'a> {
             first_limit,
             postponed: Vec::new(),
             pool,
-            answered: BTreeMap::new(),
+            history: Arc::default(),
+            lessons: BTreeMap::new(),
         }
     }
 
@@ -153,6 +163,7 @@ impl<'a> Schedule<'a> {
                 number: self.batches,
                 most_together: self.most_together,
                 pool: self.pool.clone(),
+                history: self.history.clone(),
                 ..batch?
             };
             self.batches += 1;
@@ -227,7 +238,13 @@ impl<'a> Schedule<'a> {
     }
 
     /// Books what a batch really took, and what came of it.
-    pub fn settle(&mut self, batch: &Batch, ledger: &Ledger, time: Duration, feedback: Feedback) {
+    pub fn settle(
+        &mut self,
+        batch: &Batch,
+        ledger: &Ledger,
+        time: Duration,
+        mut feedback: Feedback,
+    ) {
         if let Some((place, booked)) = batch.booking {
             let account = &mut self.accounts[place];
             account.spent = (account.spent + time).saturating_sub(booked);
@@ -236,20 +253,24 @@ impl<'a> Schedule<'a> {
         // Two cases still show state that is carried from one to the next.
         self.most_together =
             self.most_together.min(feedback.too_many.map_or(usize::MAX, |it| (it / 2).max(2)));
-        self.postponed.extend(feedback.postponed);
+        self.postponed.append(&mut feedback.postponed);
         if self.steered.is_some() {
-            self.answered.insert(batch.number, feedback.answered);
+            self.lessons.insert(batch.number, feedback);
         }
-        if !self.accounts.is_empty() && self.answered.len() >= ROUND / 2 {
+        if !self.accounts.is_empty() {
             self.learn();
         }
     }
 
-    /// Lets later batches steer by the answers so far.
+    /// Lets later batches steer by the cases and answers so far.
     pub fn learn(&mut self) {
         let heeds_answers = self.steered.is_some_and(|generator| generator.uses(STEERING));
-        for (case, answer) in std::mem::take(&mut self.answered).into_values().flatten() {
-            self.pool.learn(case, if heeds_answers { &answer } else { "" });
+        let mut history = self.history.write().expect("no panic while it is held");
+        for Feedback { answered, drawn, .. } in std::mem::take(&mut self.lessons).into_values() {
+            drawn.into_iter().for_each(|case| history.add(case));
+            for (case, answer) in answered {
+                self.pool.learn(case, if heeds_answers { &answer } else { "" });
+            }
         }
     }
 }

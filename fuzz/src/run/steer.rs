@@ -13,11 +13,20 @@ use super::{
     Culprit, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Response, Trial,
     TrialOptions,
 };
-use crate::generate::{self, Dice, Drawn, Generator, Lane, NoInput, Pool, SizeClass, Space};
+use crate::generate::{
+    self, Dice, Drawn, Fingerprint, Generator, Lane, NoInput, Pool, SizeClass, Space,
+};
 use crate::puzzle::{Case, Number, Role};
 
 /// How many inputs in a row the validator may refuse.
 const MAX_REFUSALS: usize = 2000;
+
+/// How often a case that the programs have had is drawn again: first in its own lane, then by a walk
+/// through the domain, and then uniformly.
+const REDRAWS: usize = 8;
+
+/// Marks the stream of a case that is drawn again.
+const REDRAWN: u64 = 1 << 62;
 
 /// A threshold is not worth waiting for a slow reference.
 const PROBE_TIME: Duration = Duration::from_millis(200);
@@ -37,10 +46,12 @@ impl<'a> Steering<'a> {
     /// A case that the validator accepts. There is none if that fails, or the time runs out.
     pub fn draw(&mut self, run: &mut BatchRun, index: u64) -> Result<Option<(Case, Origin)>> {
         let (space, lane) = (run.programs.space, self.generator.lane(index, false));
-        let (mut case, mut family) = match lane {
+        let drawn = match lane {
             Lane::Steered => self.steered(run, index)?,
+            Lane::Enlarged => self.enlarged(space, index)?,
             _ => self.generator.case(space, index)?,
         };
+        let (mut case, mut family) = self.unseen(run, index, drawn)?;
         if run.programs.validator.is_none() {
             return Ok(Some((case, screened(index, family))));
         }
@@ -72,6 +83,55 @@ impl<'a> Steering<'a> {
                 "the validator refused {MAX_REFUSALS} inputs in a row. Give samples to start from, or state more of its promises as rules.\n{why}"
             )
         ))
+    }
+
+    /// The case that was drawn or, if the programs have had that, another. Where a process takes many
+    /// cases, a repeat costs less than looking for one.
+    fn unseen(&self, run: &mut BatchRun, index: u64, mut drawn: Drawn) -> Result<Drawn> {
+        let (space, generator, batch) = (run.programs.space, self.generator, run.batch);
+        if !space.strategies.are_steered || run.programs.takes_many() {
+            return Ok(drawn);
+        }
+        let history = batch.history.read().expect("no panic while it is held");
+        let is_new = |case: &Case| {
+            let case = Fingerprint::from(case);
+            !history.has(case) && !run.feedback.drawn.contains(&case)
+        };
+        if !is_new(&drawn.0) && !history.is_exhausted() {
+            let dice = &mut generator.dice(index ^ REDRAWN);
+            let lane = generator.lane(index, false);
+            let mut other = None;
+            for redraw in 0..REDRAWS {
+                let redrawn = match lane {
+                    _ if redraw == REDRAWS / 2 && generator.is_mixed() => {
+                        let mut walk = history.walk(space.description, dice);
+                        let fits = |it: &Case| generator.scope.admits(space.description, it);
+                        walk.find(|it| is_new(it) && fits(it)).map(|it| (it, generate::UNIFORM))
+                    }
+                    _ if redraw > REDRAWS / 2 => generator.uniform(space, dice).ok(),
+                    Lane::Steered => self.mutant(space, dice).ok(),
+                    _ => generator.case_with(space, index, dice).ok(),
+                };
+                other = redrawn.filter(|it| is_new(&it.0));
+                if other.is_some() {
+                    break;
+                }
+            }
+            run.findings.ledger.spared += u64::from(other.is_some());
+            drawn = other.unwrap_or(drawn);
+        }
+        run.feedback.drawn.push(Fingerprint::from(&drawn.0));
+        Ok(drawn)
+    }
+
+    fn enlarged(&self, space: Space, index: u64) -> Result<Drawn> {
+        let (scope, dice) = (self.generator.scope, &mut self.generator.dice(index));
+        match self.pool.greatest() {
+            Some(case) => {
+                Ok((generate::enlarge(space.description, scope, case, dice), generate::ENLARGED))
+            }
+            None => self.generator.draft(space, SizeClass::Largest, dice),
+        }
     }
 
     fn steered(&mut self, run: &mut BatchRun, index: u64) -> Result<Drawn> {

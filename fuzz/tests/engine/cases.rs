@@ -65,7 +65,7 @@ fn every_family_keeps_to_every_scope() {
     for puzzle in puzzles() {
         for (min_side, max_side, max_cells, is_outside) in scopes {
             let space = if is_outside { puzzle.legal() } else { puzzle.tolerated() };
-            for family in space.families.names() {
+            for family in space.strategies.names() {
                 let mut generator = Generator::new(space, 3).only(space, family).unwrap();
                 generator.scope = Scope { min_side, max_side, max_cells };
                 let cases = cases(space, &generator, 150);

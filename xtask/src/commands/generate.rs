@@ -69,7 +69,7 @@ impl Gen {
         if self.drawing.seed.is_none() {
             console::note(&format!("seed {seed}"));
         }
-        if !puzzle.legal().families.are_steered() && self.out.is_none() {
+        if !puzzle.legal().strategies.are_steered && self.out.is_none() {
             return self.stream(puzzle, seed).map(|()| Exit::Passed);
         }
         options::use_threads(self.jobs)?;

@@ -18,7 +18,7 @@ impl List {
         let mut out = io::stdout().lock();
         for puzzle in catalog.select(self.puzzle.as_deref())? {
             let name = printable(&puzzle.name);
-            for family in puzzle.tolerated().families.fitting_names(&puzzle.description) {
+            for family in puzzle.tolerated().strategies.fitting_names(&puzzle.description) {
                 writeln!(out, "{name} --family {family}")?;
             }
             for mutant in puzzle.mutants() {

@@ -37,7 +37,7 @@ impl GeneratorOptions {
         let has_it = |puzzle: &&Puzzle| {
             self.family
                 .as_deref()
-                .is_some_and(|it| puzzle.tolerated().families.names().contains(&it))
+                .is_some_and(|it| puzzle.tolerated().strategies.names().contains(&it))
         };
         if puzzles.iter().any(has_it) {
             puzzles.retain(has_it);
@@ -49,7 +49,7 @@ impl GeneratorOptions {
         let mut generator = Generator::new(space, seed);
         let scope = &mut generator.scope;
         scope.min_side = self.min_side.unwrap_or(0);
-        scope.max_side = space.families.max_side(space.description, self.max_side)?;
+        scope.max_side = space.strategies.max_side(space.description, self.max_side)?;
         ensure!(
             scope.min_side <= scope.max_side,
             "--min-side {} is more than the longest side, {}",

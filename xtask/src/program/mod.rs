@@ -18,7 +18,7 @@ mod usage;
 pub mod worker;
 mod workspace;
 
-pub use build::{BuildOptions, build, is_source};
+pub use build::{BuildOptions, build, is_source, uncommented};
 pub use executable::{Convention, Executable};
 pub use launch::{Launch, Server, split_command};
 pub use process::{Finished, Limits, run_tool};

@@ -39,11 +39,12 @@ impl Roles {
     /// So many cases, or as many as the time allows.
     pub fn generated(
         &self,
-        generator: Generator,
+        mut generator: Generator,
         samples: &[Entry],
         cases: Option<u64>,
         time: Option<Duration>,
     ) -> Plan {
+        generator.literals = self.literals();
         let description = self.programs().space.description;
         let samples =
             samples.iter().flat_map(|it| &it.cases).filter(|it| description.check_case(it).is_ok());

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use gridcheck_fuzz::Puzzle;
 use gridcheck_fuzz::builtin::Oracle;
+use gridcheck_fuzz::generate::Literals;
 use gridcheck_fuzz::run::{Alone, Culprit, Program, Programs, Starter};
 use rayon::prelude::*;
 
@@ -112,6 +113,17 @@ impl Roles {
                 puzzle.matching(),
             )
         }
+    }
+
+    /// What the sources of the subject and the reference mention.
+    pub fn literals(&self) -> Literals {
+        let given = &self.options.helpers;
+        let described = || beside(self.puzzle, &self.puzzle.description.setup.reference);
+        let reference = given.reference.clone().or_else(described);
+        let reference = reference.filter(|_| given.reference_cmd.is_none());
+        Literals::of(
+            self.options.source.iter().chain(&reference).filter_map(|it| program::uncommented(it)),
+        )
     }
 
     /// Why programs have gone cold since this was last asked.

@@ -63,6 +63,7 @@ pub static FAMILIES: BoardFamilies = BoardFamilies {
     limit: Some(timing::draw_limit),
     case,
     board,
+    strategies: std::sync::OnceLock::new(),
 };
 
 const TOLERATED: &str = r##"

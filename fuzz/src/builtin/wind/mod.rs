@@ -52,6 +52,7 @@ pub static FAMILIES: BoardFamilies = BoardFamilies {
     limit: None,
     case,
     board: |case| Board { grid: grid(case).clone(), limit: 0 },
+    strategies: std::sync::OnceLock::new(),
 };
 
 const TOLERATED: &str = r#"

@@ -10,21 +10,22 @@ mod shape;
 mod sketch;
 mod terrain;
 
-use anyhow::{Result, bail, ensure};
+use std::sync::OnceLock;
+
 use rand::prelude::*;
 
 pub use legend::Legend;
 pub use sketch::Sketch;
 pub use terrain::Terrain;
 
-use super::{Dice, Drawn, Families, Generator, NoInput, Scope, Space};
-use crate::puzzle::{Case, Description, Grid};
-
-/// How often a family may miss the scope before we give up.
-const MAX_DRAWS: usize = 10_000;
+use super::strategy::{Aim, Strategy};
+use super::{Dice, Generator, Scope, SizeClass, Strategies};
+use crate::puzzle::{Case, Grid};
 
 /// A batch of larger grids would break the bound on a run's memory.
 const MAX_SIDE: usize = 200;
+
+const VAST: &str = "vast";
 
 /// How many cases open the default mix.
 const OPENING: u64 = 64;
@@ -52,6 +53,8 @@ pub struct BoardFamilies {
     pub case: fn(Board) -> Case,
     /// The way back.
     pub board: fn(&Case) -> Board,
+    /// They are made when they are first needed.
+    pub(crate) strategies: OnceLock<Strategies>,
 }
 
 /// A named generator.
@@ -91,69 +94,37 @@ impl Family {
     }
 }
 
-impl Families for BoardFamilies {
-    fn names(&self) -> Vec<&'static str> {
-        self.families.iter().map(|family| family.name).collect()
-    }
-
-    fn are_steered(&self) -> bool {
-        false
-    }
-
-    fn max_side(&self, description: &Description, wish: Option<usize>) -> Result<usize> {
-        let side = wish.unwrap_or(self.legend.statement_side);
-        ensure!((2..=MAX_SIDE).contains(&side), "--max-side {side} is not in 2..={MAX_SIDE}");
-        let sizes = description.fields.iter().filter(|field| field.is_size());
-        Ok(sizes
-            .filter_map(|field| field.extremes)
-            .fold(side, |side, ends| side.min(ends.1 as usize)))
-    }
-
-    fn largest(&self, generator: &Generator, space: Space, dice: &mut Dice) -> Result<Drawn> {
-        let scope = Scope { min_side: generator.scope.max_side, ..generator.scope };
-        self.case(&Generator { scope, ..generator.clone() }, space, dice.random::<u64>() | 1 << 32)
-    }
-
-    fn case(&self, generator: &Generator, space: Space, index: u64) -> Result<Drawn> {
-        let dice = &mut generator.dice(index);
-        let (family, scope) = self.choose(generator, index, dice);
-        for _ in 0..MAX_DRAWS {
-            let case = (self.case)(self.build(family.recipe, dice, scope));
-            if scope.admits(space.description, &case) && space.admits(&case) {
-                return Ok((case, family.name));
-            }
-        }
-        let Scope { min_side, max_side, .. } = scope;
-        bail!(NoInput::new(
-            space.description,
-            format!(
-                "the family {} makes no case with sides of {min_side} to {max_side}",
-                family.name
-            )
-        ))
+/// The mix starts small, so that a slow subject meets its first failure early. Yet every fourth of
+/// those cases is as large as can be, so that a short run reaches that too.
+fn aim(generator: &Generator, index: u64) -> Aim {
+    let any = Aim::from(SizeClass::Small);
+    match index {
+        _ if index >= OPENING || generator.family.is_some() => any,
+        _ if index % 4 == 3 && generator.uses(VAST) => Aim { strategy: Some(VAST), ..any },
+        _ => Aim { max_side: 3 + index as usize / 12, ..any },
     }
 }
 
 impl BoardFamilies {
-    /// The mix starts small, so that a slow subject meets its first failure early. Yet every fourth
-    /// of those cases is as large as can be, so that a short run reaches that too.
-    fn choose(&self, generator: &Generator, index: u64, dice: &mut Dice) -> (&Family, Scope) {
-        let is_vast =
-            |family: &&Family| matches!(family.recipe, Recipe::Vast) && generator.uses(family.name);
-        let forced = match &generator.family {
-            Some(only) => self.families.iter().find(|family| family.name == only),
-            None => {
-                self.families.iter().find(is_vast).filter(|_| index < OPENING && index % 4 == 3)
-            }
+    /// Each family as a strategy.
+    pub fn strategies(&'static self) -> &'static Strategies {
+        let strategy = |&Family { name, weight, recipe }| Strategy {
+            name,
+            weight: Box::new(move |_| Some(weight)),
+            draw: Box::new(move |attempt, dice| {
+                let mut scope = attempt.scope;
+                if attempt.size >= SizeClass::Largest {
+                    scope.min_side = scope.max_side;
+                }
+                Ok((self.case)(self.build(recipe, dice, scope)))
+            }),
         };
-        if let Some(family) = forced {
-            return (family, generator.scope);
-        }
-        let weight = |family: &Family| family.weight * u32::from(generator.uses(family.name));
-        let family =
-            self.families.choose_weighted(dice, weight).expect("`uniform` is always in use");
-        let side = if index < OPENING { 3 + index as usize / 12 } else { usize::MAX };
-        (family, generator.scope.within(side))
+        self.strategies.get_or_init(|| Strategies {
+            all: self.families.iter().map(strategy).collect(),
+            aim,
+            sides: Some((self.legend.statement_side, MAX_SIDE)),
+            are_steered: false,
+        })
     }
 
     fn build(&self, recipe: Recipe, dice: &mut Dice, scope: Scope) -> Board {

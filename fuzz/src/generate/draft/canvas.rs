@@ -13,11 +13,28 @@ pub(super) struct Canvas<'a> {
     /// The symbols to fill with, or none for a table of numbers.
     pub symbols: Vec<u8>,
     pub range: RangeInclusive<Number>,
-    /// The part of the range that this case favours.
-    pub window: RangeInclusive<Number>,
+    pub favoured: Favoured,
     pub dice: &'a mut Dice,
     /// Good cells for pieces, best last.
     pub spots: Vec<usize>,
+}
+
+/// The values that a case favours.
+#[derive(Clone)]
+pub(super) struct Favoured {
+    /// A part of the range.
+    pub window: RangeInclusive<i64>,
+    /// If there are any, most values are among these.
+    pub notable: Vec<i64>,
+}
+
+impl Favoured {
+    pub fn draw(&self, dice: &mut Dice) -> i64 {
+        match self.notable.choose(dice) {
+            Some(&notable) if dice.random_ratio(4, 5) => notable,
+            _ => dice.random_range(self.window.clone()),
+        }
+    }
 }
 
 impl Canvas<'_> {
@@ -27,7 +44,7 @@ impl Canvas<'_> {
 
     /// A value out of range is moved to its nearer end.
     pub fn paint(&mut self, mut value: impl FnMut(&mut Dice, usize, usize) -> i64) -> Table {
-        let (least, greatest) = (*self.range.start() as i64, *self.range.end() as i64);
+        let (least, greatest) = self.values().into_inner();
         let mut value = |row, column| value(self.dice, row, column).clamp(least, greatest);
         match &self.symbols[..] {
             [] => Table::Numbers(Grid::from_fn(self.shape, value)),
@@ -37,12 +54,12 @@ impl Canvas<'_> {
         }
     }
 
-    pub fn favoured(&self) -> RangeInclusive<i64> {
-        *self.window.start() as i64..=*self.window.end() as i64
+    pub fn values(&self) -> RangeInclusive<i64> {
+        *self.range.start() as i64..=*self.range.end() as i64
     }
 
     pub fn any_value(&mut self) -> i64 {
-        self.dice.random_range(self.favoured())
+        self.favoured.draw(self.dice)
     }
 
     pub fn item(&self, value: i64) -> i64 {
@@ -52,7 +69,7 @@ impl Canvas<'_> {
     /// A background and two other values. Which symbol is the floor is not known, so it varies,
     /// though it is mostly the first.
     pub fn palette(&mut self) -> [i64; 3] {
-        let (least, greatest) = (*self.range.start() as i64, *self.range.end() as i64);
+        let (least, greatest) = self.values().into_inner();
         let mut palette = match self.dice.random_range(0..10) {
             ..5 if !self.symbols.is_empty() => [0, 1, self.any_value()],
             ..2 => [least, greatest, self.any_value()],

@@ -1,12 +1,14 @@
-//! The families of a described puzzle: ways to fill a table, whether with symbols or numbers.
+//! Ways to fill a table, whether with symbols or numbers.
 
+use rand::distr::Uniform;
 use rand::prelude::*;
 
 use super::canvas::Canvas;
-use super::{numbers, numeric};
+use super::{composed, numbers, numeric};
 use crate::generate::boards::{Legend, Sketch, Terrain};
-use crate::generate::{Dice, Generator, periodic};
-use crate::puzzle::{Field, Grid, Table, regions};
+use crate::generate::strategy::Attempt;
+use crate::generate::{Dice, periodic};
+use crate::puzzle::{Description, Field, Grid, Table, regions};
 
 pub(super) struct Fill {
     pub name: &'static str,
@@ -28,12 +30,23 @@ const fn fill(
 
 pub(super) const UNIFORM: &Fill = &ALL[0];
 
+/// The fill that matters even without a table, since lone numbers keep to its window too.
+const NARROW: &Fill = &ALL[1];
+
 /// All but the terrains, which make sense only in two dimensions.
-pub(super) const FOR_LISTS: &[Fill] = ALL.split_at(5).0;
+const FOR_LISTS: &[Fill] = ALL.split_at(7).0;
 
 pub(super) const ALL: &[Fill] = &[
-    fill("uniform", [14, 26], false, uniform),
-    fill("skewed", [30, 18], false, skewed),
+    fill("uniform", [4, 4], false, |canvas| {
+        let values = Uniform::try_from(canvas.values()).expect("a range is not empty");
+        canvas.paint(|dice, _, _| dice.sample(values))
+    }),
+    fill("narrow", [12, 28], false, |canvas| {
+        let favoured = canvas.favoured.clone();
+        canvas.paint(|dice, _, _| favoured.draw(dice))
+    }),
+    fill("composed", [22, 12], true, composed::any),
+    fill("skewed", [26, 16], false, skewed),
     fill("numeric", [4, 36], true, numeric::any),
     fill("periodic", [9, 5], true, |canvas| {
         let pattern = periodic::pattern(canvas.dice, canvas.shape);
@@ -47,35 +60,49 @@ pub(super) const ALL: &[Fill] = &[
     fill("maze", [6, 3], false, |canvas| terrain(canvas, Terrain::Maze)),
 ];
 
-pub(super) fn choose(
-    generator: &Generator,
-    field: Option<&Field>,
-    dice: &mut Dice,
-) -> &'static Fill {
-    let of_symbols = field.is_some_and(|it| it.alphabet().is_some());
-    let takes_any = field.is_some_and(Field::is_grid) || generator.family.is_some();
-    generator.choose(
-        if takes_any { ALL } else { FOR_LISTS },
-        |fill| (fill.name, fill.weights[usize::from(!of_symbols)]),
-        dice,
-    )
+impl Fill {
+    fn weight_for(&self, field: Option<&Field>) -> u32 {
+        self.weights[usize::from(field.is_none_or(|it| it.alphabet().is_none()))]
+    }
+
+    /// Its share of a description's cases, if it makes a difference there.
+    pub fn weight_in(&self, description: &Description) -> Option<u32> {
+        let table = first_table(description);
+        let suits = match table {
+            _ if [UNIFORM.name, NARROW.name].contains(&self.name) => true,
+            None if description.blocks.len() == 1 => false,
+            _ => description.has_grid() || FOR_LISTS.iter().any(|it| it.name == self.name),
+        };
+        suits.then(|| self.weight_for(table))
+    }
 }
 
-fn uniform(canvas: &mut Canvas) -> Table {
-    let values = rand::distr::Uniform::try_from(canvas.favoured()).expect("a window is not empty");
-    canvas.paint(|dice, _, _| dice.sample(values))
+pub(super) fn first_table(description: &Description) -> Option<&Field> {
+    description.fields.iter().find(|field| field.shape.is_some())
+}
+
+pub(super) fn choose(attempt: &Attempt, field: Option<&Field>, dice: &mut Dice) -> &'static Fill {
+    let takes_any = field.is_some_and(Field::is_grid) || attempt.generator.family.is_some();
+    let all = if takes_any { ALL } else { FOR_LISTS };
+    attempt.choose(all, |fill| (fill.name, fill.weight_for(field)), dice)
+}
+
+/// For a later table, which need not have the strategy's own fill unless the user has asked for that.
+pub(super) fn another(attempt: &Attempt, field: &Field, dice: &mut Dice) -> &'static Fill {
+    let strategy = if attempt.generator.only_drawn().is_some() { attempt.strategy } else { "" };
+    choose(&Attempt { strategy, ..*attempt }, Some(field), dice)
 }
 
 /// One value nearly everywhere, or only two or three, and a few marks where indices go wrong.
 fn skewed(canvas: &mut Canvas) -> Table {
-    let (palette, others) = (canvas.palette(), canvas.favoured());
+    let (palette, others) = (canvas.palette(), canvas.favoured.clone());
     let percent = *[0, 0, 3, 10, 20, 30, 50, 65].choose(canvas.dice).expect("not empty");
     let (kinds, threshold) = (canvas.dice.random_range(1..=3), u32::MAX / 100 * percent);
     let mut table = canvas.paint(|dice, _, _| match kinds {
         _ if threshold == 0 || dice.next_u32() >= threshold => palette[0],
         1 => palette[1],
         2 => palette[dice.random_range(1..3)],
-        _ => dice.random_range(others.clone()),
+        _ => others.draw(dice),
     });
     let (rows, columns) = canvas.shape;
     for _ in 0..canvas.dice.random_range(0..=if percent == 0 { 4 } else { 2 }) {

@@ -2,11 +2,12 @@
 
 use rand::prelude::*;
 
-use crate::generate::{Dice, Generator};
+use crate::generate::Dice;
+use crate::generate::strategy::Attempt;
 
 pub(super) struct Mix {
     pub name: &'static str,
-    weight: u32,
+    pub weight: u32,
     /// Picks the branch for a round.
     pub branch: fn(Turn, &mut Dice) -> usize,
     /// How many rounds in a hundred copy an earlier one.
@@ -52,6 +53,6 @@ pub(super) const ALL: &[Mix] = &[
     Mix { spans: 80, ..mix("whole-range", 10, any_branch) },
 ];
 
-pub(super) fn choose(generator: &Generator, dice: &mut Dice) -> &'static Mix {
-    generator.choose(ALL, |mix| (mix.name, mix.weight), dice)
+pub(super) fn choose(attempt: &Attempt, dice: &mut Dice) -> &'static Mix {
+    attempt.choose(ALL, |mix| (mix.name, mix.weight), dice)
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use rand::prelude::*;
 use smallvec::SmallVec;
 
+use super::strategies::EXTREME;
 use super::{Draft, Obstacle};
 use crate::generate::{Dice, SizeClass, solve};
 use crate::puzzle::{Breach, Expr, Notation, Number, Role, Rule, Slot};
@@ -23,13 +24,19 @@ pub(super) enum Magnitude {
 }
 
 impl Magnitude {
-    pub fn draw(dice: &mut Dice) -> Self {
-        match dice.random_range(0..100) {
+    /// Values grow with sizes, so that the cases of one size cost about the same.
+    pub fn draw(size: SizeClass, dice: &mut Dice) -> Self {
+        match dice.random_range(match size {
+            SizeClass::Tiny => 0..70,
+            SizeClass::Small => 0..100,
+            _ => 15..115,
+        }) {
             ..25 => Self::Least(dice.random_range(2..=4)),
             25..50 => Self::Least(dice.random_range(5..=20)),
-            50..62 => Self::Least(100),
-            62..70 => Self::Greatest(dice.random_range(2..=20)),
+            50..60 => Self::Least(100),
+            60..70 => Self::Least(1000),
             70..85 => Self::Scaled,
+            85..93 => Self::Greatest(dice.random_range(2..=20)),
             _ => Self::Any,
         }
     }
@@ -89,7 +96,8 @@ impl Draft<'_> {
         if field.is_size() {
             rules.extend(self.rules_ahead(slot, *range.start()));
         }
-        let found = solve::nearest(wish, &range, &rules, |number| {
+        let hints = solve::Hints::of(self.context().beside(slot), &rules);
+        let found = solve::nearest(wish, &range, &hints, |number| {
             self.work += 4;
             self.case.set_number(slot, field.notation.fit(number, &range));
             if rules.len() > own_rules {
@@ -144,16 +152,16 @@ impl Draft<'_> {
 
     fn free_number(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {
         let cells = self.last_side.unwrap_or(self.style.side).clamp(2, 1 << 31).pow(2) as Number;
+        if let Some(notable) = self.notable(slot.field, range) {
+            return notable;
+        }
         let magnitude = match self.dice.random_range(0..100) {
             _ if self.style.is_extreme => return edge(range, self.dice),
-            _ if self.style.fill.name == "uniform" => self.style.magnitude,
-            ..8 if self.style.generator.uses(super::EXTREME) => return edge(range, self.dice),
-            8..20 if self.style.relates && slot.round > 0 => {
-                return self.earlier_round(slot, range);
-            }
-            // Budgets and lengths matter when they are about as large as the grid.
-            20..45 => Magnitude::Least(cells),
-            45..60 => Magnitude::Least(cells.isqrt() + 1),
+            _ if self.style.is_uniform => Magnitude::Any,
+            ..6 if self.style.generator().uses(EXTREME) => return edge(range, self.dice),
+            // Budgets and lengths matter when they are about as large as the sizes.
+            6..20 => Magnitude::Least(cells),
+            20..30 => Magnitude::Least(cells.isqrt() + 1),
             _ => self.style.magnitude,
         };
         let window = magnitude.window(range, self.dice);

@@ -34,18 +34,13 @@ pub(super) fn plain(canvas: &mut Canvas) -> Table {
 /// `base + row·down + column·right`, placed so that it fits if it can.
 fn progression(canvas: &mut Canvas) -> Table {
     let (rows, columns) = (canvas.shape.0 as Number, canvas.shape.1 as Number);
-    let mut step = |across: Number| match canvas.dice.random_range(0..10) {
+    let [down, right] = [(); 2].map(|()| match canvas.dice.random_range(0..10) {
         0 => 0,
-        1..4 => across,
-        4 => -canvas.dice.random_range(1..=3),
-        _ => canvas.dice.random_range(1..=10),
-    };
-    let steps = [step(columns), step(rows)];
-    let [down, right] = match canvas.dice.random_range(0..10) {
-        ..5 => [steps[0], 1],
-        5 => [1, steps[1]],
-        _ => steps,
-    };
+        1..5 => 1,
+        5 => -canvas.dice.random_range(1..=3),
+        6 => canvas.any_value().into(),
+        _ => canvas.dice.random_range(2..=10),
+    });
     let ends = [down * (rows - 1), right * (columns - 1)];
     let (below, above) = (ends[0].min(0) + ends[1].min(0), ends[0].max(0) + ends[1].max(0));
     let base = (Number::from(canvas.any_value()) - below)
@@ -54,7 +49,7 @@ fn progression(canvas: &mut Canvas) -> Table {
     let (least, width) = (*canvas.range.start(), canvas.range.end() - canvas.range.start() + 1);
     canvas.paint(|_, row, column| {
         let value = base + row as Number * down + column as Number * right - least;
-        (least + if value < width { value } else { value % width }) as i64
+        (least + if (0..width).contains(&value) { value } else { value.rem_euclid(width) }) as i64
     })
 }
 
@@ -74,7 +69,7 @@ fn sorted(canvas: &mut Canvas) -> Table {
 
 /// The first values of the range, over and over if there are too few.
 fn first_values(canvas: &Canvas, count: usize) -> Vec<i64> {
-    (*canvas.range.start() as i64..=*canvas.range.end() as i64).cycle().take(count).collect()
+    canvas.values().cycle().take(count).collect()
 }
 
 fn permutation(canvas: &mut Canvas) -> Table {

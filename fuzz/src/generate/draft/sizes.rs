@@ -33,6 +33,8 @@ impl<'a> Draft<'a> {
             || self.style.is_extreme && greatest <= side * side
         {
             self.bold_size(least, greatest)
+        } else if let Some(notable) = self.notable_size(range) {
+            notable
         } else if is_side {
             self.side(least, side.max(least + side / 4))
         } else {
@@ -56,9 +58,7 @@ impl<'a> Draft<'a> {
 
     fn side(&mut self, least: Number, aim: Number) -> Number {
         match (self.dice.random_range(0..100), self.last_side) {
-            _ if self.style.generator.family.as_deref() == Some("uniform") => {
-                self.dice.random_range(least..=aim)
-            }
+            _ if self.style.is_uniform => self.dice.random_range(least..=aim),
             (..20, Some(last)) => last as Number,
             (20..45, _) => aim,
             (45..53, _) => least,

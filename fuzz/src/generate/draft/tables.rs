@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use rand::prelude::*;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Favoured};
 use super::numbers::within;
-use super::{Draft, Obstacle, fills, numeric};
+use super::{Draft, Obstacle, fills, numeric, special};
 use crate::generate::SizeClass;
 use crate::generate::mutate::rearrange;
 use crate::puzzle::{Breach, Domain, Field, Fold, Node, Number, Shape, Slot, Table};
@@ -16,7 +16,7 @@ impl Draft<'_> {
     pub(super) fn table(&mut self, slot: Slot, shape: &Shape) -> Result<bool, Obstacle> {
         let (field, round) =
             (&self.description.fields[slot.field], self.description.round_at(slot));
-        let shape = self.shape(slot, shape)?;
+        let (shape, widths) = self.shape(slot, shape)?;
         self.work += 1 + shape.0 * shape.1;
         if shape.0 * shape.1 > self.style.scope().max_cells || self.is_spent() {
             return Err(Obstacle::Scope);
@@ -26,17 +26,25 @@ impl Draft<'_> {
         let planned = model
             .filter(|it| it.shape() == shape)
             .cloned()
-            .or_else(|| self.list_of_ends(slot.field, round, shape.1));
+            .or_else(|| self.list_of_ends(slot.field, round, shape.1))
+            .or_else(|| {
+                (shape.0 == 1 && !self.is_stuck()).then(|| self.spelt(slot, shape.1, &widths))?
+            });
         let table = match planned.or_else(|| self.relative(slot, field, shape)) {
             Some(table) => within_domain(table, field, &range)?,
-            None => self.painted(field, shape, range)?,
+            None => self.painted(slot.field, shape, range)?,
         };
         self.case.set_table(slot, table);
         self.repair.scatter_pieces(&mut self.case, slot, self.dice);
         Ok(self.repair.due(|rule| rule.last_field == slot.field, round, &mut self.case, self.dice))
     }
 
-    fn shape(&mut self, slot: Slot, shape: &Shape) -> Result<(usize, usize), Obstacle> {
+    /// Its rows and columns, and the other numbers of columns that it might have.
+    fn shape(
+        &mut self,
+        slot: Slot,
+        shape: &Shape,
+    ) -> Result<((usize, usize), RangeInclusive<usize>), Obstacle> {
         let lengths =
             |size| self.context().beside(slot).lengths(size).map_err(|stop| self.obstacle(stop));
         let (heights, mut widths) = (lengths(&shape.sizes[0])?, lengths(&shape.sizes[1])?);
@@ -53,20 +61,19 @@ impl Draft<'_> {
         let copied = model
             .map(|it| self.case.table(it.slot(slot.field)).shape().1)
             .filter(|it| widths.contains(it) && !shape.is_grid);
-        Ok((
-            rows,
-            copied
-                .unwrap_or_else(|| self.extent(widths, shape.is_grid, rows.saturating_mul(rounds))),
-        ))
+        let rows_in_all = rows.saturating_mul(rounds);
+        let columns =
+            copied.unwrap_or_else(|| self.extent(widths.clone(), shape.is_grid, rows_in_all));
+        Ok(((rows, columns), widths))
     }
 
     pub(super) fn painted(
         &mut self,
-        field: &Field,
+        place: usize,
         shape: (usize, usize),
         mut range: RangeInclusive<Number>,
     ) -> Result<Table, Obstacle> {
-        let mut symbols = Vec::new();
+        let (field, mut symbols) = (&self.description.fields[place], Vec::new());
         if let Some(alphabet) = field.alphabet() {
             symbols.extend(alphabet.symbols.iter().filter(|it| !alphabet.pieces.contains(it)));
             if symbols.is_empty() {
@@ -83,16 +90,17 @@ impl Draft<'_> {
         let (is_first, is_stuck) = (self.case.tables().next().is_none(), self.is_stuck());
         let fill = match () {
             () if is_stuck => fills::UNIFORM,
-            () if is_first || self.chance(50) => self.style.fill,
-            () => fills::choose(self.style.generator, Some(field), self.dice),
+            () if is_first || self.style.is_uniform || self.chance(50) => self.style.fill,
+            () => fills::another(self.style.attempt, field, self.dice),
         };
-        let window = match is_stuck || (1..=9).contains(&symbols.len()) {
-            true => range.clone(),
-            false => self.style.magnitude.window(&range, self.dice),
-        };
+        let favoured = self.favoured(place, &range, symbols.len());
         let is_plain = self.style.is_extreme && !is_stuck && self.chance(70);
+        let modulus = (self.style.has_special || self.style.has_literals)
+            && symbols.is_empty()
+            && self.chance(30);
+        let modulus = modulus.then(|| self.modulus());
         let mut canvas =
-            Canvas { shape, symbols, range, window, dice: self.dice, spots: Vec::new() };
+            Canvas { shape, symbols, range, favoured, dice: self.dice, spots: Vec::new() };
         if self.style.size == SizeClass::Utmost && !is_stuck {
             let value = if canvas.symbols.is_empty() { *canvas.range.end() as i64 } else { 0 };
             return Ok(canvas.paint(|_, _, _| value));
@@ -103,8 +111,32 @@ impl Draft<'_> {
         if fill.is_regular && canvas.dice.random_ratio(1, 4) {
             canvas.flaw(&mut table);
         }
+        if let Some(modulus) = modulus {
+            special::land(&mut table, &canvas.range, modulus, canvas.dice);
+        }
         self.repair.spots = canvas.spots;
         Ok(table)
+    }
+
+    /// Of so many symbols, or of numbers if there are none.
+    fn favoured(
+        &mut self,
+        place: usize,
+        range: &RangeInclusive<Number>,
+        symbols: usize,
+    ) -> Favoured {
+        let is_whole =
+            self.is_stuck() || (1..=9).contains(&symbols) || symbols > 0 && self.chance(35);
+        let window =
+            if is_whole { range.clone() } else { self.style.magnitude.window(range, self.dice) };
+        let tries = if is_whole || symbols > 0 { 0 } else { self.dice.random_range(0..=12) };
+        let mut notable =
+            Vec::from_iter((0..tries).filter_map(|_| Some(self.notable(place, range)? as i64)));
+        // One or two would make most items equal.
+        if notable.len() < 3 && self.chance(70) {
+            notable.clear();
+        }
+        Favoured { window: *window.start() as i64..=*window.end() as i64, notable }
     }
 
     /// A copy or part of an earlier table, rearranged a little.
@@ -127,15 +159,9 @@ impl Draft<'_> {
             }
             None => (0..have).cycle().take(want).collect(),
         };
-        let (mut rows, mut columns) =
-            (lines(source.shape().0, shape.0), lines(source.shape().1, shape.1));
-        let is_permuted = self.dice.random_ratio(1, 3);
-        if is_permuted {
-            rows.shuffle(self.dice);
-            columns.shuffle(self.dice);
-        }
+        let (rows, columns) = (lines(source.shape().0, shape.0), lines(source.shape().1, shape.1));
         let mut table = source.rearranged(shape, |row, column| (rows[row], columns[column]));
-        for _ in 0..self.dice.random_range(0..4) * usize::from(!is_permuted) {
+        for _ in 0..self.dice.random_range(0..4) {
             rearrange(&mut table, self.dice);
         }
         Some(table)

@@ -52,7 +52,7 @@ impl Draft<'_> {
         (is_fixed && !field.is_size() && (is_distinct || self.style.relates && self.chance(40)))
             .then_some(())?;
         let range = self.context().at(outer).range(field.bounds().try_into().ok()?).ok()?;
-        let mut table = self.painted(field, (1, rounds), range.clone()).ok()?;
+        let mut table = self.painted(place, (1, rounds), range.clone()).ok()?;
         if is_distinct {
             table = with_distinct_items(table, field, &range, self.dice, |_, _| true);
         }

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use rand::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub(super) use shapes::{ALL as SHAPES, GraphShape, PATH, choose, shapes_for};
+pub(super) use shapes::{ALL as SHAPES, GraphShape, PATH, choose};
 pub(super) use smaller::{Removal, smaller};
 
 use super::Dice;

@@ -2,7 +2,9 @@
 
 use rand::prelude::*;
 
-use crate::generate::{Dice, Generator};
+use crate::generate::Dice;
+use crate::generate::strategy::Attempt;
+use crate::puzzle::Description;
 
 /// Two of the vertices `0..n`.
 pub type Link = [usize; 2];
@@ -65,13 +67,17 @@ pub const ALL: &[GraphShape] = &[
     shape("layers", [0, 8], layers),
 ];
 
-/// The trees come first.
-pub fn shapes_for(is_tree: bool) -> &'static [GraphShape] {
-    &ALL[..ALL.partition_point(|shape| !is_tree || shape.weights[0] > 0)]
+impl GraphShape {
+    /// Its share of a description's graphs, if that has any which it suits.
+    pub fn weight_in(&self, description: &Description) -> Option<u32> {
+        let weight = self.weights[usize::from(!description.has_only_trees())];
+        Some(weight).filter(|&it| it > 0 && !description.graphs.is_empty())
+    }
 }
 
-pub fn choose(generator: &Generator, is_tree: bool, dice: &mut Dice) -> &'static GraphShape {
-    generator.choose(ALL, |shape| (shape.name, shape.weights[usize::from(!is_tree)]), dice)
+pub(in crate::generate) fn choose(attempt: &Attempt, dice: &mut Dice) -> &'static GraphShape {
+    let kind = usize::from(!attempt.description.has_only_trees());
+    attempt.choose(ALL, |shape| (shape.name, shape.weights[kind]), dice)
 }
 
 /// Every vertex but the first hangs on an earlier one.

@@ -194,6 +194,7 @@ impl RuleRepair<'_, '_> {
                 .map(|(field, _)| Slot { field, ..spot.slot })
                 .map(|it| (it, self.case.number(it))),
         );
+        let hints = (way == Way::Search).then(|| solve::Hints::of(self.context(), &[term]));
         let mut object = |item| {
             self.case.set_item(spot, field.notation.fit(item, &range));
             for &(slot, old) in &bounded {
@@ -213,9 +214,8 @@ impl RuleRepair<'_, '_> {
             }
         };
         let is_found = match way {
-            Way::Search => {
-                field.alphabet().is_none() && solve::nearest(old, &range, &[term], object).is_some()
-            }
+            Way::Search if field.alphabet().is_some() => false,
+            Way::Search => hints.and_then(|it| solve::nearest(old, &range, &it, object)).is_some(),
             Way::Drag if bounded.is_empty() => false,
             Way::Guess | Way::Drag => guesses.into_iter().any(|item| object(item).is_none()),
         };

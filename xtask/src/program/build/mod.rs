@@ -88,6 +88,17 @@ impl Language {
     }
 }
 
+/// A source that we build, without its comments.
+pub fn uncommented(path: &Path) -> Option<String> {
+    let comment = match Language::of(path)? {
+        Language::Python => r#"#[^\n]*|(?s:""".*?""")"#,
+        _ => r"//[^\n]*|(?s:/\*.*?\*/)",
+    };
+    let pattern = format!(r#"{comment}|(?<text>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#);
+    let file = File::read(path).ok()?;
+    Some(Regex::new(&pattern).expect("a valid pattern").replace_all(&file.text(), "$text").into())
+}
+
 /// Whether the file's ending is that of a language that we build.
 pub fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()

@@ -1,0 +1,118 @@
+//! Numbers with structure, which chance never draws from a wide range: primes, their powers and
+//! products, perfect powers, numbers with many divisors, round numbers, and the neighbours of all these.
+
+use std::ops::RangeInclusive;
+
+use rand::prelude::*;
+
+use crate::generate::Dice;
+use crate::puzzle::{Number, Table, is_prime};
+
+/// Where an integer of 32 or 64 bits, or a `float` or `double`, stops being exact.
+const EXACT_BITS: [u32; 6] = [24, 31, 32, 53, 63, 64];
+
+/// The usual moduli of contests, and those of 32-bit arithmetic.
+pub(super) const MODULI: [Number; 4] = [1_000_000_007, 998_244_353, 1 << 31, 1 << 32];
+
+const PRIMES: [Number; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
+
+/// One of them, if a few tries find one in the range.
+pub(super) fn number(range: &RangeInclusive<Number>, dice: &mut Dice) -> Option<Number> {
+    let greatest = range.end().abs().max(range.start().abs()).max(2);
+    let one = |_| {
+        let number =
+            structured(ceiling(greatest, dice), dice) + [0, 0, 0, 0, -1, 1].choose(dice)?;
+        Some(if *range.start() < 0 && dice.random() { -number } else { number })
+    };
+    (0..8).filter_map(one).find(|number| range.contains(number))
+}
+
+/// How large the number is to be: near the greatest, of any scale, or near where it or its square
+/// stops being exact.
+fn ceiling(greatest: Number, dice: &mut Dice) -> Number {
+    let limit: Number = 1 << EXACT_BITS.choose(dice).expect("not empty");
+    let ceiling = match dice.random_range(0..10) {
+        0 => greatest,
+        1..4 => dice.random_range(greatest / 2..=greatest),
+        4..7 => dice.random_range(1..=greatest) >> dice.random_range(0..=greatest.ilog2()),
+        7 => limit,
+        8 => dice.random_range(limit..=4 * limit),
+        _ => limit.isqrt() + 1,
+    };
+    ceiling.clamp(2, greatest)
+}
+
+/// A number of at most `ceiling`, and near that if its kind has any there.
+fn structured(ceiling: Number, dice: &mut Dice) -> Number {
+    let root = |degree: u32| match degree {
+        2 => ceiling.isqrt(),
+        _ => (ceiling as f64).powf(f64::from(degree).recip()) as Number,
+    };
+    let degree = *[2, 2, 2, 3, 4, 5].choose(dice).expect("not empty");
+    match dice.random_range(0..12) {
+        0 => ceiling,
+        1 => prime_up_to(ceiling),
+        2 | 3 => prime_up_to(root(degree)).pow(degree),
+        4 => {
+            let one = prime_up_to(root(degree));
+            one * prime_up_to(if dice.random() { one - 1 } else { ceiling / one })
+        }
+        5 => {
+            let small = *PRIMES[..4].choose(dice).expect("not empty");
+            small * prime_up_to((ceiling / small).isqrt()).pow(2)
+        }
+        6 => root(degree).pow(degree),
+        7 => {
+            let base: Number = *[2, 2, 3, 5, 10].choose(dice).expect("not empty");
+            base.pow(ceiling.ilog(base))
+        }
+        8 | 9 => highly_composite(ceiling, dice),
+        10 => {
+            let side = (2 * ceiling).isqrt();
+            side * (side - 1) / 2
+        }
+        _ => ceiling - ceiling % Number::pow(10, dice.random_range(0..=ceiling.ilog10())),
+    }
+}
+
+fn prime_up_to(ceiling: Number) -> Number {
+    (2..=ceiling).rev().find(|&it| is_prime(it)).unwrap_or(2)
+}
+
+/// Takes in turn the prime that adds most divisors for its size. A random bias also gives products
+/// of distinct primes, and of few primes with high powers.
+fn highly_composite(ceiling: Number, dice: &mut Dice) -> Number {
+    let (bias, mut powers, mut number) = (dice.random_range(0.2..3.0), [0.0f64; 15], 1);
+    loop {
+        let gain =
+            |at: usize| (1.0 + 1.0 / (powers[at] + 1.0)).ln().powf(bias) / (PRIMES[at] as f64).ln();
+        let fitting = (0..PRIMES.len()).filter(|&at| number * PRIMES[at] <= ceiling);
+        let Some(best) = fitting.max_by(|&a, &b| gain(a).total_cmp(&gain(b))) else {
+            return number;
+        };
+        (number, powers[best]) = (number * PRIMES[best], powers[best] + 1.0);
+    }
+}
+
+/// Moves the first items so that their sum is a multiple of the modulus, if their range has room.
+pub(super) fn land(
+    table: &mut Table,
+    range: &RangeInclusive<Number>,
+    modulus: Number,
+    dice: &mut Dice,
+) {
+    let count = if dice.random() { table.cells() } else { dice.random_range(1..=table.cells()) };
+    let sum: Number = table.items().take(count).map(Number::from).sum();
+    let short = modulus - sum.rem_euclid(modulus);
+    let can_rise = sum + short <= count as Number * range.end();
+    let mut change = if can_rise { short } else { short - modulus };
+    if sum + change < count as Number * range.start() {
+        return;
+    }
+    for cell in (0..count).rev() {
+        let old = Number::from(table.get(cell));
+        let new = (old + change).clamp(*range.start(), *range.end());
+        table.set(cell, new as i64);
+        change -= new - old;
+    }
+}

@@ -1,0 +1,85 @@
+//! The cases that the programs have had, so that a costly run is not spent on one of them again.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
+
+use rand::prelude::*;
+
+use super::{Dice, Enumeration, MAX_CELLS, Values};
+use crate::puzzle::{Case, Description};
+
+/// The most cases to remember, and so the most in a domain that is walked.
+const MOST: usize = 1 << 20;
+
+/// How far a walk looks for a case that is new.
+const STEPS: u64 = 1024;
+
+/// After so many repeats in a row, there is taken to be nothing new.
+const PATIENCE: usize = 32;
+
+/// Stands for a case.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Fingerprint(u64);
+
+impl From<&Case> for Fingerprint {
+    fn from(case: &Case) -> Self {
+        let mut hasher = DefaultHasher::new();
+        case.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
+/// Its size has a bound.
+#[derive(Default)]
+pub struct History {
+    had: HashSet<Fingerprint>,
+    repeats_in_a_row: usize,
+    /// Every valid case, if they are few.
+    domain: OnceLock<Option<Enumeration>>,
+}
+
+impl History {
+    /// Notes a case that was drawn.
+    pub fn add(&mut self, case: Fingerprint) {
+        self.repeats_in_a_row =
+            if self.had.contains(&case) { self.repeats_in_a_row + 1 } else { 0 };
+        if self.had.len() < MOST {
+            self.had.insert(case);
+        }
+    }
+
+    /// Whether the case was drawn before.
+    pub fn has(&self, case: Fingerprint) -> bool {
+        self.had.contains(&case)
+    }
+
+    /// Whether a search for a new case has lately been in vain.
+    pub fn is_exhausted(&self) -> bool {
+        self.repeats_in_a_row >= PATIENCE
+    }
+
+    /// The cases that follow a random one in the domain. There are none if the domain is large.
+    pub fn walk<'a>(
+        &'a self,
+        description: &'a Description,
+        dice: &mut Dice,
+    ) -> impl Iterator<Item = Case> + use<'a> {
+        let domain = self.domain.get_or_init(|| small_domain(description)).as_ref();
+        let start = dice.random_range(0..domain.map_or(1, Enumeration::count));
+        domain.into_iter().flat_map(move |domain| {
+            let steps = 0..STEPS.min(domain.count());
+            steps.filter_map(move |step| domain.case(description, (start + step) % domain.count()))
+        })
+    }
+}
+
+fn small_domain(description: &Description) -> Option<Enumeration> {
+    let sizes = description.measures().into_iter().filter(|measure| {
+        measure.is_length
+            || description.fields.iter().any(|it| it.name == measure.name && it.is_size())
+    });
+    sizes.into_iter().all(|it| it.limit.is_some_and(|it| it <= MAX_CELLS as i128)).then_some(())?;
+    let all = Enumeration::new(description, 0..=MAX_CELLS, Values::All).ok()?;
+    (1..=MOST as u64).contains(&all.count()).then_some(all)
+}

@@ -1,0 +1,219 @@
+//! The one way that a case is drawn from nothing: a strategy is chosen by its weight, and tried until
+//! it makes a valid case. Puzzles differ only in their lists of strategies.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use rand::prelude::*;
+
+use super::{Dice, Drawn, GENERATOR, Generator, MUTATION, NoInput, Scope, SizeClass, Space};
+use crate::puzzle::{Breach, Case, Description, Span};
+
+/// The draws of a case share this much work for each that is allowed, in cells and rounds.
+const WORK_PER_DRAW: usize = 20_000;
+
+/// So many draws have the size that was aimed at.
+const AIMED_DRAWS: usize = 3;
+
+type Weigh = dyn Fn(&Description) -> Option<u32> + Send + Sync;
+type Draw = dyn Fn(&mut Attempt, &mut Dice) -> Result<Case, Obstacle> + Send + Sync;
+
+/// A named way to draw a case. Users know it as a family.
+pub(super) struct Strategy {
+    pub name: &'static str,
+    /// Its share of the mix, unless it makes no difference for the description.
+    pub weight: Box<Weigh>,
+    pub draw: Box<Draw>,
+}
+
+/// A puzzle's ways to draw a case.
+pub struct Strategies {
+    pub(super) all: Vec<Strategy>,
+    /// What the case at an index aims at.
+    pub(super) aim: fn(&Generator, u64) -> Aim,
+    /// The usual longest side and the longest that a user may ask for, if grids have such bounds.
+    pub(super) sides: Option<(usize, usize)>,
+    /// Whether some cases are left to mutation and to the user's generator. If not, every case is a
+    /// function of the seed and its index.
+    pub are_steered: bool,
+}
+
+/// What a case should be like, if the description allows that.
+#[derive(Clone, Copy)]
+pub(super) struct Aim {
+    pub size: SizeClass,
+    pub max_side: usize,
+    /// It is tried first, unless the user has left it out or asked for another.
+    pub strategy: Option<&'static str>,
+}
+
+impl From<SizeClass> for Aim {
+    fn from(size: SizeClass) -> Self {
+        Self { size, max_side: usize::MAX, strategy: None }
+    }
+}
+
+/// One try at a case.
+pub(super) struct Attempt<'a> {
+    pub generator: &'a Generator,
+    pub description: &'a Description,
+    /// The name of the strategy that makes it.
+    pub strategy: &'static str,
+    pub scope: Scope,
+    pub size: SizeClass,
+    /// What it has cost, in cells and rounds.
+    pub work: usize,
+}
+
+/// Why an attempt gave no case.
+pub(super) enum Obstacle {
+    Breach(Breach),
+    /// The case would be larger or smaller than was asked for.
+    Scope,
+}
+
+impl<T: Into<Breach>> From<T> for Obstacle {
+    fn from(breach: T) -> Self {
+        Self::Breach(breach.into())
+    }
+}
+
+impl Strategies {
+    /// The names that `--family` takes.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.names_of(|_| true)
+    }
+
+    /// Those of them that make a difference for this description.
+    pub fn fitting_names(&self, description: &Description) -> Vec<&'static str> {
+        self.names_of(|strategy| (strategy.weight)(description).is_some())
+    }
+
+    fn names_of(&self, is_wanted: impl Fn(&Strategy) -> bool) -> Vec<&'static str> {
+        let steered = [MUTATION, GENERATOR].into_iter().filter(|_| self.are_steered);
+        self.all.iter().filter(|it| is_wanted(it)).map(|it| it.name).chain(steered).collect()
+    }
+
+    /// The longest side to make, if the user wishes for this one or for none.
+    pub fn max_side(&self, description: &Description, wish: Option<usize>) -> Result<usize> {
+        let Some((usual, most)) = self.sides else { return Ok(wish.unwrap_or(usize::MAX)) };
+        let side = wish.unwrap_or(usual);
+        ensure!((2..=most).contains(&side), "--max-side {side} is not in 2..={most}");
+        let sizes = description.fields.iter().filter(|field| field.is_size());
+        Ok(sizes
+            .filter_map(|field| field.extremes)
+            .fold(side, |side, ends| side.min(ends.1 as usize)))
+    }
+}
+
+impl Generator {
+    pub(super) fn draw(&self, space: Space, aim: Aim, dice: &mut Dice) -> Result<Drawn> {
+        let (description, scope) = (space.description, self.scope.within(aim.max_side));
+        let mut strategy = self.strategy(space, aim.strategy, dice);
+        let (mut obstacles, mut tries, mut work) = (BTreeMap::new(), 0, 0);
+        while tries < self.max_draws {
+            let (name, size) = (strategy.name, fallback(aim.size, tries));
+            let mut attempt =
+                Attempt { generator: self, description, strategy: name, scope, size, work: 0 };
+            let drawn = (strategy.draw)(&mut attempt, dice);
+            // A strategy that cannot even finish a case may be at odds with the rules.
+            if drawn.is_err() {
+                strategy = self.strategy(space, aim.strategy.filter(|_| tries < AIMED_DRAWS), dice);
+            }
+            let rule = match drawn {
+                Ok(case) if scope.admits(description, &case) && space.admits(&case) => {
+                    return Ok((case, name));
+                }
+                Ok(_) | Err(Obstacle::Scope) => None,
+                Err(Obstacle::Breach(breach)) => match breach.mistake(description) {
+                    Some(mistake) => return Err(mistake.into()),
+                    None => Some(breach.span),
+                },
+            };
+            *obstacles.entry(rule).or_insert(0) += 1;
+            // What a large size has used up is no reason to refuse the small ones.
+            (tries, work) = match work + attempt.work > self.max_work() {
+                false => (tries + 1, work + attempt.work),
+                true if tries < AIMED_DRAWS && aim.size > SizeClass::Small => (AIMED_DRAWS, 0),
+                true => break,
+            };
+        }
+        bail!(self.no_input(description, obstacles))
+    }
+
+    pub(super) fn max_work(&self) -> usize {
+        self.max_draws * WORK_PER_DRAW
+    }
+
+    fn strategy(&self, space: Space, aimed: Option<&str>, dice: &mut Dice) -> &'static Strategy {
+        let all = &space.strategies.all;
+        let name = self.only_drawn().or(aimed.filter(|name| self.uses(name)));
+        name.and_then(|name| all.iter().find(|it| it.name == name)).unwrap_or_else(|| {
+            self.choose(all, |it| (it.name, (it.weight)(space.description).unwrap_or(0)), dice)
+        })
+    }
+
+    /// One of those in use, by weight. `uniform` is always among them.
+    fn choose<T>(
+        &self,
+        all: &'static [T],
+        name_and_weight: impl Fn(&T) -> (&'static str, u32),
+        dice: &mut Dice,
+    ) -> &'static T {
+        let weight =
+            |it: &T| Some(name_and_weight(it)).filter(|it| self.uses(it.0)).map_or(0, |it| it.1);
+        all.choose_weighted(dice, weight).expect("`uniform` is always in use")
+    }
+
+    /// Blames what stood in the way most often: a rule, or else the scope.
+    fn no_input(
+        &self,
+        description: &Description,
+        obstacles: BTreeMap<Option<Span>, usize>,
+    ) -> NoInput {
+        let (draws, cells) = (obstacles.values().sum::<usize>(), self.scope.max_cells);
+        let family = self.only_drawn().map_or(String::new(), |it| format!(" of the family {it}"));
+        let why = match obstacles.into_iter().max_by_key(|(_, count)| *count) {
+            Some((Some(span), _)) => {
+                let cause = format!(
+                    "no input could be made that keeps `{}`, in {draws} tries. If some input does, give a generator, or state the promise by bounds or simpler rules",
+                    description.quote(span)
+                );
+                return NoInput(description.mistake(span, cause).to_string());
+            }
+            _ if description.has_grid() => format!(
+                "no input{family} fits both the description and --min-side, --max-side and the limit of {cells} cells"
+            ),
+            _ => {
+                format!("every input that keeps the description is past the limit of {cells} items")
+            }
+        };
+        NoInput::new(description, why)
+    }
+}
+
+impl Attempt<'_> {
+    /// Of some ways to draw one part of a case, the one that has the strategy's name, or else any.
+    pub fn choose<T>(
+        &self,
+        all: &'static [T],
+        name_and_weight: impl Fn(&T) -> (&'static str, u32),
+        dice: &mut Dice,
+    ) -> &'static T {
+        let own = all.iter().find(|it| name_and_weight(it).0 == self.strategy);
+        own.unwrap_or_else(|| self.generator.choose(all, name_and_weight, dice))
+    }
+}
+
+/// A size that does not work out gives way to small ones, and now and then to one with more room.
+fn fallback(aim: SizeClass, draw: usize) -> SizeClass {
+    match draw {
+        ..AIMED_DRAWS => aim,
+        AIMED_DRAWS..6 if aim > SizeClass::Medium => SizeClass::Medium,
+        _ if draw % 256 == 255 => SizeClass::Largest,
+        _ if draw % 64 == 63 => SizeClass::Large,
+        _ if draw % 8 == 7 => SizeClass::Medium,
+        _ if draw.is_multiple_of(2) => SizeClass::Small,
+        _ => SizeClass::Tiny,
+    }
+}
