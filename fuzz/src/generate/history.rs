@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rand::prelude::*;
-
-use super::{Dice, Enumeration, MAX_CELLS, Values};
+use super::{Enumeration, MAX_CELLS, Values};
 use crate::puzzle::{Case, Description};
 
 /// The most cases to remember, and so the most in a domain that is walked.
@@ -14,6 +13,9 @@ const MOST: usize = 1 << 20;
 
 /// How far a walk looks for a case that is new.
 const STEPS: u64 = 1024;
+
+/// About how many cases are drawn before any of them is noted.
+const SPREAD: u64 = 64;
 
 /// After so many repeats in a row, there is taken to be nothing new.
 const PATIENCE: usize = 32;
@@ -37,6 +39,8 @@ pub struct History {
     repeats_in_a_row: usize,
     /// Every valid case, if they are few.
     domain: OnceLock<Option<Enumeration>>,
+    /// All of those before this place have been drawn.
+    walked: AtomicU64,
 }
 
 impl History {
@@ -59,18 +63,23 @@ impl History {
         self.repeats_in_a_row >= PATIENCE
     }
 
-    /// The cases that follow a random one in the domain. There are none if the domain is large.
-    pub fn walk<'a>(
-        &'a self,
-        description: &'a Description,
-        dice: &mut Dice,
-    ) -> impl Iterator<Item = Case> + use<'a> {
-        let domain = self.domain.get_or_init(|| small_domain(description)).as_ref();
-        let start = dice.random_range(0..domain.map_or(1, Enumeration::count));
-        domain.into_iter().flat_map(move |domain| {
-            let steps = 0..STEPS.min(domain.count());
-            steps.filter_map(move |step| domain.case(description, (start + step) % domain.count()))
-        })
+    /// A case of a small domain that is new, and `is_wanted`. It is one of the simplest that are
+    /// left, and differs from index to index, since those of a round know nothing of each other.
+    pub fn walk(
+        &self,
+        description: &Description,
+        index: u64,
+        is_wanted: impl Fn(&Case) -> bool,
+    ) -> Option<Case> {
+        let domain = self.domain.get_or_init(|| small_domain(description)).as_ref()?;
+        let new_at = |place| domain.case(description, place).filter(|it| !self.has(it.into()));
+        let rest = self.walked.load(Ordering::Relaxed)..domain.count();
+        let first =
+            rest.into_iter().find(|&place| new_at(place).is_some()).unwrap_or(domain.count());
+        self.walked.store(first, Ordering::Relaxed);
+        let places = first..domain.count().min(first + STEPS);
+        let own = first + index % SPREAD;
+        (own..places.end).chain(places).filter_map(new_at).find(is_wanted)
     }
 }
 

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
+use crate::puzzle::Case;
+
 /// Of each kind, a source gives at most so many. More come from a table, and would drown the rest.
 const MOST: usize = 200;
 
@@ -16,6 +18,7 @@ const LONGEST_WORD: usize = 64;
 /// A dictionary, as libFuzzer keeps one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Literals {
+    /// In order, and all positive.
     pub(super) numbers: Vec<i64>,
     pub(super) words: Vec<String>,
 }
@@ -44,6 +47,20 @@ impl Literals {
         }
         // Every program has these, and every strategy draws them.
         numbers.retain(|&number| number > 2);
+        Self { numbers: numbers.into_iter().collect(), words: words.into_iter().collect() }
+    }
+
+    /// The numbers of a case and pieces of its words, with which new cases come out like it.
+    pub fn in_case(case: &Case) -> Self {
+        let (words, lists): (Vec<_>, Vec<_>) =
+            case.tables().map(|it| it.1).take(MOST).partition(|it| it.has_symbols());
+        let items = lists.into_iter().flat_map(|it| it.items().take(MOST));
+        let numbers = case.numbers().take(MOST).map(|it| it.1 as i64).chain(items.take(MOST));
+        let numbers = BTreeSet::from_iter(numbers.map(i64::saturating_abs).filter(|&it| it > 2));
+        let symbols = words.into_iter().flat_map(|it| it.items().take(MOST));
+        let symbols = Vec::from_iter(symbols.take(MOST).map(|it| char::from(it as u8)));
+        let pieces = (1..=3).flat_map(|length| symbols.windows(length).map(String::from_iter));
+        let words = BTreeSet::from_iter(pieces);
         Self { numbers: numbers.into_iter().collect(), words: words.into_iter().collect() }
     }
 

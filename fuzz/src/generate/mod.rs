@@ -48,11 +48,13 @@ use crate::puzzle::{Case, Description};
 pub type Dice = rand_chacha::ChaCha8Rng;
 
 /// The strategy of a naive loop: small sizes, and every value as likely as the next.
-pub const UNIFORM: &str = "uniform";
+const UNIFORM: &str = "uniform";
 /// The strategy that uses the numbers and words of the programs' sources.
 const LITERALS: &str = "literals";
 /// The strategy that takes the case with the greatest answer to full size.
 pub const ENLARGED: &str = "enlarged";
+/// The family of cases that are taken in order from a small domain, in place of repeats.
+pub const WALK: &str = "walk";
 /// The strategy that changes samples and earlier cases.
 pub const MUTATION: &str = "mutation";
 /// The strategy that keeps the cases with rare answers, for mutation.
@@ -214,10 +216,5 @@ impl Generator {
     /// A case of about this size.
     pub fn draft(&self, space: Space, size: SizeClass, dice: &mut Dice) -> Result<Drawn> {
         self.draw(space, size.into(), dice)
-    }
-
-    /// A small case as a naive loop would draw it.
-    pub fn uniform(&self, space: Space, dice: &mut Dice) -> Result<Drawn> {
-        self.draw(space, lane::NAIVE, dice)
     }
 }

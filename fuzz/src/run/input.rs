@@ -178,7 +178,8 @@ impl<'a, 'b> InputRun<'a, 'b> {
                 findings.slowest = Some(Slowest { seconds: time.as_secs_f64(), input });
             }
         }
-        if let Some(failure) = trial.failure().filter(|_| options.request.limit.is_none()) {
+        let had_own_limit = [None, self.run.batch.first_limit].contains(&options.request.limit);
+        if let Some(failure) = trial.failure().filter(|_| had_own_limit) {
             self.unconfirmed = Some((range.clone(), failure.clone()));
         }
         let has_all = trial.truth().is_some() || programs.reference.is_none();

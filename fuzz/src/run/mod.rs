@@ -22,6 +22,7 @@ mod ledger;
 mod matching;
 mod picture;
 mod plan;
+mod postponed;
 mod program;
 mod reach;
 mod schedule;

@@ -6,6 +6,7 @@ use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use super::plan::Origin;
+use super::postponed::Postponed;
 use super::{Ledger, Plan};
 use crate::generate::{
     Fingerprint, Generator, History, Lane, Pool, STEERING, SizeClass, Space, Supply,
@@ -20,6 +21,9 @@ const ROUND: usize = 16;
 
 /// The first part of a timed run, in which small cases come first and large ones may not hold them up.
 const OPENING: Duration = Duration::from_secs(10);
+
+/// Small cases that take longer than this on average are slow for their numbers, so tiny ones get more time.
+const SLOW: Duration = Duration::from_millis(50);
 
 /// Items that one thread runs in one go.
 #[derive(Default)]
@@ -68,8 +72,9 @@ pub(super) struct Schedule<'a> {
     most_together: usize,
     /// Empty unless time is shared out between lanes.
     accounts: Vec<Account>,
-    first_limit: Option<Duration>,
-    postponed: Vec<(Case, Origin)>,
+    postponed: Postponed,
+    /// The indices that were passed over for those.
+    held_up: Vec<u64>,
     pool: Pool,
     history: Arc<RwLock<History>>,
     /// What those two have yet to learn, by batch.
@@ -101,7 +106,9 @@ impl Account {
             Lane::Blind(_) => (12.0, 0.2),
             Lane::Enlarged => (6.0, 0.25),
         };
-        (if self.is_answered != Some(false) { share } else { share / 3.0 }, opens)
+        let is_slow =
+            self.lane.size() == SizeClass::Small && self.spent > SLOW.mul_f64(self.cases as f64);
+        (if is_slow || self.is_answered == Some(false) { share / 3.0 } else { share }, opens)
     }
 
     fn is_at_least(&self, least: SizeClass) -> bool {
@@ -122,8 +129,6 @@ impl<'a> Schedule<'a> {
         let lanes = steered.filter(|_| plan.time.is_some()).map(|it| it.lanes(has_generator));
         let (spent, last) = (Duration::ZERO, Duration::from_millis(1));
         let account = |lane| Account { lane, next: 0, cases: 0, spent, last, is_answered: None };
-        // A shorter limit is worth a second run only if it saves seconds.
-        let first_limit = Some(limit / 4).filter(|it| plan.confirms && it.as_secs() > 0);
         Self {
             plan,
             steered,
@@ -132,8 +137,8 @@ impl<'a> Schedule<'a> {
             batches: 0,
             most_together: *space.description.case_counts().end(),
             accounts: lanes.into_iter().flatten().map(account).collect(),
-            first_limit,
-            postponed: Vec::new(),
+            postponed: Postponed::new(limit),
+            held_up: Vec::new(),
             pool,
             history: Arc::default(),
             lessons: BTreeMap::new(),
@@ -151,19 +156,26 @@ impl<'a> Schedule<'a> {
         loop {
             let is_due = self.batches < self.plan.resumed.end.max(1);
             let is_late = self.plan.time.is_some_and(|time| elapsed >= time) && !is_due;
-            let mut batch = match self.steered.filter(|_| !self.accounts.is_empty()) {
-                _ if is_late || (opened >= 1.0 && !self.postponed.is_empty()) => None,
-                Some(generator) => self.next_by_time(generator, opened),
+            let mut batch = match self.steered {
+                _ if is_late || self.postponed.is_due(elapsed, opened < 1.0) => None,
+                Some(generator) if !self.accounts.is_empty() => {
+                    self.next_by_time(generator, opened)
+                }
+                Some(generator) => self.next_small_first(generator),
                 None => self.next_in_order(),
             };
             batch = batch.or_else(|| {
-                Some(Batch { postponed: Some(self.postponed.pop()?), ..Batch::default() })
+                Some(Batch { postponed: Some(self.postponed.take()?), ..Batch::default() })
             });
             let batch = Batch {
                 number: self.batches,
                 most_together: self.most_together,
                 pool: self.pool.clone(),
                 history: self.history.clone(),
+                first_limit: batch
+                    .as_ref()?
+                    .first_limit
+                    .filter(|_| self.plan.confirms && opened < 1.0),
                 ..batch?
             };
             self.batches += 1;
@@ -191,8 +203,28 @@ impl<'a> Schedule<'a> {
         (start < end).then(|| Batch { indices, after: start, ..Batch::default() })
     }
 
+    /// The same, but cases wait while one like them is postponed.
+    fn next_small_first(&mut self, generator: &Generator) -> Option<Batch> {
+        let lane = |index, has_generator| generator.lane(index, has_generator);
+        let waits = |this: &Self, index| this.postponed.holds_up(lane(index, this.has_generator));
+        if let Some(&index) = self.held_up.last().filter(|&&index| !waits(self, index)) {
+            self.held_up.pop();
+            return Some(Batch {
+                indices: vec![index],
+                after: self.positions.start,
+                ..Batch::default()
+            });
+        }
+        let mut batch = self.next_in_order()?;
+        let held_up = Vec::from_iter(batch.indices.extract_if(.., |&mut index| waits(self, index)));
+        self.held_up.extend(held_up);
+        let lanes = batch.indices.iter().map(|&index| lane(index, self.has_generator));
+        batch.first_limit = lanes.filter_map(|lane| self.postponed.first_limit(lane, false)).next();
+        Some(batch)
+    }
+
     /// The lane that is furthest behind its share goes next. If most answers are alike, mutation
-    /// gets more. Large inputs wait while one is postponed, and until the cost of the first is known.
+    /// gets more. Large inputs wait until the cost of the first is known.
     fn next_by_time(&mut self, generator: &Generator, opened: f64) -> Option<Batch> {
         let (is_dull, end) = (self.pool.is_dull(), self.positions.end);
         loop {
@@ -205,9 +237,10 @@ impl<'a> Schedule<'a> {
                 )
             };
             let is_open = |account: &Account| {
-                let waits = !self.postponed.is_empty()
-                    || (account.cases > 0 && account.is_answered.is_none());
-                account.next < end && !(waits && account.is_at_least(SizeClass::Medium))
+                let is_costing = account.cases > 0 && account.is_answered.is_none();
+                let waits = self.postponed.holds_up(account.lane)
+                    || is_costing && account.is_at_least(SizeClass::Medium);
+                account.next < end && !waits
             };
             let open = self.accounts.iter_mut().enumerate().filter(|it| is_open(it.1));
             let (place, account) = open.min_by_key(|it| key(it.1))?;
@@ -229,9 +262,7 @@ impl<'a> Schedule<'a> {
                 self.positions.start += indices.len() as u64;
                 account.cases += indices.len() as u64;
                 account.spent += account.last;
-                let first_limit = self
-                    .first_limit
-                    .filter(|_| opened < 1.0 && account.is_at_least(SizeClass::Medium));
+                let first_limit = self.postponed.first_limit(account.lane, true);
                 return Some(Batch { indices, after, booking, first_limit, ..Batch::default() });
             }
         }
@@ -253,8 +284,13 @@ impl<'a> Schedule<'a> {
         // Two cases still show state that is carried from one to the next.
         self.most_together =
             self.most_together.min(feedback.too_many.map_or(usize::MAX, |it| (it / 2).max(2)));
-        self.postponed.append(&mut feedback.postponed);
-        if self.steered.is_some() {
+        if let Some(generator) = self.steered {
+            for (case, origin) in feedback.postponed.drain(..) {
+                let Origin::Generated { index, .. } = origin else {
+                    unreachable!("only those are postponed")
+                };
+                self.postponed.add(generator.lane(index, self.has_generator), case, origin);
+            }
             self.lessons.insert(batch.number, feedback);
         }
         if !self.accounts.is_empty() {

@@ -22,7 +22,7 @@ use crate::puzzle::{Case, Number, Role};
 const MAX_REFUSALS: usize = 2000;
 
 /// How often a case that the programs have had is drawn again: first in its own lane, then by a walk
-/// through the domain, and then uniformly.
+/// through the domain, and then as any small case.
 const REDRAWS: usize = 8;
 
 /// Marks the stream of a case that is drawn again.
@@ -100,23 +100,16 @@ impl<'a> Steering<'a> {
         if !is_new(&drawn.0) && !history.is_exhausted() {
             let dice = &mut generator.dice(index ^ REDRAWN);
             let lane = generator.lane(index, false);
-            let mut other = None;
-            for redraw in 0..REDRAWS {
-                let redrawn = match lane {
-                    _ if redraw == REDRAWS / 2 && generator.is_mixed() => {
-                        let mut walk = history.walk(space.description, dice);
-                        let fits = |it: &Case| generator.scope.admits(space.description, it);
-                        walk.find(|it| is_new(it) && fits(it)).map(|it| (it, generate::UNIFORM))
-                    }
-                    _ if redraw > REDRAWS / 2 => generator.uniform(space, dice).ok(),
-                    Lane::Steered => self.mutant(space, dice).ok(),
-                    _ => generator.case_with(space, index, dice).ok(),
-                };
-                other = redrawn.filter(|it| is_new(&it.0));
-                if other.is_some() {
-                    break;
+            let fits = |it: &Case| is_new(it) && generator.scope.admits(space.description, it);
+            let redraw = |count| match lane {
+                _ if count == REDRAWS / 2 && generator.is_mixed() => {
+                    Some((history.walk(space.description, index, fits)?, generate::WALK))
                 }
-            }
+                Lane::Steered => self.mutant(space, dice).ok(),
+                _ if count > REDRAWS / 2 => generator.draft(space, SizeClass::Small, dice).ok(),
+                _ => generator.case_with(space, index, dice).ok(),
+            };
+            let other = (0..REDRAWS).filter_map(redraw).find(|it| is_new(&it.0));
             run.findings.ledger.spared += u64::from(other.is_some());
             drawn = other.unwrap_or(drawn);
         }

@@ -1,7 +1,7 @@
 //! Makes an input as small as it can while a predicate holds. Only [`reduce`] knows of programs.
 //!
-//! Greedy edits go first. They can end in a dead end, so two searches then look below it: among
-//! generated cases of fewer cells, and among all smaller cases. Only the last, run to its end,
+//! Greedy edits go first. They can end in a dead end, so three searches look below it: among small
+//! cases in its style, among generated cases of fewer cells, and among all smaller cases. Only the last, run to its end,
 //! proves anything. Every step is strictly simpler, so it all terminates.
 
 mod greedy;
@@ -20,6 +20,9 @@ pub use predicate::{Effort, StillFails, reduce};
 use crate::generate::{Space, Supply};
 use crate::puzzle::Case;
 use crate::run::Deadline;
+
+/// Any longer time is as good as this, which is safe to multiply.
+const LONGEST: Duration = Duration::from_secs(1 << 30);
 
 /// What must stay true of the input. It is given only valid ones.
 trait Predicate {
@@ -71,14 +74,22 @@ impl<'a> Shrinker<'a> {
         Self { space, best: input, predicate, deadline, tried: HashSet::new() }
     }
 
+    /// Gives a step so much of the time that is left.
+    fn within(&mut self, share: f64, step: fn(&mut Self) -> Result<()>) -> Result<()> {
+        let deadline = self.deadline;
+        self.deadline = deadline.within(deadline.left().min(LONGEST).mul_f64(share));
+        let result = step(self);
+        self.deadline = deadline;
+        result
+    }
+
     /// `prove` allows seconds for a proof.
     fn run(&mut self, prove: bool) -> Result<Option<Proof>> {
+        // On a large input the edits may never end, and would leave the searches no time.
+        self.within(0.4, Self::edit_quickly)?;
+        self.within(0.4, Self::search_small)?;
         self.edit_quickly()?;
-        // On a large input the thorough edits never end, and would leave the searches no time.
-        let deadline = self.deadline;
-        self.deadline = deadline.within(deadline.left() / 4 * 3);
-        self.edit_greedily()?;
-        self.deadline = deadline;
+        self.within(0.75, Self::edit_greedily)?;
         if self.best.len() > *self.space.description.case_counts().start() {
             return self.edit_greedily().map(|()| None);
         }

@@ -6,11 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Proof, Search, Shrinker};
-use crate::generate::{self, Enumeration, Generator, Supply, Values, order};
+use crate::generate::{self, Enumeration, Generator, Literals, Scope, Supply, Values, order};
 use crate::puzzle::{Case, Role};
 
 /// Generated cases to try before giving up on a smaller size.
 const GENERATED_CASES: u64 = 3000;
+
+/// Most bugs show on so many cells, whatever size they were found at.
+const SMALL_CELLS: usize = 16;
 
 /// Up to this many cases, the exhaustive search is the better tool.
 const FEW_CASES: u64 = 3000;
@@ -77,29 +80,44 @@ impl Shrinker<'_> {
         Steps::of(weights.map(|weight| self.enumeration(cells, Values::LighterThan(weight))))
     }
 
+    /// Edits stall where every cut breaks a balance, though a few items may show the same bug.
+    pub(super) fn search_small(&mut self) -> Result<()> {
+        let is_one = self.best.len() <= *self.space.description.case_counts().start();
+        if is_one && self.case().cells() > 2 * SMALL_CELLS {
+            self.search_among(SMALL_CELLS)?;
+        }
+        Ok(())
+    }
+
     /// The generators know how to pack a long route into few cells, which edits never find.
     pub(super) fn search_generated(&mut self) -> Result<()> {
         while !self.deadline.has_passed() && self.case().cells() > 4 {
             let below = self.fewer_cells(Values::Around(self.case()));
-            let (cells, description) = (self.case().cells(), self.space.description);
-            let mut generator = Generator::new(self.space, cells as u64);
-            generator.scope = generator
-                .scope
-                .within(description.sides_of(self.case()).max().unwrap_or(cells).max(8));
-            generator.scope.max_cells = (cells - 1).min(GLANCE_CASES as usize);
-            if below.is_whole && below.count() <= FEW_CASES {
+            let cells = (self.case().cells() - 1).min(GLANCE_CASES as usize);
+            if below.is_whole && below.count() <= FEW_CASES || !self.search_among(cells)? {
                 break;
-            }
-            let supply = Supply::generated(generator, GENERATED_CASES).with_samples(&self.best);
-            match self.predicate.search(supply, self.deadline.within(GLANCE_TIME).left()) {
-                Ok(Search::Found(input)) => self.best = input,
-                // The description or the validator may allow nothing smaller.
-                Err(error) if !error.is::<generate::NoInput>() => return Err(error),
-                _ => break,
             }
             self.edit_greedily()?;
         }
         Ok(())
+    }
+
+    /// Tries generated cases of at most so many cells, made with the best one's values and parts.
+    /// Says whether it found one.
+    fn search_among(&mut self, cells: usize) -> Result<bool> {
+        let (case, description) = (self.case(), self.space.description);
+        let mut generator = Generator::new(self.space, case.cells() as u64);
+        let side = description.sides_of(case).max().unwrap_or(case.cells());
+        generator.scope = Scope { max_cells: cells, ..generator.scope.within(side.max(8)) };
+        generator.literals = Literals::in_case(case);
+        let supply = Supply::generated(generator, GENERATED_CASES).with_samples(&self.best);
+        match self.predicate.search(supply, self.deadline.within(GLANCE_TIME).left()) {
+            Ok(Search::Found(input)) => self.best = input,
+            // The description or the validator may allow nothing so small.
+            Err(error) if !error.is::<generate::NoInput>() => return Err(error),
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     pub(super) fn search_exhaustively(&mut self, prove: bool) -> Result<Option<Proof>> {

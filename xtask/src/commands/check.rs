@@ -8,7 +8,7 @@ use gridcheck_fuzz::run::Plan;
 use crate::Exit;
 use crate::catalog::Catalog;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
-use crate::stages::{self, Policy, Roles};
+use crate::stages::{self, Policy, Roles, SanitizedShare};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -55,11 +55,12 @@ impl Check {
         for puzzle in &puzzles {
             self.drawing.generator(puzzle, puzzle.legal(), seed)?;
         }
-        let time = self
+        let mut time = self
             .time
             .or(self.cases.is_none().then_some(DEFAULT_TIME))
             .map(|time| time / puzzles.len() as u32);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let sanitized = SanitizedShare::take(&self.subject, self.cases, &mut time);
 
         let policy = if self.keep_going { Policy::Distinct } else { Policy::First };
         stages::report_on(&self.run, Some(seed), policy, |stages| {
@@ -78,11 +79,17 @@ impl Check {
                     !self.no_corpus,
                     self.drawing.max_side,
                 )?;
-                plans.push(("check", roles.generated(generator, &samples, self.cases, time)));
+                plans.push((
+                    "check",
+                    roles.generated(generator.clone(), &samples, self.cases, time),
+                ));
                 stages.run(
                     &roles,
                     plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })),
                 )?;
+                if let Some(share) = sanitized.filter(|_| shard.number == 1) {
+                    stages.sanitize(&roles, share, generator, &samples)?;
+                }
             }
             Ok(())
         })

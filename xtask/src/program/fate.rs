@@ -68,7 +68,12 @@ pub(super) fn last_lines(stderr: &str) -> String {
     let (earlier, last) = lines.split_at(lines.len().saturating_sub(SHOWN));
     let signs = ["Exception in thread", "ERROR: ", "runtime error", "panic"];
     let cause = earlier.iter().rposition(|line| signs.iter().any(|sign| line.contains(sign)));
-    let cause = cause.into_iter().flat_map(|at| earlier[at..].iter().copied().take(4).chain(["…"]));
+    let cause = cause.into_iter().flat_map(|at| {
+        // A sanitizer's first frames may all be the library's.
+        let frames =
+            earlier[at..].iter().skip(4).take(8).take_while(|it| it.trim_start().starts_with('#'));
+        earlier[at..].iter().take(4).chain(frames).copied().chain(["…"])
+    });
     let shown =
         cause.chain(last.iter().copied()).map(|line| crate::console::clip(line, 200) + "\n");
     if lines.is_empty() {

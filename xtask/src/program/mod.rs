@@ -7,6 +7,7 @@ mod executable;
 mod fate;
 mod group;
 pub mod janitor;
+mod language;
 mod launch;
 mod meter;
 mod output;
@@ -18,7 +19,8 @@ mod usage;
 pub mod worker;
 mod workspace;
 
-pub use build::{BuildOptions, build, is_source, uncommented};
+pub use build::{BuildOptions, build, is_source};
 pub use executable::{Convention, Executable};
+pub use language::{Language, stop_line};
 pub use launch::{Launch, Server, split_command};
 pub use process::{Finished, Limits, run_tool};

@@ -89,6 +89,9 @@ impl Coverage {
                 .iter()
                 .filter_map(|(name, it)| Some(format!("\n  {}", how_far(name, it)?))),
         );
+        if ledger.spared > 0 {
+            text += &format!("\n  {} gave way to new ones", count(ledger.spared, "repeated case"));
+        }
         if ledger.uncompared_cases > 0 {
             text += &format!("\n  checked only for crashes and limits: {}", why_uncompared(ledger));
         }

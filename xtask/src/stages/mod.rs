@@ -8,6 +8,7 @@ mod follow;
 mod plans;
 mod progress;
 mod roles;
+mod sanitized;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -19,6 +20,7 @@ use gridcheck_fuzz::slowest;
 
 pub use follow::shrink;
 pub use roles::{Roles, samples_folder, subject};
+pub use sanitized::SanitizedShare;
 
 use crate::options::{self, RunOptions};
 use crate::report::{Reporter, Stage, Status, warnings};

@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use crate::interrupt::InterruptibleClock;
 use crate::options::SubjectOptions;
 use crate::program::worker::Worker;
-use crate::program::{self, BuildOptions, Convention, Executable, Launch, Limits};
+use crate::program::{self, BuildOptions, Convention, Executable, Language, Launch, Limits};
+use crate::store::File;
 
 const USUAL: Limits = Limits { time: Duration::from_secs(5), memory: 1 << 30, output: 256 << 20 };
 
@@ -121,9 +122,9 @@ impl Roles {
         let described = || beside(self.puzzle, &self.puzzle.description.setup.reference);
         let reference = given.reference.clone().or_else(described);
         let reference = reference.filter(|_| given.reference_cmd.is_none());
-        Literals::of(
-            self.options.source.iter().chain(&reference).filter_map(|it| program::uncommented(it)),
-        )
+        let code =
+            |path: &PathBuf| Some(Language::of(path)?.uncommented(&File::read(path).ok()?.text()));
+        Literals::of(self.options.source.iter().chain(&reference).filter_map(code))
     }
 
     /// Why programs have gone cold since this was last asked.

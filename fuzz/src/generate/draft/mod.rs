@@ -69,12 +69,14 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn new(description: &'a Description, style: Style<'a>, dice: &'a mut Dice) -> Self {
+        let mut repair = Repair::new(description);
+        repair.leaves_bounds = !style.is_extreme && dice.random_ratio(3, 4);
         Self {
             description,
             style,
             dice,
             case: Case::blank(description),
-            repair: Repair::new(description),
+            repair,
             open: Vec::new(),
             allowances: Vec::new(),
             lists: Vec::new(),

@@ -5,9 +5,7 @@ use std::ops::RangeInclusive;
 
 use rand::prelude::*;
 
-use super::numbers::Magnitude;
 use super::{Draft, special};
-use crate::generate::SizeClass;
 use crate::puzzle::{Field, Number, Slot, Table};
 
 /// Adding up a longer table for each number would make a draw quadratic.
@@ -20,11 +18,7 @@ impl Draft<'_> {
         place: usize,
         range: &RangeInclusive<Number>,
     ) -> Option<Number> {
-        // Tiny cases stay cheap, also for a reference that counts up to its numbers.
-        let range = match self.style.size {
-            SizeClass::Tiny => Magnitude::Least(1000).window(range, self.dice),
-            _ => range.clone(),
-        };
+        let range = self.affordable(range);
         if self.style.has_literals
             && self.chance(60)
             && let Some(literal) = self.literal(&range)

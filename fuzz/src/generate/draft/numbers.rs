@@ -11,6 +11,9 @@ use super::{Draft, Obstacle};
 use crate::generate::{Dice, SizeClass, solve};
 use crate::puzzle::{Breach, Expr, Notation, Number, Role, Rule, Slot};
 
+/// A number that its rules move further than this has met a bound, and not just a parity or a prime.
+const NEAR: Number = 20;
+
 /// Which part of their range the numbers of a case come from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Magnitude {
@@ -97,7 +100,9 @@ impl Draft<'_> {
             rules.extend(self.rules_ahead(slot, *range.start()));
         }
         let hints = solve::Hints::of(self.context().beside(slot), &rules);
-        let found = solve::nearest(wish, &range, &hints, |number| {
+        let leaves_bound = self.repair.leaves_bounds && !field.is_size();
+        let fraction = leaves_bound.then(|| self.dice.random::<f64>());
+        let mut object = |number| {
             self.work += 4;
             self.case.set_number(slot, field.notation.fit(number, &range));
             if rules.len() > own_rules {
@@ -113,7 +118,17 @@ impl Draft<'_> {
                 })?;
                 Some((rules.len(), term.cmp(share.start())))
             })
-        });
+        };
+        let mut found = solve::nearest(wish, &range, &hints, &mut object);
+        // Every wish that goes too far would end on the rule's bound.
+        if let Some((bound, fraction)) = found.zip(fraction).filter(|it| (it.0 - wish).abs() > NEAR)
+        {
+            let end = if bound < wish { *range.start() } else { *range.end() };
+            let wish = bound + ((end - bound) as f64 * fraction * fraction) as Number;
+            found =
+                solve::nearest(wish.clamp(*range.start(), *range.end()), &range, &hints, object)
+                    .or(found);
+        }
         self.case.set_number(slot, field.notation.fit(found.unwrap_or(wish), &range));
         if field.role == Role::Side {
             self.last_side = usize::try_from(found.unwrap_or(wish)).ok();
@@ -152,6 +167,7 @@ impl Draft<'_> {
 
     fn free_number(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {
         let cells = self.last_side.unwrap_or(self.style.side).clamp(2, 1 << 31).pow(2) as Number;
+        let range = &self.affordable(range);
         if let Some(notable) = self.notable(slot.field, range) {
             return notable;
         }
@@ -166,6 +182,14 @@ impl Draft<'_> {
         };
         let window = magnitude.window(range, self.dice);
         self.dice.random_range(window)
+    }
+
+    /// Tiny cases stay cheap, also for a program that counts up to its numbers.
+    pub(super) fn affordable(&mut self, range: &RangeInclusive<Number>) -> RangeInclusive<Number> {
+        match self.style.size {
+            SizeClass::Tiny => Magnitude::Least(1000).window(range, self.dice),
+            _ => range.clone(),
+        }
     }
 
     fn earlier_round(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {

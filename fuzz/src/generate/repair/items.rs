@@ -173,6 +173,13 @@ impl RuleRepair<'_, '_> {
                 (self.context().value(&sides[0]), self.context().value(&sides[1]))
         {
             let gap = left.saturating_sub(right).clamp(-1 << 64, 1 << 64).abs();
+            // In a chain of items, such as a sorted one, a leap would leave the next no room.
+            let is_chain = sides.iter().all(|it| it.fields().any(|it| it == spot.slot.field));
+            if self.repair.leaves_bounds && !is_chain {
+                let sides = [*range.start()..=old - gap, old + gap..=*range.end()];
+                let sides = sides.into_iter().filter(|it| !it.is_empty());
+                guesses.extend(sides.map(|side| self.dice.random_range(side)));
+            }
             guesses.extend(
                 [gap, -gap, gap + 1, -gap - 1]
                     .map(|step| old + step)

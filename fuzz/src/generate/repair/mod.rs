@@ -37,6 +37,8 @@ pub(super) struct Repair<'a> {
     pub memo: Memo,
     /// What searching for items has cost, in cells that could have been drawn instead.
     pub work: usize,
+    /// Whether an item that breaks a rule goes anywhere within it, and not just to its bound.
+    pub leaves_bounds: bool,
 }
 
 /// One rule being repaired in one round.
@@ -58,6 +60,7 @@ impl<'a> Repair<'a> {
             pinned: HashSet::new(),
             memo: Memo::default(),
             work: 0,
+            leaves_bounds: false,
         }
     }
 

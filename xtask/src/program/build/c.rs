@@ -56,6 +56,7 @@ impl Builder<'_> {
             launch
                 .environment
                 .push(("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:handle_abort=1".into()));
+            launch.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1".into()));
             launch.overhead = 512 << 20;
         }
         let sources = match self.options.method {

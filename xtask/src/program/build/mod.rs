@@ -20,7 +20,7 @@ use anyhow::{Context, Result, bail, ensure};
 use gridcheck_fuzz::builtin::Method;
 use regex_lite::Regex;
 
-use super::{Launch, Limits, janitor, run_tool, split_command};
+use super::{Language, Launch, Limits, janitor, run_tool, split_command};
 use crate::interrupt;
 use crate::store::File;
 
@@ -40,65 +40,6 @@ pub struct BuildOptions<'a> {
     pub memory: u64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Language {
-    C,
-    Cpp,
-    Rust,
-    Go,
-    Java,
-    Python,
-    JavaScript,
-}
-
-impl Language {
-    fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        Some(match extension.to_lowercase().as_str() {
-            "c" if extension == "c" => Self::C,
-            "c" | "cc" | "cpp" | "cxx" | "c++" => Self::Cpp,
-            "rs" => Self::Rust,
-            "go" => Self::Go,
-            "java" => Self::Java,
-            "py" => Self::Python,
-            "js" | "mjs" | "cjs" => Self::JavaScript,
-            _ => return None,
-        })
-    }
-
-    fn compiler(self) -> &'static str {
-        match self {
-            Self::C => "cc",
-            Self::Cpp => "c++",
-            Self::Rust => "rustc",
-            Self::Go => "go",
-            Self::Java => "javac",
-            Self::Python => "python3",
-            Self::JavaScript => "node",
-        }
-    }
-
-    /// The source without its comments and strings, which may mention anything.
-    fn code(self, text: &str) -> String {
-        let noise = match self {
-            Self::Python => r#"(?s)#[^\n]*|""".*?"""|'''.*?'''"#,
-            _ => r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#,
-        };
-        Regex::new(noise).expect("a valid pattern").replace_all(text, " ").into()
-    }
-}
-
-/// A source that we build, without its comments.
-pub fn uncommented(path: &Path) -> Option<String> {
-    let comment = match Language::of(path)? {
-        Language::Python => r#"#[^\n]*|(?s:""".*?""")"#,
-        _ => r"//[^\n]*|(?s:/\*.*?\*/)",
-    };
-    let pattern = format!(r#"{comment}|(?<text>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#);
-    let file = File::read(path).ok()?;
-    Some(Regex::new(&pattern).expect("a valid pattern").replace_all(&file.text(), "$text").into())
-}
-
 /// Whether the file's ending is that of a language that we build.
 pub fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()
@@ -111,10 +52,7 @@ pub fn build(path: &Path, options: BuildOptions) -> Result<Launch> {
             path.display()
         );
     };
-    ensure!(
-        matches!(language, Language::C | Language::Cpp) || !options.sanitize,
-        "--sanitize works only for C and C++"
-    );
+    ensure!(language.is_c() || !options.sanitize, "--sanitize works only for C and C++");
     let file = File::read(path)?;
     let code = language.code(&file.text());
     let has_driver = |method: &Method| {

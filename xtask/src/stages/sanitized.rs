@@ -1,0 +1,126 @@
+//! Gives some small cases to a sanitized build of a C or C++ subject that has passed. Undefined
+//! behaviour can print the right answer here, and another on the judge.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use gridcheck_fuzz::generate::{Entry, Generator, NoInput, Supply};
+use gridcheck_fuzz::run::{Alone, Culprit, Deadline, Failure, Kind, Plan, Programs};
+use gridcheck_fuzz::shrink::{Effort, reduce};
+
+use super::{Roles, Stages};
+use crate::interrupt::InterruptibleClock;
+use crate::options::SubjectOptions;
+use crate::program::{self, Language};
+use crate::report::text;
+use crate::{console, interrupt};
+
+/// It gets one case in so many, or that part of the time.
+const SHARE: u32 = 10;
+
+/// Past these, a longer run is better spent on answers.
+const MOST_CASES: u64 = 2000;
+const MOST_TIME: Duration = Duration::from_secs(20);
+
+/// Fewer cases are not worth a second build.
+const FEWEST_CASES: u64 = 20;
+
+const MOST_CELLS: usize = 2000;
+
+/// The part of a run that the sanitized build gets.
+#[derive(Clone, Copy)]
+pub struct SanitizedShare {
+    cases: u64,
+    time: Option<Duration>,
+}
+
+impl SanitizedShare {
+    /// Takes it from a run of so many cases or so much time, if the subject can have one.
+    pub fn take(
+        subject: &SubjectOptions,
+        cases: Option<u64>,
+        time: &mut Option<Duration>,
+    ) -> Option<Self> {
+        let language = Language::of(subject.source.as_deref()?)?;
+        let cases = cases.map_or(MOST_CASES, |it| (it / u64::from(SHARE)).min(MOST_CASES));
+        (language.is_c() && !subject.sanitize && cases >= FEWEST_CASES).then_some(())?;
+        let share = time.map(|it| (it / SHARE).min(MOST_TIME));
+        *time = time.zip(share).map(|(whole, share)| whole - share);
+        Some(Self { cases, time: share })
+    }
+}
+
+impl Stages<'_> {
+    /// Warns of the first input that a sanitizer stops, unless the run has failed already.
+    pub fn sanitize(
+        &mut self,
+        roles: &Roles,
+        share: SanitizedShare,
+        mut generator: Generator,
+        samples: &[Entry],
+    ) -> Result<()> {
+        if !self.reporter.report.failures.is_empty() {
+            return Ok(());
+        }
+        let options = SubjectOptions { sanitize: true, ..roles.options.clone() };
+        let built = super::subject(roles.puzzle, &options);
+        interrupt::check()?;
+        let Ok(Some(subject)) = built else {
+            console::note(
+                "undefined behaviour is not looked for, since the source does not build with sanitizers; --sanitize shows why",
+            );
+            return Ok(());
+        };
+        let programs = Programs {
+            subject: Some(&subject),
+            alone: Alone::Never,
+            ..roles.programs().without_truth()
+        };
+        generator.scope.max_cells = MOST_CELLS;
+        let inputs = samples.iter().map(|it| Entry { recorded: None, ..it.clone() });
+        let stored = Plan { time: share.time, ..Plan::new(Supply::Stored(inputs.collect())) };
+        let plans = [stored, roles.generated(generator, samples, Some(share.cases), share.time)];
+        let Some(mut failure) = first_crash(&programs, plans)? else { return Ok(()) };
+        let time = self.options.shrink_time.min(Duration::from_secs(2));
+        let deadline = Deadline::after(&InterruptibleClock, time);
+        let effort = Effort { deadline, prove: false, keep_symptom: true, progress: &drop };
+        let input = roles.puzzle.read(&failure.input)?;
+        reduce(&programs, &mut failure, input, effort)?;
+        self.reporter.warn(warning(&options.name(), &failure));
+        Ok(())
+    }
+}
+
+/// A sanitizer makes a program slower and larger, so a limit only ends the search.
+fn first_crash(programs: &Programs, plans: [Plan; 2]) -> Result<Option<Failure>> {
+    let mut failures = Vec::new();
+    for mut plan in plans {
+        plan.confirms = false;
+        plan.request.limit = Some(programs.time_limit().min(Duration::from_secs(1)));
+        let ran = programs.run(&plan, |findings| {
+            failures.extend(findings.failures);
+            true
+        });
+        match ran.and(interrupt::check()) {
+            Err(error) if !error.is::<NoInput>() => return Err(error),
+            _ => failures.retain(|it| (it.culprit, it.kind) == (Culprit::Subject, Kind::Crash)),
+        }
+        if !failures.is_empty() {
+            break;
+        }
+    }
+    Ok(failures.into_iter().next())
+}
+
+fn warning(source: &str, failure: &Failure) -> String {
+    let line = program::stop_line(source, &failure.detail);
+    let place = line.map_or(source.into(), |line| format!("line {line} of {source}"));
+    let cause = ["runtime error: ", "AddressSanitizer: "]
+        .iter()
+        .find_map(|sign| failure.detail.split_once(sign)?.1.lines().next()?.split(" on ").next());
+    format!(
+        "a sanitized build stops at {place} on this input: {}. Undefined behaviour may give another answer on the judge; --sanitize makes it a failure.\n{}",
+        console::clip(cause.unwrap_or(&failure.actual), 200),
+        console::indent(&text::excerpt(&failure.input)),
+    )
+}
