@@ -10,6 +10,7 @@
 //! a [`Plan`], on every core: it splits the inputs that are not simply compared, confirms failures,
 //! and counts each case once in a [`Ledger`], of which the [`Verdict`] is a function.
 
+mod account;
 mod answers;
 mod batch;
 mod blame;

@@ -5,12 +5,11 @@ use std::ops::Range;
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
+use super::account::Account;
 use super::plan::Origin;
 use super::postponed::Postponed;
 use super::{Ledger, Plan};
-use crate::generate::{
-    Fingerprint, Generator, History, Lane, Pool, STEERING, SizeClass, Space, Supply,
-};
+use crate::generate::{Fingerprint, Generator, History, Pool, STEERING, Space, Supply};
 use crate::puzzle::Case;
 
 /// The most cases of a generator that make one batch.
@@ -21,9 +20,6 @@ const ROUND: usize = 16;
 
 /// The first part of a timed run, in which small cases come first and large ones may not hold them up.
 const OPENING: Duration = Duration::from_secs(10);
-
-/// Small cases that take longer than this on average are slow for their numbers, so tiny ones get more time.
-const SLOW: Duration = Duration::from_millis(50);
 
 /// Items that one thread runs in one go.
 #[derive(Default)]
@@ -81,41 +77,6 @@ pub(super) struct Schedule<'a> {
     lessons: BTreeMap<u64, Feedback>,
 }
 
-struct Account {
-    lane: Lane,
-    next: u64,
-    cases: u64,
-    spent: Duration,
-    /// The time of the last batch, which is the guess for the next.
-    last: Duration,
-    /// Whether the reference answered its last batch. It is not known until one has ended.
-    is_answered: Option<bool>,
-}
-
-impl Account {
-    /// Its share of the time, and the part of the opening that passes before it gets any. Large
-    /// cases wait, since an easy bug should fall before one of them can take seconds.
-    fn share(&self, is_dull: bool) -> (f64, f64) {
-        let (share, opens) = match self.lane {
-            Lane::Steered => (if is_dull { 80.0 } else { 32.0 }, 0.0),
-            Lane::Outside | Lane::Uniform => (28.0, 0.0),
-            Lane::Blind(SizeClass::Tiny) => (13.0, 0.0),
-            Lane::Blind(SizeClass::Small) => (24.0, 0.0),
-            Lane::Blind(SizeClass::Medium) => (9.0, 0.02),
-            Lane::Blind(SizeClass::Large) => (6.0, 0.12),
-            Lane::Blind(_) => (12.0, 0.2),
-            Lane::Enlarged => (6.0, 0.25),
-        };
-        let is_slow =
-            self.lane.size() == SizeClass::Small && self.spent > SLOW.mul_f64(self.cases as f64);
-        (if is_slow || self.is_answered == Some(false) { share / 3.0 } else { share }, opens)
-    }
-
-    fn is_at_least(&self, least: SizeClass) -> bool {
-        self.lane.size() >= least
-    }
-}
-
 impl<'a> Schedule<'a> {
     /// `limit` is the subject's.
     pub fn new(plan: &'a Plan, space: Space, has_generator: bool, limit: Duration) -> Self {
@@ -127,8 +88,6 @@ impl<'a> Schedule<'a> {
         };
 
         let lanes = steered.filter(|_| plan.time.is_some()).map(|it| it.lanes(has_generator));
-        let (spent, last) = (Duration::ZERO, Duration::from_millis(1));
-        let account = |lane| Account { lane, next: 0, cases: 0, spent, last, is_answered: None };
         Self {
             plan,
             steered,
@@ -136,7 +95,7 @@ impl<'a> Schedule<'a> {
             positions: 0..plan.shard.share(plan.supply.items()),
             batches: 0,
             most_together: *space.description.case_counts().end(),
-            accounts: lanes.into_iter().flatten().map(account).collect(),
+            accounts: lanes.into_iter().flatten().map(Account::new).collect(),
             postponed: Postponed::new(limit),
             held_up: Vec::new(),
             pool,
@@ -223,32 +182,18 @@ impl<'a> Schedule<'a> {
         Some(batch)
     }
 
-    /// The lane that is furthest behind its share goes next. If most answers are alike, mutation
-    /// gets more. Large inputs wait until the cost of the first is known.
+    /// The lane that is furthest behind its share goes next.
     fn next_by_time(&mut self, generator: &Generator, opened: f64) -> Option<Batch> {
         let (is_dull, end) = (self.pool.is_dull(), self.positions.end);
         loop {
-            let key = |account: &Account| {
-                let (share, opens) = account.share(is_dull);
-                (
-                    opens > opened,
-                    (account.spent.as_nanos() as f64 / share) as u64,
-                    -(opens * 100.0) as i64,
-                )
-            };
             let is_open = |account: &Account| {
-                let is_costing = account.cases > 0 && account.is_answered.is_none();
-                let waits = self.postponed.holds_up(account.lane)
-                    || is_costing && account.is_at_least(SizeClass::Medium);
-                account.next < end && !waits
+                account.next < end
+                    && !account.is_being_costed()
+                    && !self.postponed.holds_up(account.lane)
             };
             let open = self.accounts.iter_mut().enumerate().filter(|it| is_open(it.1));
-            let (place, account) = open.min_by_key(|it| key(it.1))?;
-            let size = match self.most_together {
-                _ if account.lane == Lane::Outside || account.is_at_least(SizeClass::Large) => 1,
-                1 => 2,
-                _ => (account.cases / 8).clamp(2, MAX_BATCH),
-            };
+            let (place, account) = open.min_by_key(|it| it.1.urgency(is_dull, opened))?;
+            let size = account.batch_size(self.most_together > 1).min(MAX_BATCH);
             let mut indices = Vec::new();
             while (indices.len() as u64) < size && account.next < end {
                 let index = self.plan.shard.index(account.next);
@@ -258,10 +203,10 @@ impl<'a> Schedule<'a> {
                 account.next += 1;
             }
             if !indices.is_empty() {
-                let (after, booking) = (self.positions.start, Some((place, account.last)));
+                let (after, booking) =
+                    (self.positions.start, Some((place, account.book(indices.len()))));
                 self.positions.start += indices.len() as u64;
-                account.cases += indices.len() as u64;
-                account.spent += account.last;
+
                 let first_limit = self.postponed.first_limit(account.lane, true);
                 return Some(Batch { indices, after, booking, first_limit, ..Batch::default() });
             }
@@ -277,9 +222,12 @@ impl<'a> Schedule<'a> {
         mut feedback: Feedback,
     ) {
         if let Some((place, booked)) = batch.booking {
-            let account = &mut self.accounts[place];
-            account.spent = (account.spent + time).saturating_sub(booked);
-            (account.last, account.is_answered) = (time, Some(!ledger.has_missed_reference()));
+            // The first batch pays for starting the programs, which is no fault of its lane.
+            self.accounts[place].settle(
+                booked,
+                if batch.number == 0 { booked } else { time },
+                ledger,
+            );
         }
         // Two cases still show state that is carried from one to the next.
         self.most_together =
