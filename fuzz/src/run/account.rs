@@ -13,6 +13,12 @@ const HEAD_START: u64 = 8;
 const FEW_CELLS: usize = 200;
 const SLOW: Duration = Duration::from_millis(15);
 
+/// A batch is costly if it takes this long, and so many times as long as a tiny case.
+const COSTLY: (Duration, u32) = (Duration::from_millis(200), 20);
+
+/// After one of those, larger cases wait for this much more of the opening.
+const DELAY: f64 = 0.35;
+
 pub(super) struct Account {
     pub lane: Lane,
     /// The first place in the shard that it has not looked at.
@@ -33,11 +39,13 @@ impl Account {
     }
 
     /// The lane for which this is least goes next, when so much of the run's opening has passed.
-    pub fn urgency(&self, is_dull: bool, opened: f64) -> impl Ord + use<> {
+    /// `is_costly` says that some batch has been.
+    pub fn urgency(&self, is_dull: bool, is_costly: bool, opened: f64) -> impl Ord + use<> {
         let (share, opens) = self.share(is_dull);
         let goes_first = self.is_tiny() && self.cases < HEAD_START && opened < 0.1;
-        let progress = (self.spent.as_nanos() as f64 / share) as u64;
-        (!goes_first, opens > opened, progress, -(opens * 100.0) as i64)
+        let progress = ((self.spent + self.last / 2).as_nanos() as f64 / share) as u64;
+        let delay = if is_costly && opens > 0.0 { DELAY } else { 0.0 };
+        (!goes_first, opens + delay > opened, progress, -(opens * 100.0) as i64)
     }
 
     /// Its share of the time, and the part of the opening that passes before it gets any. Large
@@ -62,6 +70,12 @@ impl Account {
 
     fn is_tiny(&self) -> bool {
         self.lane.size() == SizeClass::Tiny
+    }
+
+    /// Whether this is the lane of tiny cases, and a batch of that `time` is costly beside them.
+    pub fn finds_costly(&self, time: Duration) -> bool {
+        let usual = self.spent.div_f64(self.cases.max(1) as f64);
+        self.is_tiny() && time > COSTLY.0.max(COSTLY.1 * usual)
     }
 
     /// Whether its cases are large, and the cost of the first is not yet known.

@@ -7,7 +7,7 @@ use super::plan::Origin;
 use crate::generate::{Lane, SizeClass};
 use crate::puzzle::Case;
 
-/// The most that wait at once. Each may cost the whole limit after the run's time is up.
+/// Once so many wait, only tiny cases go on. Each may cost the whole limit after the run's time is up.
 const MOST: usize = 2;
 
 /// They wait for at most so many time limits.
@@ -30,13 +30,17 @@ impl Postponed {
     /// limit only in a run against the clock, and if it saves seconds.
     pub fn first_limit(&self, lane: Lane, is_timed: bool) -> Option<Duration> {
         let short = Some(self.limit / 4).filter(|it| is_timed && it.as_secs() > 0);
-        (self.inputs.len() < MOST && lane.size() > SizeClass::Tiny)
+        (lane.size() > SizeClass::Tiny)
             .then(|| short.unwrap_or(self.limit))
     }
 
     /// Whether a lane's cases would likely be as slow as one that waits.
     pub fn holds_up(&self, lane: Lane) -> bool {
-        self.inputs.iter().any(|it| it.0 == lane || lane.size() >= SizeClass::Medium)
+        match lane.size() {
+            SizeClass::Tiny => false,
+            SizeClass::Small => self.inputs.len() >= MOST || self.inputs.iter().any(|it| it.0 == lane),
+            _ => !self.inputs.is_empty(),
+        }
     }
 
     pub fn add(&mut self, lane: Lane, case: Case, origin: Origin) {

@@ -68,6 +68,8 @@ pub(super) struct Schedule<'a> {
     most_together: usize,
     /// Empty unless time is shared out between lanes.
     accounts: Vec<Account>,
+    /// Whether a batch of a case or two has been costly.
+    is_costly: bool,
     postponed: Postponed,
     /// The indices that were passed over for those.
     held_up: Vec<u64>,
@@ -96,6 +98,7 @@ impl<'a> Schedule<'a> {
             batches: 0,
             most_together: *space.description.case_counts().end(),
             accounts: lanes.into_iter().flatten().map(Account::new).collect(),
+            is_costly: false,
             postponed: Postponed::new(limit),
             held_up: Vec::new(),
             pool,
@@ -192,7 +195,8 @@ impl<'a> Schedule<'a> {
                     && !self.postponed.holds_up(account.lane)
             };
             let open = self.accounts.iter_mut().enumerate().filter(|it| is_open(it.1));
-            let (place, account) = open.min_by_key(|it| it.1.urgency(is_dull, opened))?;
+            let (place, account) =
+                open.min_by_key(|it| it.1.urgency(is_dull, self.is_costly, opened))?;
             let size = account.batch_size(self.most_together > 1).min(MAX_BATCH);
             let mut indices = Vec::new();
             while (indices.len() as u64) < size && account.next < end {
@@ -223,11 +227,13 @@ impl<'a> Schedule<'a> {
     ) {
         if let Some((place, booked)) = batch.booking {
             // The first batch pays for starting the programs, which is no fault of its lane.
-            self.accounts[place].settle(
-                booked,
-                if batch.number == 0 { booked } else { time },
-                ledger,
-            );
+            let time = if batch.number == 0 { booked } else { time };
+            self.accounts[place].settle(booked, time, ledger);
+            if batch.indices.len() <= 2 && self.accounts.iter().any(|it| it.finds_costly(time)) {
+                self.is_costly = true;
+                // Its mutants would be as slow.
+                feedback.answered.clear();
+            }
         }
         // Two cases still show state that is carried from one to the next.
         self.most_together =

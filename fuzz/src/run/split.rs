@@ -149,6 +149,7 @@ impl InputRun<'_, '_> {
                     .feedback
                     .postponed
                     .push((self.group.cases[0].clone(), self.group.origins[0]));
+                self.group.alone = 0;
                 return Ok(());
             }
             Outcome::Failed(_) => return self.confirm(range, trial),
