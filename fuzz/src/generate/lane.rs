@@ -1,17 +1,14 @@
 //! What the case at each index is made of.
 
-use super::strategy::Aim;
-use super::{ENLARGED, GENERATOR, Generator, MUTATION, SizeClass, UNIFORM};
+use super::{ENLARGED, GENERATOR, Generator, MUTATION, SizeClass};
 
 /// The index of the first case of the largest size. It is the most extreme, since a slow subject may
 /// get no second.
 pub(super) const FIRST_LARGEST: u64 = 40;
 
-/// Before this index too few answers are known to enlarge the greatest.
-const FIRST_ENLARGED: u64 = 128;
-
-pub(super) const NAIVE: Aim =
-    Aim { size: SizeClass::Small, max_side: usize::MAX, strategy: Some(UNIFORM) };
+/// Those of the next two. Before that, too few answers are known to enlarge the greatest.
+const FIRST_UNIFORM: u64 = 72;
+const FIRST_ENLARGED: u64 = 104;
 
 /// A kind of case. Under a time budget, each lane gets its share of the time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +16,7 @@ pub enum Lane {
     /// Drawn from nothing.
     Blind(SizeClass),
     /// Drawn as a naive loop would, so that a run is never much worse than one.
-    Uniform,
+    Uniform(SizeClass),
     /// A change to a sample or an earlier case.
     Steered,
     /// The case with the greatest answer, at full size.
@@ -32,9 +29,9 @@ impl Lane {
     /// About how large its cases are.
     pub fn size(self) -> SizeClass {
         match self {
-            Self::Blind(size) => size,
+            Self::Blind(size) | Self::Uniform(size) => size,
             Self::Enlarged => SizeClass::Largest,
-            Self::Uniform | Self::Steered | Self::Outside => SizeClass::Small,
+            Self::Steered | Self::Outside => SizeClass::Small,
         }
     }
 }
@@ -61,7 +58,7 @@ impl Generator {
             (..8, _) => SizeClass::Tiny,
             (16, _) => SizeClass::Medium,
             (24, _) => SizeClass::Large,
-            (FIRST_LARGEST, _) => SizeClass::Largest,
+            (FIRST_LARGEST | FIRST_UNIFORM | FIRST_ENLARGED, _) => SizeClass::Largest,
             (_, ..100) => SizeClass::Tiny,
             (_, 100..222) => SizeClass::Small,
             (_, 222..246) => SizeClass::Medium,
@@ -70,13 +67,17 @@ impl Generator {
             _ => SizeClass::Small,
         };
         let is_free = index >= 2 && size <= SizeClass::Small;
-        let may_enlarge = index >= FIRST_ENLARGED && size == SizeClass::Largest;
+        let is_late_and_largest = index > FIRST_ENLARGED && size == SizeClass::Largest;
+        let enlarges = index == FIRST_ENLARGED || is_late_and_largest && kind < 70;
+        let is_uniform =
+            index == FIRST_UNIFORM || (is_free || is_late_and_largest) && (90..150).contains(&kind);
         match (self.family.as_deref(), kind) {
             (Some(MUTATION), _) => Lane::Steered,
             (Some(GENERATOR), _) => Lane::Outside,
             (None, ..90) if is_free && index >= 4 && self.uses(MUTATION) => Lane::Steered,
-            (None, ..90) if may_enlarge && self.uses(ENLARGED) => Lane::Enlarged,
-            (None, 90..150) if is_free => Lane::Uniform,
+            (None, _) if enlarges && self.uses(ENLARGED) => Lane::Enlarged,
+            (None, _) if is_uniform && is_free => Lane::Uniform(SizeClass::Small),
+            (None, _) if is_uniform => Lane::Uniform(size),
             (None, 200..) if is_free && has_generator && self.uses(GENERATOR) => Lane::Outside,
             _ => Lane::Blind(size),
         }

@@ -49,6 +49,8 @@ pub type Dice = rand_chacha::ChaCha8Rng;
 
 /// The strategy of a naive loop: small sizes, and every value as likely as the next.
 const UNIFORM: &str = "uniform";
+/// The strategy that puts every size and number at a bound.
+const EXTREME: &str = "extreme";
 /// The strategy that uses the numbers and words of the programs' sources.
 const LITERALS: &str = "literals";
 /// The strategy that takes the case with the greatest answer to full size.

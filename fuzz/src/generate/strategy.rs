@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 
-use super::{Dice, Drawn, GENERATOR, Generator, MUTATION, NoInput, Scope, SizeClass, Space};
+use super::{
+    Dice, Drawn, EXTREME, GENERATOR, Generator, MUTATION, NoInput, Scope, SizeClass, Space,
+};
 use crate::puzzle::{Breach, Case, Description, Span};
 
 /// The draws of a case share this much work for each that is allowed, in cells and rounds.
@@ -49,7 +51,11 @@ pub(super) struct Aim {
 
 impl From<SizeClass> for Aim {
     fn from(size: SizeClass) -> Self {
-        Self { size, max_side: usize::MAX, strategy: None }
+        Self {
+            size,
+            max_side: usize::MAX,
+            strategy: (size == SizeClass::Utmost).then_some(EXTREME),
+        }
     }
 }
 

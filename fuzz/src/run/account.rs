@@ -17,7 +17,7 @@ const SLOW: Duration = Duration::from_millis(15);
 const COSTLY: (Duration, u32) = (Duration::from_millis(200), 20);
 
 /// After one of those, larger cases wait for this much more of the opening.
-const DELAY: f64 = 0.35;
+const DELAY: f64 = 0.25;
 
 pub(super) struct Account {
     pub lane: Lane,
@@ -54,13 +54,14 @@ impl Account {
     fn share(&self, is_dull: bool) -> (f64, f64) {
         let (share, opens) = match self.lane {
             Lane::Steered => (if is_dull { 80.0 } else { 32.0 }, 0.0),
-            Lane::Outside | Lane::Uniform => (28.0, 0.0),
+            Lane::Outside | Lane::Uniform(SizeClass::Small) => (28.0, 0.0),
             Lane::Blind(SizeClass::Tiny) => (18.0, 0.0),
             Lane::Blind(SizeClass::Small) => (24.0, 0.0),
             Lane::Blind(SizeClass::Medium) => (9.0, 0.02),
             Lane::Blind(SizeClass::Large) => (6.0, 0.12),
-            Lane::Blind(_) => (12.0, 0.2),
-            Lane::Enlarged => (6.0, 0.25),
+            Lane::Blind(_) => (10.0, 0.2),
+            Lane::Uniform(_) => (3.0, 0.18),
+            Lane::Enlarged => (5.0, 0.16),
         };
         let is_slow = !self.is_tiny()
             && self.most_cells <= FEW_CELLS

@@ -88,10 +88,14 @@ impl<'a, 'b> InputRun<'a, 'b> {
         }
     }
 
-    /// A slow reference must not keep a time-out from being pinned.
+    /// A slow reference must not keep a time-out from being pinned. A postponed case may be none.
     pub fn asking(&self, cause: Apart, is_single: bool) -> Asking {
         match cause {
-            Apart::TimeOut if self.run.shared.deadline.has_passed() => Asking::Never,
+            Apart::TimeOut
+                if self.run.shared.deadline.has_passed() && self.run.batch.postponed.is_none() =>
+            {
+                Asking::Never
+            }
             Apart::OutOfReach if !is_single => Asking::OfPiece,
             _ => self.group.asking,
         }

@@ -7,40 +7,36 @@ use super::plan::Origin;
 use crate::generate::{Lane, SizeClass};
 use crate::puzzle::Case;
 
-/// Once so many wait, only tiny cases go on. Each may cost the whole limit after the run's time is up.
-const MOST: usize = 2;
-
 /// They wait for at most so many time limits.
 const PATIENCE: u32 = 4;
 
 pub(super) struct Postponed {
     /// The subject's.
     limit: Duration,
+    /// After this long a case is postponed.
+    first_limit: Duration,
     inputs: Vec<(Lane, Case, Origin)>,
     /// When the first of them was seen to be waiting.
     since: Option<Duration>,
 }
 
 impl Postponed {
-    pub fn new(limit: Duration) -> Self {
-        Self { limit, inputs: Vec::new(), since: None }
+    /// One input must not take more than half of a run's `time`.
+    pub fn new(limit: Duration, time: Option<Duration>) -> Self {
+        let first_limit =
+            time.map_or(limit, |time| limit.min((time / 2).max(Duration::from_secs(1))));
+        Self { limit, first_limit, inputs: Vec::new(), since: None }
     }
 
-    /// The time after which a case of this lane is postponed, if it may be. That is less than the
-    /// limit only in a run against the clock, and if it saves seconds.
-    pub fn first_limit(&self, lane: Lane, is_timed: bool) -> Option<Duration> {
-        let short = Some(self.limit / 4).filter(|it| is_timed && it.as_secs() > 0);
-        (lane.size() > SizeClass::Tiny)
-            .then(|| short.unwrap_or(self.limit))
+    /// The time after which a case of this lane is postponed, if any are smaller.
+    pub fn first_limit(&self, lane: Lane) -> Option<Duration> {
+        (lane.size() > SizeClass::Tiny).then_some(self.first_limit)
     }
 
     /// Whether a lane's cases would likely be as slow as one that waits.
     pub fn holds_up(&self, lane: Lane) -> bool {
-        match lane.size() {
-            SizeClass::Tiny => false,
-            SizeClass::Small => self.inputs.len() >= MOST || self.inputs.iter().any(|it| it.0 == lane),
-            _ => !self.inputs.is_empty(),
-        }
+        let least = |it: &(Lane, _, _)| it.0.size().clamp(SizeClass::Small, SizeClass::Medium);
+        self.inputs.iter().any(|it| lane.size() >= least(it))
     }
 
     pub fn add(&mut self, lane: Lane, case: Case, origin: Origin) {

@@ -99,7 +99,7 @@ impl<'a> Schedule<'a> {
             most_together: *space.description.case_counts().end(),
             accounts: lanes.into_iter().flatten().map(Account::new).collect(),
             is_costly: false,
-            postponed: Postponed::new(limit),
+            postponed: Postponed::new(limit, plan.time),
             held_up: Vec::new(),
             pool,
             history: Arc::default(),
@@ -181,7 +181,7 @@ impl<'a> Schedule<'a> {
         let held_up = Vec::from_iter(batch.indices.extract_if(.., |&mut index| waits(self, index)));
         self.held_up.extend(held_up);
         let lanes = batch.indices.iter().map(|&index| lane(index, self.has_generator));
-        batch.first_limit = lanes.filter_map(|lane| self.postponed.first_limit(lane, false)).next();
+        batch.first_limit = { lanes }.find_map(|lane| self.postponed.first_limit(lane));
         Some(batch)
     }
 
@@ -211,7 +211,7 @@ impl<'a> Schedule<'a> {
                     (self.positions.start, Some((place, account.book(indices.len()))));
                 self.positions.start += indices.len() as u64;
 
-                let first_limit = self.postponed.first_limit(account.lane, true);
+                let first_limit = self.postponed.first_limit(account.lane);
                 return Some(Batch { indices, after, booking, first_limit, ..Batch::default() });
             }
         }

@@ -101,7 +101,9 @@ impl Script<'_> {
                 Habit::HangsWhenWarm(least) => (is_warm && n >= least, false, n % 11),
                 Habit::CrashesOn(it) => (false, n == it, n % 11),
                 Habit::CrashesOnce(it) => (false, run == it, n % 11),
-                Habit::WrongOnSome => (false, false, n % 11 + Number::from(n % 7 == 3 && n > 20)),
+                Habit::WrongOnSome => {
+                    (false, false, n % 11 + 11 * Number::from(n % 7 == 3 && n > 20))
+                }
                 Habit::WrongWhenWarm(least) => {
                     (false, false, n % 11 + 50 * Number::from(is_warm && n >= least))
                 }

@@ -10,5 +10,6 @@ mod language;
 mod outputs;
 mod statements;
 mod steering;
+mod strategies;
 mod structures;
 mod whole_runs;

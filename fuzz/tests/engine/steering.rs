@@ -34,7 +34,7 @@ fn a_threshold_is_tried_from_both_sides() {
     let puzzle = described("a: list(3, 10^5..10^6)\nbudget: 1..10^9");
     let fits = |strictly| {
         script(move |input, _| {
-            says(numbers(input)[..3].iter().sum::<i64>() + strictly <= numbers(input)[3])
+            says(17 * numbers(input)[..3].iter().sum::<i64>() + 5 + strictly <= numbers(input)[3])
         })
     };
     let (reference, subject) = (fits(0), fits(1));

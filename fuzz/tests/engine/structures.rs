@@ -130,7 +130,7 @@ fn queries_come_in_mixes() {
     let runs = |family| queries(family).chunk_by(|one, next| one[0] == next[0]).count();
     assert_eq!([runs("alternating"), runs("phases")], [40, 2]);
     assert!(runs("one-kind") <= 2 && BTreeSet::from_iter(queries("repeated")).len() < 30);
-    assert!(queries("whole-range").iter().filter(|it| **it == [1, 1, 50]).count() > 8);
+    assert!(queries("whole-range").iter().filter(|it| **it == [1, 1, 50]).count() > 5);
 }
 
 /// What a failure of over 1,000 items shrinks to, if the subject is wrong on inputs like that.

@@ -69,11 +69,3 @@ impl Language {
         Regex::new(&noise).expect("a valid pattern").replace_all(text, with).into()
     }
 }
-
-/// The line of a source at which its program stopped, by what it wrote to standard error. Python
-/// names the innermost call last, and a sanitizer first.
-pub fn stop_line(source: &str, stderr: &str) -> Option<usize> {
-    let number = |rest: &str| rest.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok();
-    let python = stderr.rsplit_once(&format!("{source}\", line ")).and_then(|it| number(it.1));
-    python.or_else(|| stderr.split(&format!("{source}:")).skip(1).find_map(number))
-}

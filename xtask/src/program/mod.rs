@@ -21,6 +21,7 @@ mod workspace;
 
 pub use build::{BuildOptions, build, is_source};
 pub use executable::{Convention, Executable};
-pub use language::{Language, stop_line};
+pub use fate::{sanitizers_cause, stop_line};
+pub use language::Language;
 pub use launch::{Launch, Server, split_command};
 pub use process::{Finished, Limits, run_tool};

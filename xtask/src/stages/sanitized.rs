@@ -115,9 +115,7 @@ fn first_crash(programs: &Programs, plans: [Plan; 2]) -> Result<Option<Failure>>
 fn warning(source: &str, failure: &Failure) -> String {
     let line = program::stop_line(source, &failure.detail);
     let place = line.map_or(source.into(), |line| format!("line {line} of {source}"));
-    let cause = ["runtime error: ", "AddressSanitizer: "]
-        .iter()
-        .find_map(|sign| failure.detail.split_once(sign)?.1.lines().next()?.split(" on ").next());
+    let cause = program::sanitizers_cause(&failure.detail);
     format!(
         "a sanitized build stops at {place} on this input: {}. Undefined behaviour may give another answer on the judge; --sanitize makes it a failure.\n{}",
         console::clip(cause.unwrap_or(&failure.actual), 200),

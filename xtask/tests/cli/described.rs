@@ -216,7 +216,7 @@ fn the_other_commands_take_a_description() {
     );
     sandbox.run("replay add.puzzle --cmd 'sh right'").exits(0);
     sandbox.run("replay add.puzzle corpus --cmd 'sh mine'").exits(1);
-    sandbox.run("list add.puzzle").exits(0).says("add --family skewed");
+    sandbox.run("list add.puzzle").exits(0).says("add --family special");
     assert_eq!(
         sandbox.run("gen add.puzzle --cases 3 --seed 1").exits(0).stdout.split("\n\n").count(),
         3

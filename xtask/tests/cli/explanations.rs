@@ -166,6 +166,17 @@ fn a_crash_or_hidden_undefined_behaviour_names_its_line() {
 }
 
 #[test]
+fn undefined_behaviour_behind_right_answers_is_a_warning_with_its_line_and_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("n.puzzle", "n: 1..99\n");
+    sandbox.write("a.c", "#include <stdio.h>\nint n; volatile int big = 2147483640;\nint main() {\n  scanf(\"%d\", &n); big += n;\n  printf(\"%d\", n);\n}\n");
+    let check = "check n.puzzle --source a.c --reference-cmd cat --cases 200 --seed 1";
+    let run = sandbox.run(check).exits(0);
+    run.says("stops at line 4 of a.c on this input: signed integer overflow").says("\n    8\n");
+    sandbox.run(&format!("{check} --sanitize --shrink-time 0s")).exits(1);
+}
+
+#[test]
 fn too_few_seals_get_the_thiefs_route_and_too_many_the_smaller_set() {
     let shown = |answer| {
         let sandbox = Sandbox::new();

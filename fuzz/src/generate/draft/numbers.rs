@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 use rand::prelude::*;
 use smallvec::SmallVec;
 
-use super::strategies::EXTREME;
 use super::{Draft, Obstacle};
-use crate::generate::{Dice, SizeClass, solve};
+use crate::generate::{Dice, EXTREME, SizeClass, solve};
 use crate::puzzle::{Breach, Expr, Notation, Number, Role, Rule, Slot};
 
 /// A number that its rules move further than this has met a bound, and not just a parity or a prime.

@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
     fn bold_size(&mut self, least: Number, greatest: Number) -> Number {
         let follows_short_side = self.last_side.is_some_and(|side| (side as Number) < greatest / 2);
         match self.dice.random_range(0..100) {
-            ..90 if follows_short_side => greatest,
+            ..90 if follows_short_side || self.style.is_uniform => greatest,
             ..55 => greatest,
             55..75 => least,
             75..88 if greatest > 10_000 => greatest.isqrt() * self.dice.random_range(2..=6) / 4,

@@ -4,16 +4,13 @@
 use std::sync::LazyLock;
 
 use super::{fills, mixes};
-use crate::generate::lane::{FIRST_LARGEST, NAIVE};
+use crate::generate::lane::FIRST_LARGEST;
 use crate::generate::strategy::{Aim, Strategy};
-use crate::generate::{Generator, LITERALS, Lane, SizeClass, Strategies, UNIFORM, graphs};
+use crate::generate::{EXTREME, Generator, LITERALS, Lane, SizeClass, Strategies, UNIFORM, graphs};
 use crate::puzzle::Description;
 
 /// The strategy that makes numbers and tables from earlier ones, and aims coordinates.
 pub(super) const RELATED: &str = "related";
-
-/// The strategy that puts every size and number at a bound.
-pub(super) const EXTREME: &str = "extreme";
 
 /// The strategy that draws primes, powers and the like, and sums that land on a modulus.
 pub(super) const SPECIAL: &str = "special";
@@ -49,10 +46,8 @@ fn strategy(
 
 fn aim(generator: &Generator, index: u64) -> Aim {
     match generator.lane(index, false) {
-        Lane::Blind(_) if index == FIRST_LARGEST => {
-            Aim { strategy: Some(EXTREME), ..SizeClass::Utmost.into() }
-        }
-        Lane::Uniform => NAIVE,
+        Lane::Blind(_) if index == FIRST_LARGEST => SizeClass::Utmost.into(),
+        Lane::Uniform(size) => Aim { strategy: Some(UNIFORM), ..size.into() },
         lane => lane.size().into(),
     }
 }

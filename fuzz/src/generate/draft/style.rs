@@ -6,10 +6,10 @@ use rand::prelude::*;
 use super::fills::{self, Fill};
 use super::mixes::{self, Mix};
 use super::numbers::Magnitude;
-use super::strategies::{EXTREME, RELATED, SPECIAL};
+use super::strategies::{RELATED, SPECIAL};
 use crate::generate::graphs::{self, GraphShape};
 use crate::generate::strategy::Attempt;
-use crate::generate::{Dice, Generator, LITERALS, Scope, SizeClass, UNIFORM};
+use crate::generate::{Dice, EXTREME, Generator, LITERALS, Scope, SizeClass, UNIFORM};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style<'a> {

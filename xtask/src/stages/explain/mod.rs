@@ -18,6 +18,7 @@ use gridcheck_fuzz::run::{
 
 use super::Roles;
 use crate::options::SubjectOptions;
+use crate::program;
 
 /// The most time for trying other values.
 pub const MOST_TIME: Duration = Duration::from_secs(3);
@@ -109,14 +110,8 @@ fn sanitizers_report(
         sanitized.ask(Question::Solve(&Input::new(&roles.puzzle.description, input)), request);
     let Response::Fault(fault) = reply.ok()?.response else { return None };
     let name = source.display().to_string();
-    let what = fault.detail.lines().find_map(|line| {
-        let (_, report) =
-            line.split_once("runtime error: ").or(line.split_once("ERROR: AddressSanitizer: "))?;
-        report.split(" on ").next()
-    })?;
-    let place = fault.detail.lines().find_map(|line| {
-        line.split_once(&format!("{name}:"))?.1.split(|c: char| !c.is_ascii_digit()).next()
-    });
+    let (what, place) =
+        (program::sanitizers_cause(&fault.detail)?, program::stop_line(&name, &fault.detail));
     let place = place.map_or(String::new(), |line| format!(" at {name}:{line}"));
     Some(format!("built with sanitizers, it stops{place}: {what}"))
 }

@@ -1,0 +1,134 @@
+//! Runs meet the inputs that real bugs need, and spend little on those that teach nothing.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use gridcheck_fuzz::generate::{Generator, Literals, Supply};
+use gridcheck_fuzz::puzzle::is_prime;
+use gridcheck_fuzz::run::{Deadline, Fault, Kind, Plan, Response, TrialOptions, WallClock};
+use gridcheck_fuzz::shrink::{Effort, reduce};
+
+use crate::common::*;
+
+/// The inputs of a run of so many cases, if the programs' source is this.
+fn inputs(description: &str, source: &str, count: u64) -> Vec<String> {
+    let (puzzle, reference) = (described(description), script(|_, _| says(0)));
+    let mut generator = Generator::new(puzzle.legal(), 1);
+    generator.literals = Literals::of([source.into()]);
+    let plan = Plan { keeps_inputs: true, ..Plan::new(Supply::generated(generator, count)) };
+    let kept = run(&programs(&puzzle, None, &reference), &plan).kept;
+    kept.iter().map(|it| puzzle.write(&it.cases).trim().into()).collect()
+}
+
+fn whole(text: &str) -> Vec<i128> {
+    text.split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+#[test]
+fn few_inputs_come_twice_and_a_small_domain_is_walked_whole() {
+    assert!(BTreeSet::from_iter(inputs("K: 2..10^5", "", 500)).len() > 430);
+    assert_eq!(BTreeSet::from_iter(inputs("a: 1..30  b: 1..a", "", 900)).len(), 465);
+    assert_eq!(inputs("a: 1..3", "", 200).len(), 200);
+}
+
+#[test]
+fn each_kind_of_value_comes_within_a_short_run() {
+    let is_square_of_large_prime = |text: &str| {
+        let (number, root) = (whole(text)[0], whole(text)[0].isqrt());
+        root > 100_000 && root * root == number && is_prime(root)
+    };
+    let word = r#"S: word(1..100, "a".."z")"#;
+    let has_all = |text: &str| text.len() == 26 && BTreeSet::from_iter(text.bytes()).len() == 26;
+    let is_palindrome = |text: &str| {
+        BTreeSet::from_iter(text.bytes()).len() > 3 && text.bytes().rev().eq(text.bytes())
+    };
+    let lands = |text: &str| whole(text).iter().sum::<i128>() % 1_000_000_007 == 0;
+    let kinds: [(_, _, &dyn Fn(&str) -> bool); 8] = [
+        ("N: 1..10^12", "", &is_square_of_large_prime),
+        ("N: 1..10^18", "", &|text| whole(text)[0] == (1 << 53) + 1 || whole(text)[0] == 1 << 31),
+        ("N: 1..10^9", "if n == 31337 * 2:", &|text| text == "31337"),
+        (word, "", &has_all),
+        (word, "", &is_palindrome),
+        (word, "['dream', 'erase']", &|text| text == "dreamerase"),
+        ("A: list(5, 1..10^9)", "", &lands),
+        ("a: 10^6..10^7  b: 10^6..10^7  c: 1..10^9", "", &|it| {
+            whole(it)[0] + whole(it)[1] == whole(it)[2]
+        }),
+    ];
+    for (place, (description, source, is_it)) in kinds.into_iter().enumerate() {
+        assert!(inputs(description, source, 3000).iter().any(|it| is_it(it)), "kind {place}");
+    }
+}
+
+#[test]
+fn a_repaired_number_does_not_pile_up_on_a_bound() {
+    for (description, bound) in [
+        ("G: 100..10^7  x: 1..10^9\nrequire G % 100 == 0", 100),
+        ("A: list(3, 1..10^9)\nrequire A[1] <= 5000", 5000),
+    ] {
+        let all = inputs(description, "", 500);
+        let piled = all.iter().filter(|it| whole(it)[0] == bound).count();
+        assert!(piled < 125, "{piled} for {description}");
+    }
+}
+
+#[test]
+fn the_case_with_the_greatest_answer_is_taken_to_full_size() {
+    let puzzle = described("N: 1..20000\nA: list(N, 0..9)");
+    let rises = |all: &[i64]| all[1..].windows(2).map(|it| (it[1] - it[0]).max(0)).sum::<i64>();
+    let reference = script(|input, _| says(rises(&numbers(input))));
+    let greatest = |generator| {
+        let plan = Plan { keeps_inputs: true, ..Plan::new(Supply::generated(generator, 3000)) };
+        let found = run(&programs(&puzzle, None, &reference), &plan);
+        let answers = found.kept.iter().filter_map(|it| it.answer.as_ref()?.parse::<i64>().ok());
+        (found.ledger.families.contains_key("enlarged"), answers.max().unwrap())
+    };
+    // Uniform items rise by 1.65 on average, and 0 9 0 9 by 4.5.
+    let (has_enlarged, answer) = greatest(Generator::new(puzzle.legal(), 1));
+    assert!(has_enlarged && answer > 50_000, "{answer}");
+    assert!(
+        !greatest(Generator::new(puzzle.legal(), 1).without(puzzle.legal(), "enlarged").unwrap()).0
+    );
+}
+
+#[test]
+fn a_wrong_answer_is_reported_before_a_time_out() {
+    let puzzle = described("N: 1..1000\nA: list(N, 1..9)");
+    let reference = script(|_, _| says(0));
+    for (is_ever_wrong, kind) in [(true, Kind::WrongAnswer), (false, Kind::Timeout)] {
+        let has_timed_out = Mutex::new(false);
+        let subject = script(|input, _| {
+            let mut has_timed_out = has_timed_out.lock().unwrap();
+            *has_timed_out |= numbers(input)[0] > 500;
+            match numbers(input)[0] {
+                501.. => Response::Fault(Fault::new(Kind::Timeout, "")),
+                7 => says(u8::from(is_ever_wrong && *has_timed_out)),
+                _ => says(0),
+            }
+        });
+        let plan = Plan::new(Supply::generated(Generator::new(puzzle.legal(), 1), 600));
+        assert_eq!(
+            run(&programs(&puzzle, Some(&subject), &reference), &plan).failures[0].kind,
+            kind
+        );
+    }
+}
+
+#[test]
+fn a_failure_that_no_cut_keeps_still_shrinks() {
+    let puzzle = described("N: 1..100\nA: list(N, 1..10^9)");
+    // Only these two lengths fail, and the short one needs a value of the long one.
+    let is_wrong = |all: Vec<i64>| {
+        [4, 100].contains(&all[0]) && all[1..].iter().all(|&it| it % 86_413 < 2) && all[1] > 1
+    };
+    let (subject, reference) =
+        (script(|it, _| says(is_wrong(numbers(it)))), script(|_, _| says(false)));
+    let both = programs(&puzzle, Some(&subject), &reference);
+    let input = puzzle.read(&format!("100\n{}\n", ["86413"; 100].join(" "))).unwrap();
+    let mut failure = both.trial(&input, TrialOptions::default()).unwrap().into_failure().unwrap();
+    let deadline = Deadline::after(&WallClock, Duration::from_secs(20));
+    let effort = Effort { deadline, prove: false, keep_symptom: false, progress: &drop };
+    reduce(&both, &mut failure, input, effort).unwrap();
+    assert_eq!(failure.cells, 4);
+}
