@@ -35,6 +35,8 @@ pub struct Strategies {
     pub(super) aim: fn(&Generator, u64) -> Aim,
     /// The usual longest side and the longest that a user may ask for, if grids have such bounds.
     pub(super) sides: Option<(usize, usize)>,
+    /// Names that an earlier release took, and that now make no difference.
+    pub retired: &'static [&'static str],
     /// Whether some cases are left to mutation and to the user's generator. If not, every case is a
     /// function of the seed and its index.
     pub are_steered: bool,

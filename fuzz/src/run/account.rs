@@ -16,7 +16,7 @@ const SLOW: Duration = Duration::from_millis(15);
 /// A batch is costly if it takes this long, and so many times as long as a tiny case.
 const COSTLY: (Duration, u32) = (Duration::from_millis(200), 20);
 
-/// After one of those, larger cases wait for this much more of the opening.
+/// In a run that is slow going, larger cases wait for this much more of the opening.
 const DELAY: f64 = 0.25;
 
 pub(super) struct Account {
@@ -39,12 +39,12 @@ impl Account {
     }
 
     /// The lane for which this is least goes next, when so much of the run's opening has passed.
-    /// `is_costly` says that some batch has been.
-    pub fn urgency(&self, is_dull: bool, is_costly: bool, opened: f64) -> impl Ord + use<> {
+    /// `is_slow_going` says that few cases have run, or that some batch has been costly.
+    pub fn urgency(&self, is_dull: bool, is_slow_going: bool, opened: f64) -> impl Ord + use<> {
         let (share, opens) = self.share(is_dull);
         let goes_first = self.is_tiny() && self.cases < HEAD_START && opened < 0.1;
         let progress = ((self.spent + self.last / 2).as_nanos() as f64 / share) as u64;
-        let delay = if is_costly && opens > 0.0 { DELAY } else { 0.0 };
+        let delay = if is_slow_going && opens > 0.0 { DELAY } else { 0.0 };
         (!goes_first, opens + delay > opened, progress, -(opens * 100.0) as i64)
     }
 

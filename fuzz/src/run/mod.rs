@@ -32,6 +32,7 @@ mod start;
 mod state;
 mod steer;
 mod threads;
+mod threshold;
 mod trial;
 mod verdict;
 

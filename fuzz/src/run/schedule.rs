@@ -21,6 +21,9 @@ const ROUND: usize = 16;
 /// The first part of a timed run, in which small cases come first and large ones may not hold them up.
 const OPENING: Duration = Duration::from_secs(10);
 
+/// An easy bug falls within so many small cases.
+const FEW_CASES: u64 = 64;
+
 /// Items that one thread runs in one go.
 #[derive(Default)]
 pub(super) struct Batch {
@@ -188,6 +191,7 @@ impl<'a> Schedule<'a> {
     /// The lane that is furthest behind its share goes next.
     fn next_by_time(&mut self, generator: &Generator, opened: f64) -> Option<Batch> {
         let (is_dull, end) = (self.pool.is_dull(), self.positions.end);
+        let is_slow_going = self.is_costly || self.positions.start < FEW_CASES;
         loop {
             let is_open = |account: &Account| {
                 account.next < end
@@ -196,7 +200,7 @@ impl<'a> Schedule<'a> {
             };
             let open = self.accounts.iter_mut().enumerate().filter(|it| is_open(it.1));
             let (place, account) =
-                open.min_by_key(|it| it.1.urgency(is_dull, self.is_costly, opened))?;
+                open.min_by_key(|it| it.1.urgency(is_dull, is_slow_going, opened))?;
             let size = account.batch_size(self.most_together > 1).min(MAX_BATCH);
             let mut indices = Vec::new();
             while (indices.len() as u64) < size && account.next < end {

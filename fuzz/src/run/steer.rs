@@ -1,7 +1,5 @@
 //! Draws the case at an index with the help of the user's programs: the validator screens it, the
-//! reference shows where its answer flips, and the generator may write it. The subject has no part.
-
-use std::time::Duration;
+//! reference's answers steer it, and the generator may write it. The subject has no part.
 
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
@@ -9,14 +7,14 @@ use rand::prelude::*;
 use super::input::{InputRun, Together};
 use super::plan::Origin;
 use super::state::BatchRun;
+use super::threshold::threshold;
 use super::{
     Culprit, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Response, Trial,
-    TrialOptions,
 };
 use crate::generate::{
     self, Dice, Drawn, Fingerprint, Generator, Lane, NoInput, Pool, SizeClass, Space,
 };
-use crate::puzzle::{Case, Number, Role};
+use crate::puzzle::Case;
 
 /// How many inputs in a row the validator may refuse.
 const MAX_REFUSALS: usize = 2000;
@@ -27,9 +25,6 @@ const REDRAWS: usize = 8;
 
 /// Marks the stream of a case that is drawn again.
 const REDRAWN: u64 = 1 << 62;
-
-/// A threshold is not worth waiting for a slow reference.
-const PROBE_TIME: Duration = Duration::from_millis(200);
 
 pub(super) struct Steering<'a> {
     generator: &'a Generator,
@@ -194,7 +189,7 @@ fn screened(index: u64, family: &'static str) -> Origin {
 
 /// A trial that only serves to draw a case. If a program fails in it, that is a failure all the
 /// same, and there is no trial to go by. Nor is there once the time is up.
-fn probe(
+pub(super) fn probe(
     run: &mut BatchRun,
     cases: &[Case],
     origin: Origin,
@@ -213,63 +208,6 @@ fn probe(
     InputRun::new(run, Together::new(cases, &vec![origin; cases.len()]))
         .take_over(trial)
         .map(|()| None)
-}
-
-/// Two cases that differ by one in one number, and have different answers.
-fn threshold(
-    run: &mut BatchRun,
-    case: &Case,
-    origin: Origin,
-    dice: &mut Dice,
-) -> Result<Option<[Case; 2]>> {
-    let description = run.programs.space.description;
-    let free = case.numbers().filter(|(slot, _)| description.fields[slot.field].role == Role::Free);
-    let Some((slot, own)) = free.choose(dice).filter(|_| run.programs.reference.is_some()) else {
-        return Ok(None);
-    };
-    let Some(range) = description.range_at(case, slot) else { return Ok(None) };
-    let with = |number: Number| {
-        let mut case = case.clone();
-        case.set_number(slot, number);
-        case
-    };
-    let mut answer_at = |number| answer_to(run, with(number), origin);
-    let Some(answer) = answer_at(own)? else { return Ok(None) };
-    // Thresholds mostly lie among the small numbers, so the far end is not the greatest at once.
-    let mut ends = [*range.start(), (own + 2 * case.cells() as Number).min(*range.end())];
-    ends.shuffle(dice);
-    for mut far in ends.into_iter().chain([*range.end()]) {
-        if far == own || answer_at(far)?.is_none_or(|other| other == answer) {
-            continue;
-        }
-        let mut near = own;
-        while (far - near).abs() > 1 {
-            let (low, high) = (near.min(far), near.max(far));
-            let is_wide = high > 16 * low.max(1) && low >= 0;
-            let middle =
-                if is_wide { low.max(1) * (high / low.max(1)).isqrt() } else { low.midpoint(high) };
-            match answer_at(middle)? {
-                Some(other) if other == answer => near = middle,
-                Some(_) => far = middle,
-                None => return Ok(None),
-            }
-        }
-        return Ok(Some([with(near), with(far)]));
-    }
-    Ok(None)
-}
-
-/// The reference's answer, if the case is valid and likely within its reach, and it has one.
-fn answer_to(run: &mut BatchRun, case: Case, origin: Origin) -> Result<Option<String>> {
-    if run.programs.space.description.check_case(&case).is_err() || run.shared.reach().doubts(&case)
-    {
-        return Ok(None);
-    }
-    let (cases, options) =
-        ([case], TrialOptions { reference_wait: Some(PROBE_TIME), ..TrialOptions::default() });
-    let trial =
-        probe(run, &cases, origin, |run| run.programs.without_subject().trial(&cases, options))?;
-    Ok(trial.and_then(|trial| Some(trial.expected()?.text.clone())))
 }
 
 /// The cases that the generator wrote, or its failure.

@@ -145,7 +145,7 @@ fn rules_are_built_in_and_not_met_by_chance() {
         "n: 3..500  m: 3..500\ng: grid(n, m, \".#S\")\nrequire border(g, \"#\") and connected(g, \".S\") and count(g, \"S\") == 1",
     );
     let space = room.legal();
-    for family in ["uniform", "maze", "periodic"] {
+    for family in ["uniform", "skewed", "periodic"] {
         let mut generator = Generator::new(space, 1).only(space, family).unwrap();
         (generator.scope.min_side, generator.scope.max_side) = (200, 200);
         assert_valid(space.description, &generator.case(space, 0).unwrap().0);

@@ -11,6 +11,8 @@ use gridcheck_fuzz::shrink::{Effort, reduce};
 
 use crate::common::*;
 
+type IsOfKind<'a> = &'a dyn Fn(&str) -> bool;
+
 /// The inputs of a run of so many cases, if the programs' source is this.
 fn inputs(description: &str, source: &str, count: u64) -> Vec<String> {
     let (puzzle, reference) = (described(description), script(|_, _| says(0)));
@@ -44,7 +46,7 @@ fn each_kind_of_value_comes_within_a_short_run() {
         BTreeSet::from_iter(text.bytes()).len() > 3 && text.bytes().rev().eq(text.bytes())
     };
     let lands = |text: &str| whole(text).iter().sum::<i128>() % 1_000_000_007 == 0;
-    let kinds: [(_, _, &dyn Fn(&str) -> bool); 8] = [
+    let kinds: [(_, _, IsOfKind); 8] = [
         ("N: 1..10^12", "", &is_square_of_large_prime),
         ("N: 1..10^18", "", &|text| whole(text)[0] == (1 << 53) + 1 || whole(text)[0] == 1 << 31),
         ("N: 1..10^9", "if n == 31337 * 2:", &|text| text == "31337"),

@@ -19,7 +19,7 @@ use crate::{Exit, console};
 #[command(after_help = "\
 Examples:
   gridcheck gen thief --cases 1000 --seed 7 --legal > cases.txt
-  gridcheck gen rooms.puzzle --family maze --cases 1
+  gridcheck gen rooms.puzzle --family skewed --cases 1
   gridcheck gen rooms.puzzle --out tests --cases 50 --reference right.cpp --wrong greedy.cpp
 
 Several inputs are printed with an empty line between them. With --wrong, the exit status is 1 if

@@ -80,7 +80,7 @@ fn a_small_graph_is_drawn_and_nothing_speaks_of_grids() {
     );
     let families = sandbox.run("list diameter.puzzle").says("caterpillar").stdout;
     assert!(
-        !families.contains("maze")
+        families.contains("broom")
             && !page.contains("cell")
             && !failure.to_string().contains(" cell")
     );

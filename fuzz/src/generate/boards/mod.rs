@@ -123,6 +123,7 @@ impl BoardFamilies {
             all: self.families.iter().map(strategy).collect(),
             aim,
             sides: Some((self.legend.statement_side, MAX_SIDE)),
+            retired: &[],
             are_steered: false,
         })
     }

@@ -15,8 +15,6 @@ pub(super) struct Canvas<'a> {
     pub range: RangeInclusive<Number>,
     pub favoured: Favoured,
     pub dice: &'a mut Dice,
-    /// Good cells for pieces, best last.
-    pub spots: Vec<usize>,
 }
 
 /// The values that a case favours.

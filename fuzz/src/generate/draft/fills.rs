@@ -5,10 +5,9 @@ use rand::prelude::*;
 
 use super::canvas::Canvas;
 use super::{composed, numbers, numeric};
-use crate::generate::boards::{Legend, Sketch, Terrain};
 use crate::generate::strategy::Attempt;
 use crate::generate::{Dice, periodic};
-use crate::puzzle::{Description, Field, Grid, Table, regions};
+use crate::puzzle::{Description, Field, Table};
 
 pub(super) struct Fill {
     pub name: &'static str,
@@ -33,9 +32,6 @@ pub(super) const UNIFORM: &Fill = &ALL[0];
 /// The fill that matters even without a table, since lone numbers keep to its window too.
 const NARROW: &Fill = &ALL[1];
 
-/// All but the terrains, which make sense only in two dimensions.
-const FOR_LISTS: &[Fill] = ALL.split_at(7).0;
-
 pub(super) const ALL: &[Fill] = &[
     fill("uniform", [4, 4], false, |canvas| {
         let values = Uniform::try_from(canvas.values()).expect("a range is not empty");
@@ -52,12 +48,6 @@ pub(super) const ALL: &[Fill] = &[
         let pattern = periodic::pattern(canvas.dice, canvas.shape);
         canvas.colour(&pattern)
     }),
-    fill("boxes", [9, 3], true, boxes),
-    fill("open", [6, 1], false, |canvas| terrain(canvas, Terrain::Open)),
-    fill("rubble", [10, 2], false, |canvas| terrain(canvas, Terrain::Rubble(60))),
-    fill("bottleneck", [6, 2], false, |canvas| terrain(canvas, Terrain::Bottleneck)),
-    fill("corridor", [6, 4], false, |canvas| terrain(canvas, Terrain::Corridor)),
-    fill("maze", [6, 3], false, |canvas| terrain(canvas, Terrain::Maze)),
 ];
 
 impl Fill {
@@ -68,11 +58,8 @@ impl Fill {
     /// Its share of a description's cases, if it makes a difference there.
     pub fn weight_in(&self, description: &Description) -> Option<u32> {
         let table = first_table(description);
-        let suits = match table {
-            _ if [UNIFORM.name, NARROW.name].contains(&self.name) => true,
-            None if description.blocks.len() == 1 => false,
-            _ => description.has_grid() || FOR_LISTS.iter().any(|it| it.name == self.name),
-        };
+        let has_lists = table.is_some() || description.blocks.len() > 1;
+        let suits = has_lists || [UNIFORM.name, NARROW.name].contains(&self.name);
         suits.then(|| self.weight_for(table))
     }
 }
@@ -82,9 +69,7 @@ pub(super) fn first_table(description: &Description) -> Option<&Field> {
 }
 
 pub(super) fn choose(attempt: &Attempt, field: Option<&Field>, dice: &mut Dice) -> &'static Fill {
-    let takes_any = field.is_some_and(Field::is_grid) || attempt.generator.family.is_some();
-    let all = if takes_any { ALL } else { FOR_LISTS };
-    attempt.choose(all, |fill| (fill.name, fill.weight_for(field)), dice)
+    attempt.choose(ALL, |fill| (fill.name, fill.weight_for(field)), dice)
 }
 
 /// For a later table, which need not have the strategy's own fill unless the user has asked for that.
@@ -125,63 +110,4 @@ fn skewed(canvas: &mut Canvas) -> Table {
         }
     }
     table
-}
-
-/// A few rectangles, filled or hollow.
-fn boxes(canvas: &mut Canvas) -> Table {
-    let mut classes = Grid::from_fn(canvas.shape, |_, _| 0);
-    let count = canvas.dice.random_range(0..4).max(1);
-    for class in [1, 2, 0].into_iter().take(count) {
-        let mut span = |length| {
-            let (a, b) = (canvas.dice.random_range(0..length), canvas.dice.random_range(0..length));
-            a.min(b)..=a.max(b)
-        };
-        let (rows, columns) = (span(canvas.shape.0), span(canvas.shape.1));
-        let is_hollow = canvas.dice.random_ratio(1, 4);
-        for (row, column) in
-            rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column)))
-        {
-            let is_rim = [rows.start(), rows.end()].contains(&&row)
-                || [columns.start(), columns.end()].contains(&&column);
-            if is_rim || !is_hollow {
-                classes[row * canvas.shape.1 + column] = class;
-            }
-        }
-    }
-    canvas.colour(&classes)
-}
-
-/// The most cells in which it is worth a search to find the two ends of a terrain.
-const SEARCHED: usize = 100_000;
-
-fn terrain(canvas: &mut Canvas, terrain: Terrain) -> Table {
-    let moves = regions::moves(canvas.dice.random_ratio(1, 6));
-    let legend = Legend { floor: 0, wall: 1, target: 2, markers: &[], moves, statement_side: 0 };
-    let turn = canvas.dice.random_range(0..8);
-    let (rows, columns) = canvas.shape;
-    let mut sketch = Sketch::new(
-        legend,
-        canvas.dice,
-        if turn & 4 == 0 { (rows, columns) } else { (columns, rows) },
-    );
-    sketch.lay(terrain);
-    sketch.grid = sketch.grid.turned(turn);
-    if sketch.chance(60) {
-        canvas.spots = match sketch.grid.len() {
-            ..=SEARCHED => <[usize; 2]>::from(sketch.ends()).into(),
-            _ => [
-                sketch.grid.iter().position(|&it| it == 0),
-                sketch.grid.iter().rposition(|&it| it == 0),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
-        };
-    }
-    if canvas.symbols.len() != 2 && sketch.chance(60) {
-        let percent = sketch.dice.random_range(1..=25);
-        sketch.scatter(legend.target, percent);
-    }
-    let classes = sketch.grid;
-    canvas.colour(&classes)
 }

@@ -34,7 +34,8 @@ pub static GENERAL: LazyLock<Strategies> = LazyLock::new(|| {
     // Fills, shapes and mixes each have a `uniform`, and one strategy picks all three.
     let parts = shapes.chain(mixes).filter(|it| it.name != UNIFORM);
     let all = fills.chain(parts).chain(features).collect();
-    Strategies { all, aim, sides: None, are_steered: true }
+    let retired = &["boxes", "open", "rubble", "bottleneck", "corridor", "maze"];
+    Strategies { all, aim, sides: None, retired, are_steered: true }
 });
 
 fn strategy(

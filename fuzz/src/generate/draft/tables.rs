@@ -99,8 +99,7 @@ impl Draft<'_> {
             && symbols.is_empty()
             && self.chance(30);
         let modulus = modulus.then(|| self.modulus());
-        let mut canvas =
-            Canvas { shape, symbols, range, favoured, dice: self.dice, spots: Vec::new() };
+        let mut canvas = Canvas { shape, symbols, range, favoured, dice: self.dice };
         if self.style.size == SizeClass::Utmost && !is_stuck {
             let value = if canvas.symbols.is_empty() { *canvas.range.end() as i64 } else { 0 };
             return Ok(canvas.paint(|_, _, _| value));
@@ -114,7 +113,7 @@ impl Draft<'_> {
         if let Some(modulus) = modulus {
             special::land(&mut table, &canvas.range, modulus, canvas.dice);
         }
-        self.repair.spots = canvas.spots;
+
         Ok(table)
     }
 

@@ -1,4 +1,4 @@
-//! The shapes of graphs, as terrains are those of grids.
+//! The shapes of graphs.
 
 use rand::prelude::*;
 

@@ -96,9 +96,6 @@ impl RuleRepair<'_, '_> {
             let last = self.repair.placed.last().filter(|it| it.0 == slot).map(|it| it.1);
             let cell = match self.dice.random_range(0..100) {
                 _ if step >= draws => (offset + step) % cells,
-                _ if inside && !self.repair.spots.is_empty() => {
-                    self.repair.spots.pop().unwrap_or(0) % cells
-                }
                 ..25 if step < 4 => {
                     [0, columns - 1, cells - columns, cells - 1][self.dice.random_range(0..4)]
                 }

@@ -27,8 +27,6 @@ const PASSES: usize = 5;
 
 pub(super) struct Repair<'a> {
     description: &'a Description,
-    /// Good cells for the next pieces, best last.
-    pub spots: Vec<usize>,
     /// Where pieces were put.
     pub placed: Vec<(Slot, usize)>,
     /// Cells that a rule names, which other repairs leave alone.
@@ -55,7 +53,7 @@ impl<'a> Repair<'a> {
     pub fn new(description: &'a Description) -> Self {
         Self {
             description,
-            spots: Vec::new(),
+
             placed: Vec::new(),
             pinned: HashSet::new(),
             memo: Memo::default(),
@@ -153,14 +151,13 @@ impl<'a> Repair<'a> {
         for piece in alphabet.pieces.iter().filter(|piece| !alphabet.markers.contains(piece)) {
             let most = *[0, 1, 2, 4, 4, 8, 64].choose(dice).expect("not empty");
             let count = dice.random_range(most / 2..=most).min(room);
-            let spots = std::mem::take(&mut self.spots);
+
             self.job(case, dice, self.description.round_at(slot), 0).convert(
                 slot,
                 count,
                 &Members::Symbols(1 << piece),
                 true,
             );
-            self.spots = spots;
         }
     }
 }
