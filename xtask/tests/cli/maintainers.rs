@@ -106,7 +106,7 @@ fn the_gate_takes_a_users_program_outside_any_checkout() {
 #[test]
 fn a_test_set_gains_an_input_for_each_wrong_solution_that_passes_it() {
     let sandbox = Sandbox::new().with_example("rooms");
-    let flags = "--out tests --cases 2 --seed 1 --family open --reference brute.py";
+    let flags = "--out tests --cases 2 --seed 1 --family narrow --reference brute.py";
     sandbox.run(&format!("gen rooms.puzzle {flags}")).exits(0).says("wrote 2 inputs");
     sandbox.run("replay rooms.puzzle tests --source mine.cpp").exits(0);
     let run = sandbox.run(&format!("gen rooms.puzzle {flags} --max-side 9 --wrong-cmd 'echo -1' --wrong mine.cpp --time 60s")).exits(0);
