@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Enumeration, MAX_CELLS, Values};
+use super::{Enumeration, MAX_CELLS, Scope, Values};
 use crate::puzzle::{Case, Description};
 
 /// The most cases to remember, and so the most in a domain that is walked.
@@ -68,11 +68,16 @@ impl History {
     pub fn walk(
         &self,
         description: &Description,
+        scope: Scope,
         index: u64,
         is_wanted: impl Fn(&Case) -> bool,
     ) -> Option<Case> {
         let domain = self.domain.get_or_init(|| small_domain(description)).as_ref()?;
-        let new_at = |place| domain.case(description, place).filter(|it| !self.has(it.into()));
+        let new_at = |place| {
+            domain
+                .case(description, place)
+                .filter(|it| !self.has(it.into()) && scope.admits(description, it))
+        };
         let rest = self.walked.load(Ordering::Relaxed)..domain.count();
         let first =
             rest.into_iter().find(|&place| new_at(place).is_some()).unwrap_or(domain.count());

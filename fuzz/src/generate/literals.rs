@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
 use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
@@ -40,13 +41,14 @@ impl Literals {
             let found = || LITERAL.captures_iter(&source);
             let texts = found().filter_map(|it| it.name("double").or(it.name("single")));
             let parts = texts.flat_map(|text| text.as_str().split_ascii_whitespace());
-            let parts = Vec::from_iter(parts.filter(|it| it.len() <= LONGEST_WORD).take(MOST));
-            numbers.extend(found().flat_map(|it| values(&it)).flatten().take(4 * MOST));
-            numbers.extend(parts.iter().filter_map(|it| it.parse::<i64>().ok()));
-            words.extend(parts.into_iter().map(String::from));
+            let parts = IndexSet::<_>::from_iter(parts.filter(|it| it.len() <= LONGEST_WORD));
+            let quoted = parts.iter().filter_map(|it| it.parse().ok());
+            // Every program has those up to 2, and every strategy draws them.
+            let own =
+                found().flat_map(|it| values(&it)).flatten().chain(quoted).filter(|&it| it > 2);
+            numbers.extend(IndexSet::<_>::from_iter(own).into_iter().take(MOST));
+            words.extend(parts.into_iter().take(MOST).map(String::from));
         }
-        // Every program has these, and every strategy draws them.
-        numbers.retain(|&number| number > 2);
         Self { numbers: numbers.into_iter().collect(), words: words.into_iter().collect() }
     }
 

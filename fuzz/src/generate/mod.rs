@@ -159,7 +159,9 @@ impl Generator {
     /// Leaves out the family or strategy of this name.
     pub fn without(mut self, space: Space, name: &str) -> Result<Self> {
         let optional = |mut names: Vec<&'static str>| {
-            names.extend([STEERING, THRESHOLD, ENLARGED].into_iter().filter(|_| self.is_steered));
+            names.extend(
+                [STEERING, THRESHOLD, ENLARGED, WALK].into_iter().filter(|_| self.is_steered),
+            );
             names.retain(|&name| name != UNIFORM);
             names
         };

@@ -38,9 +38,10 @@ impl Pool {
         Self { samples: samples.into(), ..Self::default() }
     }
 
-    /// Takes a valid case, and the reference's answer to it, which is empty if there is none.
-    pub fn learn(&mut self, case: Case, answer: &str) {
-        let (case, key) = (Arc::new(case), class_of(answer));
+    /// Takes a valid case, and the reference's answer to it, which is empty if there is none. Unless
+    /// it `steers`, all answers are of one class.
+    pub fn learn(&mut self, case: Case, answer: &str, steers: bool) {
+        let (case, key) = (Arc::new(case), class_of(if steers { answer } else { "" }));
         let numbers =
             answer.split_ascii_whitespace().take(64).filter_map(|it| it.parse::<f64>().ok());
         if let Some(number) = numbers.filter(|it| it.is_finite()).reduce(f64::max) {

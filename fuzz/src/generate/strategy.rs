@@ -162,7 +162,7 @@ impl Generator {
     }
 
     /// One of those in use, by weight. `uniform` is always among them.
-    fn choose<T>(
+    pub(super) fn choose<T>(
         &self,
         all: &'static [T],
         name_and_weight: impl Fn(&T) -> (&'static str, u32),

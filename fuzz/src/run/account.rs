@@ -45,7 +45,7 @@ impl Account {
         let goes_first = self.is_tiny() && self.cases < HEAD_START && opened < 0.1;
         let progress = ((self.spent + self.last / 2).as_nanos() as f64 / share) as u64;
         let delay = if is_slow_going && opens > 0.0 { DELAY } else { 0.0 };
-        (!goes_first, opens + delay > opened, progress, -(opens * 100.0) as i64)
+        (!goes_first, opens + delay > opened, progress)
     }
 
     /// Its share of the time, and the part of the opening that passes before it gets any. Large
@@ -60,8 +60,8 @@ impl Account {
             Lane::Blind(SizeClass::Medium) => (9.0, 0.02),
             Lane::Blind(SizeClass::Large) => (6.0, 0.12),
             Lane::Blind(_) => (10.0, 0.2),
-            Lane::Uniform(_) => (3.0, 0.18),
-            Lane::Enlarged => (5.0, 0.16),
+            Lane::Uniform(_) => (3.0, 0.2),
+            Lane::Enlarged => (4.0, 0.2),
         };
         let is_slow = !self.is_tiny()
             && self.most_cells <= FEW_CELLS

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Alone;
 use super::input::{Apart, InputRun, Together};
 use super::plan::Origin;
+use super::postponed::SlowCase;
 use super::reach::Asking;
 use super::state::BatchRun;
 use super::steer::Steering;
@@ -18,11 +19,11 @@ const MAX_INPUT_CELLS: usize = 1 << 20;
 const ALL_ALONE: u64 = 4000;
 
 impl BatchRun<'_> {
-    pub fn run(&mut self) -> Result<()> {
+    /// Runs its items, or else the case that it has in their place.
+    pub fn run(&mut self, postponed: Option<SlowCase>) -> Result<()> {
         let (batch, plan) = (self.batch, self.shared.plan);
-        if let Some((case, origin)) = &batch.postponed {
-            return InputRun::new(self, Together::new(std::slice::from_ref(case), &[*origin]))
-                .run(Apart::TimeOut);
+        if let Some(SlowCase { case, origin, seen, .. }) = postponed {
+            return InputRun::new(self, Together::new(&[case], &[origin])).decide(seen);
         }
         match &plan.supply {
             Supply::Stored(entries) => batch.indices.iter().try_for_each(|&at| {
@@ -31,7 +32,11 @@ impl BatchRun<'_> {
             Supply::Enumerated(enumeration) => self.enumerated(enumeration),
             Supply::Generated { generator, .. } => self.generated(generator),
         }?;
-        self.findings.items = if self.is_cut_short { 0 } else { batch.indices.len() as u64 };
+        self.findings.items = if self.is_cut_short {
+            0
+        } else {
+            (batch.indices.len() - self.feedback.held_up.len()) as u64
+        };
         Ok(())
     }
 
@@ -78,7 +83,9 @@ impl BatchRun<'_> {
             if (cases.is_empty() || self.programs.validator.is_some()) && !self.may_start() {
                 break;
             }
-            if generator.lane(index, has_generator) == Lane::Outside {
+            if !self.feedback.postponed.is_empty() {
+                self.feedback.held_up.push(index);
+            } else if generator.lane(index, has_generator) == Lane::Outside {
                 let (cases, origin) = steering.write_outside(self, index)?;
                 self.stored(&Entry { cases, ..Entry::default() }, origin)?;
             } else if let Some((case, origin)) = steering.draw(self, index)? {
@@ -107,17 +114,17 @@ impl BatchRun<'_> {
                 self.run_input(cases, origins, Asking::Fully, all_alone)?;
                 continue;
             }
-            let (mut asked, mut spared) = <[(Vec<_>, Vec<_>); 2]>::default().into();
+            let (mut asked, mut unasked) = <[(Vec<_>, Vec<_>); 2]>::default().into();
             for (case, &origin) in cases.iter().zip(origins) {
                 let advice = self.shared.reach().advice(case);
                 match advice {
                     Asking::Fully => asked.extend([(case.clone(), origin)]),
-                    Asking::Never => spared.extend([(case.clone(), origin)]),
+                    Asking::Never => unasked.extend([(case.clone(), origin)]),
                     _ => self.run_input(std::slice::from_ref(case), &[origin], advice, false)?,
                 }
             }
             self.run_input(&asked.0, &asked.1, Asking::Fully, all_alone)?;
-            self.run_input(&spared.0, &spared.1, Asking::Never, all_alone)?;
+            self.run_input(&unasked.0, &unasked.1, Asking::Never, all_alone)?;
         }
         Ok(())
     }

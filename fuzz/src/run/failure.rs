@@ -245,6 +245,12 @@ impl Failure {
         }
     }
 
+    /// The same, as it is reported if an error or a signal ends the run first.
+    pub(super) fn unconfirmed(mut self) -> Self {
+        self.notes.push("the run ended before this was confirmed in a fresh process".into());
+        self
+    }
+
     /// Whether the two have the same verdict.
     pub fn is_same_kind(&self, other: &Self) -> bool {
         let key = |it: &Self| (it.kind, it.culprit, it.excuse.is_some());

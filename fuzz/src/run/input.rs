@@ -10,7 +10,7 @@ use super::plan::Origin;
 use super::reach::Asking;
 use super::state::BatchRun;
 use super::{Failure, Input, Kept, Outcome, Reason, Slowest, Trial, TrialOptions};
-use crate::generate::Pool;
+use crate::generate::{Lane, Pool, SizeClass, Supply};
 use crate::puzzle::Case;
 
 /// The budget of one input, in time limits. It pays for the runs that clear no case, and once the
@@ -92,7 +92,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
     pub fn asking(&self, cause: Apart, is_single: bool) -> Asking {
         match cause {
             Apart::TimeOut
-                if self.run.shared.deadline.has_passed() && self.run.batch.postponed.is_none() =>
+                if self.run.shared.deadline.has_passed() && !self.run.batch.is_postponed =>
             {
                 Asking::Never
             }
@@ -127,11 +127,21 @@ impl<'a, 'b> InputRun<'a, 'b> {
         Ok(trial)
     }
 
-    /// Whether it timed out under a first limit, and so is yet to get the whole one.
+    /// The lane of a lone case that may be postponed, since there are smaller ones.
+    pub fn postponable(&self) -> Option<Lane> {
+        let Supply::Generated { generator, .. } = &self.run.shared.plan.supply else { return None };
+        let (&[Origin::Generated { index, .. }], Some(_)) =
+            (self.group.origins, self.run.batch.first_limit)
+        else {
+            return None;
+        };
+        Some(generator.lane(index, self.run.programs.generator.is_some()))
+            .filter(|it| it.size() > SizeClass::Tiny)
+    }
+
+    /// Whether it timed out in its first run, and so waits to be decided.
     pub fn is_postponed(&self, trial: &Trial) -> bool {
-        trial.has_timed_out()
-            && self.states.len() == 1
-            && trial.options.request.limit.is_some_and(|it| Some(it) == self.run.batch.first_limit)
+        trial.has_timed_out() && !trial.options.request.fresh && self.postponable().is_some()
     }
 
     pub fn record_of(&self, range: &Range<usize>) -> Option<String> {
@@ -259,9 +269,8 @@ impl<'a, 'b> InputRun<'a, 'b> {
 
     /// Tells the ledger, however the work ended. A failure that was seen is not lost to an error.
     pub fn finish(mut self, result: Result<()>) -> Result<()> {
-        if let Some((range, mut failure)) = self.unconfirmed.take().filter(|_| result.is_err()) {
-            failure.notes.push("the run ended before this was confirmed in a fresh process".into());
-            self.fail(range, failure);
+        if let Some((range, failure)) = self.unconfirmed.take().filter(|_| result.is_err()) {
+            self.fail(range, failure.unconfirmed());
         }
         let ledger = &mut self.run.findings.ledger;
         for alike in self.states.chunk_by(|one, next| one.outcome == next.outcome) {

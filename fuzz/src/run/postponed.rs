@@ -4,18 +4,28 @@
 use std::time::Duration;
 
 use super::plan::Origin;
+use super::{Failure, Findings, Outcome, Plan, Reason, Trial};
 use crate::generate::{Lane, SizeClass};
 use crate::puzzle::Case;
 
 /// They wait for at most so many time limits.
 const PATIENCE: u32 = 4;
 
+/// A case that timed out, and is yet to be decided.
+pub(super) struct SlowCase {
+    pub case: Case,
+    pub origin: Origin,
+    pub lane: Lane,
+    /// Its trial, if that had the whole limit.
+    pub seen: Option<Trial>,
+}
+
 pub(super) struct Postponed {
     /// The subject's.
     limit: Duration,
     /// After this long a case is postponed.
-    first_limit: Duration,
-    inputs: Vec<(Lane, Case, Origin)>,
+    pub first_limit: Duration,
+    inputs: Vec<SlowCase>,
     /// When the first of them was seen to be waiting.
     since: Option<Duration>,
 }
@@ -28,19 +38,14 @@ impl Postponed {
         Self { limit, first_limit, inputs: Vec::new(), since: None }
     }
 
-    /// The time after which a case of this lane is postponed, if any are smaller.
-    pub fn first_limit(&self, lane: Lane) -> Option<Duration> {
-        (lane.size() > SizeClass::Tiny).then_some(self.first_limit)
-    }
-
     /// Whether a lane's cases would likely be as slow as one that waits.
     pub fn holds_up(&self, lane: Lane) -> bool {
-        let least = |it: &(Lane, _, _)| it.0.size().clamp(SizeClass::Small, SizeClass::Medium);
+        let least = |it: &SlowCase| it.lane.size().clamp(SizeClass::Small, SizeClass::Medium);
         self.inputs.iter().any(|it| lane.size() >= least(it))
     }
 
-    pub fn add(&mut self, lane: Lane, case: Case, origin: Origin) {
-        self.inputs.push((lane, case, origin));
+    pub fn add(&mut self, cases: &mut Vec<SlowCase>) {
+        self.inputs.append(cases);
     }
 
     /// Whether any has waited long enough.
@@ -51,7 +56,26 @@ impl Postponed {
         })
     }
 
-    pub fn take(&mut self) -> Option<(Case, Origin)> {
-        self.inputs.pop().map(|(_, case, origin)| (case, origin))
+    pub fn take(&mut self) -> Option<SlowCase> {
+        self.inputs.pop()
+    }
+
+    /// Accounts for those that still wait, in the findings with which the run ends.
+    pub fn abandon(&mut self, plan: &Plan, findings: &mut Findings) {
+        for SlowCase { origin, seen, .. } in self.inputs.drain(..) {
+            let origin = origin.name(plan);
+            match seen.and_then(Trial::into_failure).filter(|_| findings.failures.is_empty()) {
+                Some(failure) => {
+                    findings.ledger.count(Outcome::Failed(()), 1);
+                    findings.failures.push(Failure { origin, ..failure }.unconfirmed());
+                }
+                None => {
+                    findings.ledger.count(Outcome::Uncompared(Reason::Unsplit), 1);
+                    findings.warnings.push(format!(
+                        "{origin} may break the time limit; the run ended before that was decided"
+                    ));
+                }
+            }
+        }
     }
 }

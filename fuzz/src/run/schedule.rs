@@ -6,9 +6,8 @@ use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use super::account::Account;
-use super::plan::Origin;
-use super::postponed::Postponed;
-use super::{Ledger, Plan};
+use super::postponed::{Postponed, SlowCase};
+use super::{Findings, Ledger, Plan};
 use crate::generate::{Fingerprint, Generator, History, Pool, STEERING, Space, Supply};
 use crate::puzzle::Case;
 
@@ -41,8 +40,8 @@ pub(super) struct Batch {
     pub history: Arc<RwLock<History>>,
     /// If a lone case needs longer than this, it is postponed.
     pub first_limit: Option<Duration>,
-    /// In place of any items: an input that was postponed, and now gets the whole limit.
-    pub postponed: Option<(Case, Origin)>,
+    /// Whether it has a postponed case in place of any items.
+    pub is_postponed: bool,
     /// The place of its lane's account, and what was booked there in advance.
     booking: Option<(usize, Duration)>,
 }
@@ -57,7 +56,9 @@ pub(super) struct Feedback {
     /// The fewest cases that were too slow together, though fine apart.
     pub too_many: Option<usize>,
     /// Inputs that needed more than the first limit.
-    pub postponed: Vec<(Case, Origin)>,
+    pub postponed: Vec<SlowCase>,
+    /// The items that came after one of those, and were not run.
+    pub held_up: Vec<u64>,
 }
 
 pub(super) struct Schedule<'a> {
@@ -74,7 +75,7 @@ pub(super) struct Schedule<'a> {
     /// Whether a batch of a case or two has been costly.
     is_costly: bool,
     postponed: Postponed,
-    /// The indices that were passed over for those.
+    /// The indices that wait, since their cases may be as slow as a postponed one.
     held_up: Vec<u64>,
     pool: Pool,
     history: Arc<RwLock<History>>,
@@ -116,36 +117,33 @@ impl<'a> Schedule<'a> {
         if self.steered.is_some() && self.accounts.is_empty() { ROUND } else { usize::MAX }
     }
 
-    pub fn next(&mut self, elapsed: Duration) -> Option<Batch> {
+    /// A batch, and the postponed case that it has if its time has come.
+    pub fn next(&mut self, elapsed: Duration) -> Option<(Batch, Option<SlowCase>)> {
         let opened = elapsed.div_duration_f64(self.plan.time.unwrap_or(OPENING).min(OPENING));
         loop {
             let is_due = self.batches < self.plan.resumed.end.max(1);
             let is_late = self.plan.time.is_some_and(|time| elapsed >= time) && !is_due;
-            let mut batch = match self.steered {
-                _ if is_late || self.postponed.is_due(elapsed, opened < 1.0) => None,
-                Some(generator) if !self.accounts.is_empty() => {
-                    self.next_by_time(generator, opened)
-                }
-                Some(generator) => self.next_small_first(generator),
+            let is_postponed_due = self.postponed.is_due(elapsed, opened < 1.0);
+            let batch = match self.steered {
+                _ if is_late || is_postponed_due => None,
+                Some(generator) => self.next_steered(generator, opened),
                 None => self.next_in_order(),
             };
-            batch = batch.or_else(|| {
-                Some(Batch { postponed: Some(self.postponed.take()?), ..Batch::default() })
-            });
+            let postponed = if batch.is_none() { Some(self.postponed.take()?) } else { None };
+            let may_postpone = self.steered.is_some() && self.plan.confirms && opened < 1.0;
             let batch = Batch {
                 number: self.batches,
                 most_together: self.most_together,
                 pool: self.pool.clone(),
                 history: self.history.clone(),
-                first_limit: batch
-                    .as_ref()?
-                    .first_limit
-                    .filter(|_| self.plan.confirms && opened < 1.0),
-                ..batch?
+                first_limit: (may_postpone && batch.is_some())
+                    .then_some(self.postponed.first_limit),
+                is_postponed: postponed.is_some(),
+                ..batch.unwrap_or_default()
             };
             self.batches += 1;
             if batch.number >= self.plan.resumed.start {
-                return Some(batch);
+                return Some((batch, postponed));
             }
         }
     }
@@ -168,10 +166,10 @@ impl<'a> Schedule<'a> {
         (start < end).then(|| Batch { indices, after: start, ..Batch::default() })
     }
 
-    /// The same, but cases wait while one like them is postponed.
-    fn next_small_first(&mut self, generator: &Generator) -> Option<Batch> {
-        let lane = |index, has_generator| generator.lane(index, has_generator);
-        let waits = |this: &Self, index| this.postponed.holds_up(lane(index, this.has_generator));
+    /// Cases wait while one like them is postponed.
+    fn next_steered(&mut self, generator: &Generator, opened: f64) -> Option<Batch> {
+        let waits =
+            |this: &Self, index| this.postponed.holds_up(generator.lane(index, this.has_generator));
         if let Some(&index) = self.held_up.last().filter(|&&index| !waits(self, index)) {
             self.held_up.pop();
             return Some(Batch {
@@ -179,12 +177,12 @@ impl<'a> Schedule<'a> {
                 after: self.positions.start,
                 ..Batch::default()
             });
+        } else if !self.accounts.is_empty() {
+            return self.next_by_time(generator, opened);
         }
         let mut batch = self.next_in_order()?;
         let held_up = Vec::from_iter(batch.indices.extract_if(.., |&mut index| waits(self, index)));
         self.held_up.extend(held_up);
-        let lanes = batch.indices.iter().map(|&index| lane(index, self.has_generator));
-        batch.first_limit = { lanes }.find_map(|lane| self.postponed.first_limit(lane));
         Some(batch)
     }
 
@@ -215,8 +213,7 @@ impl<'a> Schedule<'a> {
                     (self.positions.start, Some((place, account.book(indices.len()))));
                 self.positions.start += indices.len() as u64;
 
-                let first_limit = self.postponed.first_limit(account.lane);
-                return Some(Batch { indices, after, booking, first_limit, ..Batch::default() });
+                return Some(Batch { indices, after, booking, ..Batch::default() });
             }
         }
     }
@@ -242,18 +239,19 @@ impl<'a> Schedule<'a> {
         // Two cases still show state that is carried from one to the next.
         self.most_together =
             self.most_together.min(feedback.too_many.map_or(usize::MAX, |it| (it / 2).max(2)));
-        if let Some(generator) = self.steered {
-            for (case, origin) in feedback.postponed.drain(..) {
-                let Origin::Generated { index, .. } = origin else {
-                    unreachable!("only those are postponed")
-                };
-                self.postponed.add(generator.lane(index, self.has_generator), case, origin);
-            }
+        self.postponed.add(&mut feedback.postponed);
+        self.held_up.append(&mut feedback.held_up);
+        if self.steered.is_some() {
             self.lessons.insert(batch.number, feedback);
         }
         if !self.accounts.is_empty() {
             self.learn();
         }
+    }
+
+    /// Accounts for the postponed cases in the findings with which the run ends.
+    pub fn abandon(&mut self, findings: &mut Findings) {
+        self.postponed.abandon(self.plan, findings);
     }
 
     /// Lets later batches steer by the cases and answers so far.
@@ -263,7 +261,7 @@ impl<'a> Schedule<'a> {
         for Feedback { answered, drawn, .. } in std::mem::take(&mut self.lessons).into_values() {
             drawn.into_iter().for_each(|case| history.add(case));
             for (case, answer) in answered {
-                self.pool.learn(case, if heeds_answers { &answer } else { "" });
+                self.pool.learn(case, &answer, heeds_answers);
             }
         }
     }

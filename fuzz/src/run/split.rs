@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::input::{Apart, InputRun};
 use super::plan::Origin;
+use super::postponed::SlowCase;
 use super::{Failure, Kind, Outcome, Reason, Request, Trial, TrialOptions};
 
 /// A piece of an input that timed out gets this part of the limit, since a hang shows at any.
@@ -24,6 +25,12 @@ impl InputRun<'_, '_> {
     /// The same for cases that have had this trial already.
     pub fn take_over(mut self, trial: Trial) -> Result<()> {
         let result = self.settle(0..self.states.len(), trial);
+        self.finish(result)
+    }
+
+    /// The same for a case that was postponed.
+    pub fn decide(mut self, seen: Option<Trial>) -> Result<()> {
+        let result = self.decide_time_out(0..1, seen, Duration::ZERO);
         self.finish(result)
     }
 
@@ -108,7 +115,7 @@ impl InputRun<'_, '_> {
         let probe = (self.run.programs.time_limit() / PROBE_SHARE).max(Duration::from_millis(250));
         let limit = match cause {
             Apart::TimeOut => Some(probe.min(self.run.programs.time_limit())),
-            _ => self.run.batch.first_limit.filter(|_| self.states.len() == 1),
+            _ => self.postponable().and(self.run.batch.first_limit),
         };
 
         TrialOptions {
@@ -141,17 +148,21 @@ impl InputRun<'_, '_> {
         Ok(())
     }
 
+    fn postpone(&mut self, trial: Trial) -> Result<()> {
+        let had_whole_limit =
+            trial.options.request.limit.is_none_or(|it| it >= self.run.programs.time_limit());
+        let (case, origin, lane) =
+            (self.group.cases[0].clone(), self.group.origins[0], self.postponable());
+        let seen = had_whole_limit.then_some(trial);
+        self.run.feedback.postponed.extend(lane.map(|lane| SlowCase { case, origin, lane, seen }));
+        self.group.alone = 0;
+        Ok(())
+    }
+
     /// The trial's outcome is that of these cases, once a failure is confirmed.
     pub fn settle(&mut self, range: Range<usize>, trial: Trial) -> Result<()> {
         let outcome = match trial.outcome {
-            Outcome::Failed(_) if self.is_postponed(&trial) => {
-                self.run
-                    .feedback
-                    .postponed
-                    .push((self.group.cases[0].clone(), self.group.origins[0]));
-                self.group.alone = 0;
-                return Ok(());
-            }
+            Outcome::Failed(_) if self.is_postponed(&trial) => return self.postpone(trial),
             Outcome::Failed(_) => return self.confirm(range, trial),
             Outcome::Uncompared(Reason::Invalid) => return Ok(()),
             Outcome::Uncompared(reason) => Outcome::Uncompared(reason),

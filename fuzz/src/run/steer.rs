@@ -57,7 +57,10 @@ impl<'a> Steering<'a> {
                 return Ok(None);
             };
             run.findings.ledger.screened += 1;
-            let Some(refusal) = trial.refusal() else { return Ok(Some((case, origin))) };
+            let Some(refusal) = trial.refusal() else {
+                run.feedback.drawn.extend((refusals > 1).then(|| Fingerprint::from(&case)));
+                return Ok(Some((case, origin)));
+            };
             run.findings.ledger.refused += 1;
             why = refusal.into();
             // What it has accepted is the best guide to what it will.
@@ -95,10 +98,16 @@ impl<'a> Steering<'a> {
         if !is_new(&drawn.0) && !history.is_exhausted() {
             let dice = &mut generator.dice(index ^ REDRAWN);
             let lane = generator.lane(index, false);
-            let fits = |it: &Case| is_new(it) && generator.scope.admits(space.description, it);
+
             let redraw = |count| match lane {
-                _ if count == REDRAWS / 2 && generator.is_mixed() => {
-                    Some((history.walk(space.description, index, fits)?, generate::WALK))
+                _ if count == REDRAWS / 2
+                    && generator.is_mixed()
+                    && generator.uses(generate::WALK) =>
+                {
+                    Some((
+                        history.walk(space.description, generator.scope, index, is_new)?,
+                        generate::WALK,
+                    ))
                 }
                 Lane::Steered => self.mutant(space, dice).ok(),
                 _ if count > REDRAWS / 2 => generator.draft(space, SizeClass::Small, dice).ok(),

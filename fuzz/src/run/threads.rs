@@ -92,16 +92,20 @@ impl Programs<'_> {
             }
         };
         let next = || {
-            let batch = schedule().next(self.clock.now() - started)?;
+            let (batch, postponed) = schedule().next(self.clock.now() - started)?;
             (batch.number < shared.wanted.load(Ordering::Relaxed) && !self.clock.is_interrupted())
-                .then_some(batch)
+                .then_some((batch, postponed))
         };
-        let run = |batch: Batch| {
+        let run = |(batch, postponed): (Batch, _)| {
             tell(Event::Started(batch.number));
             let (began, mut run) = (self.clock.now(), BatchRun::new(&shared, &batch));
-            let result = run.run();
-            let BatchRun { findings, feedback, .. } = run;
+            let result = run.run(postponed);
+            let BatchRun { mut findings, feedback, .. } = run;
             schedule().settle(&batch, &findings.ledger, self.clock.now() - began, feedback);
+            let has_failed = !findings.failures.is_empty() && !plan.keep_going;
+            if has_failed || result.is_err() || self.clock.is_interrupted() {
+                schedule().abandon(&mut findings);
+            }
             tell(Event::Finished(findings.into()));
             result
         };

@@ -60,7 +60,9 @@ impl Check {
             .or(self.cases.is_none().then_some(DEFAULT_TIME))
             .map(|time| time / puzzles.len() as u32);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let sanitized = SanitizedShare::take(&self.subject, self.cases, &mut time);
+        let sanitized = (shard.number == 1)
+            .then(|| SanitizedShare::take(&self.subject, self.cases, &mut time))
+            .flatten();
 
         let policy = if self.keep_going { Policy::Distinct } else { Policy::First };
         stages::report_on(&self.run, Some(seed), policy, |stages| {
@@ -87,7 +89,7 @@ impl Check {
                     &roles,
                     plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })),
                 )?;
-                if let Some(share) = sanitized.filter(|_| shard.number == 1) {
+                if let Some(share) = sanitized {
                     stages.sanitize(&roles, share, generator, &samples)?;
                 }
             }

@@ -21,7 +21,7 @@ pub struct GeneratorOptions {
     /// Generate from one family only; `list` names them
     #[arg(long, value_name = "NAME")]
     pub family: Option<String>,
-    /// Leave out a family, or `steering`, `threshold` or `enlarged`; may be repeated
+    /// Leave out a family, or `steering`, `threshold`, `enlarged` or `walk`; may be repeated
     #[arg(long, value_name = "NAME")]
     pub without: Vec<String>,
     /// The fewest rows and columns of a grid

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_fuzz::generate::{Entry, Generator, NoInput, Supply};
-use gridcheck_fuzz::run::{Alone, Culprit, Deadline, Failure, Kind, Plan, Programs};
+use gridcheck_fuzz::run::{Alone, Culprit, Deadline, Failure, Plan, Programs};
 use gridcheck_fuzz::shrink::{Effort, reduce};
 
 use super::{Roles, Stages};
@@ -78,9 +78,19 @@ impl Stages<'_> {
         };
         generator.scope.max_cells = MOST_CELLS;
         let inputs = samples.iter().map(|it| Entry { recorded: None, ..it.clone() });
-        let stored = Plan { time: share.time, ..Plan::new(Supply::Stored(inputs.collect())) };
-        let plans = [stored, roles.generated(generator, samples, Some(share.cases), share.time)];
-        let Some(mut failure) = first_crash(&programs, plans)? else { return Ok(()) };
+        let stored = Plan::new(Supply::Stored(inputs.collect()));
+        let plans = [stored, roles.generated(generator, samples, Some(share.cases), None)];
+        let Some(mut failure) = first_failure(&programs, plans, share.time)? else { return Ok(()) };
+        if failure.culprit != Culprit::Subject
+            || program::sanitizers_cause(&failure.detail).is_none()
+        {
+            // A sanitizer makes a program slower and larger, and may not start at all.
+            console::note(&format!(
+                "the search for undefined behaviour ended early, at a {}",
+                failure.symptom
+            ));
+            return Ok(());
+        }
         let time = self.options.shrink_time.min(Duration::from_secs(2));
         let deadline = Deadline::after(&InterruptibleClock, time);
         let effort = Effort { deadline, prove: false, keep_symptom: true, progress: &drop };
@@ -91,25 +101,26 @@ impl Stages<'_> {
     }
 }
 
-/// A sanitizer makes a program slower and larger, so a limit only ends the search.
-fn first_crash(programs: &Programs, plans: [Plan; 2]) -> Result<Option<Failure>> {
-    let mut failures = Vec::new();
-    for mut plan in plans {
-        plan.confirms = false;
+fn first_failure(
+    programs: &Programs,
+    plans: [Plan; 2],
+    time: Option<Duration>,
+) -> Result<Option<Failure>> {
+    let (deadline, mut failure) = (time.map(|it| Deadline::after(&InterruptibleClock, it)), None);
+    for plan in plans {
+        let mut plan = Plan { confirms: false, time: deadline.map(Deadline::left), ..plan };
         plan.request.limit = Some(programs.time_limit().min(Duration::from_secs(1)));
         let ran = programs.run(&plan, |findings| {
-            failures.extend(findings.failures);
-            true
+            failure = findings.failures.into_iter().next();
+            failure.is_none()
         });
         match ran.and(interrupt::check()) {
             Err(error) if !error.is::<NoInput>() => return Err(error),
-            _ => failures.retain(|it| (it.culprit, it.kind) == (Culprit::Subject, Kind::Crash)),
-        }
-        if !failures.is_empty() {
-            break;
+            _ if failure.is_some() => break,
+            _ => {}
         }
     }
-    Ok(failures.into_iter().next())
+    Ok(failure)
 }
 
 fn warning(source: &str, failure: &Failure) -> String {

@@ -74,8 +74,12 @@ pub(super) fn choose(attempt: &Attempt, field: Option<&Field>, dice: &mut Dice) 
 
 /// For a later table, which need not have the strategy's own fill unless the user has asked for that.
 pub(super) fn another(attempt: &Attempt, field: &Field, dice: &mut Dice) -> &'static Fill {
-    let strategy = if attempt.generator.only_drawn().is_some() { attempt.strategy } else { "" };
-    choose(&Attempt { strategy, ..*attempt }, Some(field), dice)
+    match attempt.generator.only_drawn() {
+        Some(_) => choose(attempt, Some(field), dice),
+        None => {
+            attempt.generator.choose(ALL, |fill| (fill.name, fill.weight_for(Some(field))), dice)
+        }
+    }
 }
 
 /// One value nearly everywhere, or only two or three, and a few marks where indices go wrong.

@@ -65,6 +65,8 @@ struct Draft<'a> {
     /// A cell of interest, whose row a coordinate has taken.
     aim: Option<(usize, usize)>,
     work: usize,
+    /// How often a notable value was searched for.
+    searches: usize,
 }
 
 impl<'a> Draft<'a> {
@@ -87,6 +89,7 @@ impl<'a> Draft<'a> {
             last_side: None,
             aim: None,
             work: 0,
+            searches: 0,
         }
     }
 

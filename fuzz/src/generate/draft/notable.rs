@@ -11,6 +11,9 @@ use crate::puzzle::{Field, Number, Slot, Table};
 /// Adding up a longer table for each number would make a draw quadratic.
 const MOST_SUMMED: usize = 2000;
 
+/// Finding a special number, or the words that fit an alphabet, is too slow for every round of a large case.
+const MOST_SEARCHES: usize = 500;
+
 impl Draft<'_> {
     /// A number in the range for the field at this place, if the style has one.
     pub(super) fn notable(
@@ -24,7 +27,7 @@ impl Draft<'_> {
             && let Some(literal) = self.literal(&range)
         {
             Some(literal)
-        } else if self.style.has_special && self.chance(70) {
+        } else if self.style.has_special && self.chance(70) && self.may_search() {
             special::number(&range, self.dice)
         } else if self.style.relates && self.chance(25) {
             self.related(place).filter(|it| range.contains(it))
@@ -51,6 +54,11 @@ impl Draft<'_> {
         let literal = literals.choose(self.dice).filter(|_| self.style.has_literals);
         let usual = *special::MODULI.choose(self.dice).expect("not empty");
         literal.map_or(usual, |&it| it.into())
+    }
+
+    fn may_search(&mut self) -> bool {
+        self.searches += 1;
+        self.searches <= MOST_SEARCHES
     }
 
     fn step(&mut self) -> Number {
@@ -114,7 +122,7 @@ impl Draft<'_> {
     ) -> Option<Table> {
         let alphabet = self.description.fields[slot.field].alphabet()?;
         let mut words = Vec::new();
-        if self.style.has_literals && self.chance(80) {
+        if self.style.has_literals && self.chance(80) && self.may_search() {
             words.extend(
                 self.style.generator().literals.words.iter().map(|it| Vec::from(it.as_bytes())),
             );
