@@ -26,7 +26,7 @@ pub struct Literals {
 
 /// A quoted text, or a number with any power or shift and any step after it, as in `10**9 + 7`.
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-    let number = r"0[xX][0-9a-fA-F]+|\d(?:['_]?\d)*(?:\.\d*)?(?:[eE]\+?\d+)?";
+    let number = r"0[xXoObB](?:['_]?[0-9a-fA-F])+|\d(?:['_]?\d)*(?:\.\d*)?(?:[eE]\+?\d+)?";
     let pattern = format!(
         r#""(?<double>(?:\\.|[^"\\\n])*)"|'(?<single>(?:\\.|[^'\\\n])*)'|(?:\b(?<factor>\d+) *\* *)?\b(?<base>{number})[uUlLn]*(?: *(?<operator>\*\*|<<) *(?<exponent>\d+))?(?:\)? *(?<step>[+-] *\d+)\b)?"#
     );
@@ -86,12 +86,17 @@ fn values(found: &Captures) -> [Option<i64>; 5] {
 }
 
 fn number(text: &str) -> Option<i64> {
-    match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
-        Some(digits) => i64::from_str_radix(digits, 16).ok(),
-        None => text.parse().ok().or_else(|| {
-            Some(text.parse::<f64>().ok().filter(|it| it.abs() < i64::MAX as f64)? as i64)
-        }),
-    }
+    let radix = match text.get(..2).map(str::to_ascii_lowercase).as_deref() {
+        Some("0x") => 16,
+        Some("0o") => 8,
+        Some("0b") => 2,
+        _ => {
+            let rounded =
+                || Some(text.parse::<f64>().ok().filter(|it| it.abs() < i64::MAX as f64)? as i64);
+            return text.parse().ok().or_else(rounded);
+        }
+    };
+    i64::from_str_radix(&text[2..], radix).ok()
 }
 
 #[cfg(test)]
@@ -106,7 +111,8 @@ mod tests {
             ("n = 3 * 10 ** 5", 300_000),
             ("x < (1LL << 40) - 1", (1 << 40) - 1),
             ("998'244'353", 998_244_353),
-            ("0x3f3f3f3f", 0x3f3f_3f3f),
+            ("0x3f3f_3f3f", 0x3f3f_3f3f),
+            ("0o777", 511),
             ("1_000_000_000_000_000_001", 1_000_000_000_000_000_001),
             ("if s == '1234':", 1234),
         ] {

@@ -165,6 +165,7 @@ impl Generator {
             names.retain(|&name| name != UNIFORM);
             names
         };
+        ensure!(name != UNIFORM, "`uniform` cannot be left out");
         if !optional(space.strategies.names()).contains(&name) {
             let fitting = optional(space.strategies.fitting_names(space.description));
             bail!("there is no strategy {name:?} to leave out; it has {}", fitting.join(", "));

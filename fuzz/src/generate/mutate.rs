@@ -26,7 +26,9 @@ pub fn mutate(
             case = change(description, case, donor, dice)?;
         }
         let mut case = reshape::refit(description, &case)?;
-        Repair::new(description).all(&mut case, dice);
+        let mut repair = Repair::new(description);
+        repair.leaves_bounds = dice.random();
+        repair.all(&mut case, dice);
         let is_good = case != *parent
             && scope.admits(description, &case)
             && description.check_case(&case).is_ok();

@@ -63,6 +63,9 @@ impl Postponed {
     /// Accounts for those that still wait, in the findings with which the run ends.
     pub fn abandon(&mut self, plan: &Plan, findings: &mut Findings) {
         for SlowCase { origin, seen, .. } in self.inputs.drain(..) {
+            if let Origin::Generated { family, .. } = origin {
+                findings.ledger.add_family(family);
+            }
             let origin = origin.name(plan);
             match seen.and_then(Trial::into_failure).filter(|_| findings.failures.is_empty()) {
                 Some(failure) => {

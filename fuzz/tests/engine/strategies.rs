@@ -88,7 +88,7 @@ fn the_case_with_the_greatest_answer_is_taken_to_full_size() {
     };
     // Uniform items rise by 1.65 on average, and 0 9 0 9 by 4.5.
     let (has_enlarged, answer) = greatest(Generator::new(puzzle.legal(), 1));
-    assert!(has_enlarged && answer > 50_000, "{answer}");
+    assert!(has_enlarged && answer > 40_000, "{answer}");
     assert!(
         !greatest(Generator::new(puzzle.legal(), 1).without(puzzle.legal(), "enlarged").unwrap()).0
     );

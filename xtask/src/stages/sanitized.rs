@@ -27,6 +27,9 @@ const FEWEST_CASES: u64 = 20;
 
 const MOST_CELLS: usize = 2000;
 
+/// What stops only a sanitized build, whose frames are larger and whose allocator is stricter.
+const OWN_LIMITS: [&str; 3] = ["stack-overflow", "requested allocation size", "out of memory"];
+
 /// The part of a run that the sanitized build gets.
 #[derive(Clone, Copy)]
 pub struct SanitizedShare {
@@ -81,8 +84,9 @@ impl Stages<'_> {
         let stored = Plan::new(Supply::Stored(inputs.collect()));
         let plans = [stored, roles.generated(generator, samples, Some(share.cases), None)];
         let Some(mut failure) = first_failure(&programs, plans, share.time)? else { return Ok(()) };
+        let cause = program::sanitizers_cause(&failure.detail);
         if failure.culprit != Culprit::Subject
-            || program::sanitizers_cause(&failure.detail).is_none()
+            || cause.is_none_or(|it| OWN_LIMITS.iter().any(|limit| it.contains(limit)))
         {
             // A sanitizer makes a program slower and larger, and may not start at all.
             console::note(&format!(

@@ -72,7 +72,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     fn new(description: &'a Description, style: Style<'a>, dice: &'a mut Dice) -> Self {
         let mut repair = Repair::new(description);
-        repair.leaves_bounds = !style.is_extreme && dice.random_ratio(3, 4);
+        repair.leaves_bounds = style.is_uniform || !style.is_extreme && dice.random_ratio(5, 6);
         Self {
             description,
             style,

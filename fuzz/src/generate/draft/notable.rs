@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use rand::prelude::*;
 
+use super::strategies::RELATED;
 use super::{Draft, special};
 use crate::puzzle::{Field, Number, Slot, Table};
 
@@ -29,7 +30,9 @@ impl Draft<'_> {
             Some(literal)
         } else if self.style.has_special && self.chance(70) && self.may_search() {
             special::number(&range, self.dice)
-        } else if self.style.relates && self.chance(25) {
+        } else if self.style.relates
+            && self.chance(if self.style.attempt.strategy == RELATED { 70 } else { 25 })
+        {
             self.related(place).filter(|it| range.contains(it))
         } else {
             None
