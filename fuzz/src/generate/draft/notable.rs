@@ -100,10 +100,13 @@ impl Draft<'_> {
 
     /// A recent value of this field or one before it. A list gives an item, or the sum of its first.
     fn earlier(&mut self, place: usize) -> Option<Number> {
-        let field = self.dice.random_range(0..=place);
+        let is_repeated = self.description.fields[place].block > 0;
+        let field = (0..place + usize::from(is_repeated)).choose(self.dice)?;
         let Some(table) = self.case.tables_of(field).last() else {
             let column = self.case.column(field);
-            return Some((*column[column.len().saturating_sub(2)..].choose(self.dice)?).into());
+            let recent = column[column.len().saturating_sub(2)..].choose(self.dice);
+            let only = || self.case.numbers_of(field).next().filter(|_| field < place);
+            return recent.map(|&it| it.into()).or_else(only);
         };
         (table.cells() > 0 && !table.has_symbols()).then_some(())?;
         let cell = self.dice.random_range(0..table.cells());

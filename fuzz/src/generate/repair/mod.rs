@@ -238,6 +238,10 @@ impl RuleRepair<'_, '_> {
         readings.shuffle(self.dice);
         for (left, how, right) in readings {
             let Ok(bound) = self.context().value(right) else { continue };
+            let is_bounded_item = how.less != how.greater && matches!(left.bare(), Node::Item(..));
+            if is_bounded_item && self.repair.leaves_bounds && self.nudge(rule, true) {
+                return Ok(true);
+            }
             let goal = self.allowed(how, bound);
             if self.steer(left, goal)? {
                 return Ok(true);
