@@ -8,6 +8,7 @@ mod commands;
 mod console;
 mod interrupt;
 mod libfuzzer;
+mod locate;
 mod options;
 mod program;
 mod report;

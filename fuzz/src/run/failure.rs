@@ -161,6 +161,27 @@ impl fmt::Display for Answer {
     }
 }
 
+/// A line of the subject's source that may hold the bug.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suspect {
+    /// It counts from 1.
+    pub line: usize,
+    /// What speaks for it, in a way that a person can test.
+    pub reason: String,
+    /// Its text.
+    pub source: String,
+}
+
+/// One line of a source, before and after an edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct LineChange {
+    pub line: usize,
+    pub old: String,
+    pub new: String,
+}
+
 /// An input that fails. The judge makes it, later steps fill it in, and it is the report's JSON.
 /// So these fields are public: add to them, but never change one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -224,6 +245,13 @@ pub struct Failure {
     /// The graph of its last case, if that is small.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<GraphPicture>,
+    /// The lines that likely hold the bug, likeliest first, if they were looked for.
+    pub suspects: Vec<Suspect>,
+    /// An edit with which the program has survived a check.
+    pub repair: Option<LineChange>,
+    /// What looks for those, if that is yet to be done and can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub locate: Option<String>,
     /// In a merged report, each run that saw it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sightings: Vec<String>,

@@ -189,7 +189,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
             if findings.slowest.as_ref().is_none_or(|slowest| time.as_secs_f64() > slowest.seconds)
             {
                 let input = Input::new(input.description, cases).text().into();
-                findings.slowest = Some(Slowest { seconds: time.as_secs_f64(), input });
+                findings.slowest = Some(Slowest::new(time.as_secs_f64(), input));
             }
         }
         let had_own_limit = [None, self.run.batch.first_limit].contains(&options.request.limit);

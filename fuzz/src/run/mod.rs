@@ -38,12 +38,12 @@ mod verdict;
 
 pub use answers::NOTHING;
 pub use clock::{Clock, Deadline, WallClock};
-pub use failure::{Answer, Culprit, Failure, Fault, Kind};
+pub use failure::{Answer, Culprit, Failure, Fault, Kind, LineChange, Suspect};
 pub use judge::{Outcome, Reason};
 pub use ledger::{Extent, Ledger, Reached};
 pub use matching::{Matching, UNKNOWN};
 pub use picture::{GraphPicture, Mark, Picture, Row, Tile, Topic};
-pub use plan::{Event, Findings, Kept, Plan, Slowest, Stall, Supervisor};
+pub use plan::{Event, Findings, HotLine, Kept, Plan, Slowest, Stall, Supervisor};
 pub use program::{Input, Output, Program, Question, Reply, Request, Response, Start};
 pub use start::{Launcher, Starter};
 pub use trial::{Alone, Programs, Trial, TrialOptions};

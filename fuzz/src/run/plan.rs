@@ -1,6 +1,7 @@
 //! What a run is to do, and what it tells of that. All is plain data, so that it can cross to
 //! another process.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -108,14 +109,37 @@ pub struct Kept {
 
 /// The input that took the subject longest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Slowest {
     /// Its time.
     pub seconds: f64,
     /// Its text.
     pub input: String,
+    /// For each size that matters, by name: the exponent of the time, if that was measured.
+    pub growth: BTreeMap<String, f64>,
+    /// The same in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub laws: Vec<String>,
+    /// Where the time goes, hottest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hot_lines: Vec<HotLine>,
+}
+
+/// A line of the subject's source, from 1, with its share of the time and its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct HotLine {
+    pub line: usize,
+    pub share: f64,
+    pub source: String,
 }
 
 impl Slowest {
+    /// One that nothing more is known of.
+    pub fn new(seconds: f64, input: String) -> Self {
+        Self { seconds, input, ..Self::default() }
+    }
+
     /// The slower of two.
     pub fn of(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         one.into_iter().chain(other).max_by(|a, b| a.seconds.total_cmp(&b.seconds))

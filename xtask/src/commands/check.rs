@@ -5,12 +5,12 @@ use clap::Args;
 use gridcheck_fuzz::generate::Shard;
 use gridcheck_fuzz::run::Plan;
 
-use crate::Exit;
 use crate::catalog::Catalog;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles, SanitizedShare};
+use crate::{Exit, locate};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Compare on samples, stored cases and generated ones, then shrink, save and explain what fails
 #[derive(Args)]
@@ -41,6 +41,12 @@ pub struct Check {
     /// Go on after a failure, and report each distinct one once
     #[arg(long)]
     keep_going: bool,
+    /// Go on from a failure to the lines that likely hold the bug, in Python, C or C++
+    #[arg(long)]
+    locate: bool,
+    /// The most time for that
+    #[arg(long, value_name = "TIME", default_value = locate::DEFAULT_TIME, value_parser = options::parse_time, requires = "locate")]
+    locate_time: Duration,
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
@@ -89,6 +95,11 @@ impl Check {
                     &roles,
                     plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })),
                 )?;
+                let failures = &mut stages.reporter.report.failures;
+                failures.iter_mut().for_each(|it| it.locate = locate::offer(&self.subject, it));
+                if self.locate {
+                    locate::locate(&roles, &samples, failures, self.locate_time)?;
+                }
                 if let Some(share) = sanitized {
                     stages.sanitize(&roles, share, generator, &samples)?;
                 }

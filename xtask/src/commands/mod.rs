@@ -8,6 +8,7 @@ mod generate;
 mod init;
 mod lint;
 mod list;
+mod locate;
 mod mutants;
 mod replay;
 mod report;
@@ -59,6 +60,7 @@ enum Command {
     Solve(solve::Solve),
     Gen(generate::Gen),
     Shrink(shrink::Shrink),
+    Locate(locate::Locate),
     Replay(replay::Replay),
     Exhaust(exhaust::Exhaust),
     Slowest(slowest::FindSlowest),
@@ -111,6 +113,7 @@ impl Command {
             Self::Solve(command) => return command.run(catalog),
             Self::Gen(command) => return command.run(catalog),
             Self::Shrink(command) => return command.run(catalog),
+            Self::Locate(command) => return command.run(catalog),
             Self::Replay(command) => return command.run(catalog),
             Self::Exhaust(command) => return command.run(catalog),
             Self::Slowest(command) => return command.run(catalog),

@@ -3,10 +3,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::Exit;
 use crate::catalog::Catalog;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles};
+use crate::{Exit, locate};
 
 /// Hunt for the valid input that takes longest, save it and print its time
 #[derive(Args)]
@@ -19,7 +19,7 @@ It needs no reference. An input that breaks a limit or crashes the subject is a 
 pub struct FindSlowest {
     /// The puzzle
     puzzle: String,
-    /// How long to hunt
+    /// How long to hunt, of which the last third measures how the time grows and where it goes
     #[arg(long, default_value = "30s", value_parser = options::parse_time)]
     time: Duration,
     #[command(flatten)]
@@ -41,11 +41,11 @@ impl FindSlowest {
                 roles.programs().subject.is_some(),
                 "there is nothing to time: name your solution with --source or --cmd"
             );
-            stages.climb(
-                &roles,
-                &self.drawing.generator(puzzle, roles.programs().space, seed)?,
-                self.time,
-            )
+            let (generator, measuring) =
+                (self.drawing.generator(puzzle, roles.programs().space, seed)?, self.time / 3);
+            stages.climb(&roles, &generator, self.time - measuring)?;
+            let slowest = stages.reporter.report.slowest.as_mut();
+            slowest.map_or(Ok(()), |slowest| locate::slow::explain(&roles, slowest, measuring))
         })
     }
 }

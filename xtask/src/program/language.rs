@@ -36,7 +36,7 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
-    pub(super) fn compiler(self) -> &'static str {
+    pub fn compiler(self) -> &'static str {
         match self {
             Self::C => "cc",
             Self::Cpp => "c++",

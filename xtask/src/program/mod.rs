@@ -25,3 +25,4 @@ pub use fate::{sanitizers_cause, stop_line};
 pub use language::Language;
 pub use launch::{Launch, Server, split_command};
 pub use process::{Finished, Limits, run_tool};
+pub use workspace::run_once;

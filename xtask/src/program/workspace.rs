@@ -172,6 +172,18 @@ impl Workspace {
     }
 }
 
+/// Runs a program once, in a folder of its own with these files.
+pub fn run_once(
+    launch: &Launch,
+    stdin: &[u8],
+    files: &[(&str, &str)],
+    limits: Limits,
+) -> Result<Finished> {
+    Ok(Workspace::new()?
+        .run_fresh(launch, Job { stdin, files, ..Job::default() }, limits)?
+        .finished)
+}
+
 fn with_overhead(limits: Limits, launch: &Launch) -> Limits {
     Limits { memory: limits.memory.saturating_add(launch.overhead), ..limits }
 }

@@ -40,6 +40,7 @@ pub fn render(report: &Report) -> String {
                     } }
                     @for coverage in summary::coverages(report) { (covered(&coverage)) }
                     @if let Some(slowest) = summary::slowest(report) { p { (printable(&slowest)) } }
+                    @for line in summary::why_slow(report) { pre { (printable(&line)) } }
                 }
             }
         }
@@ -60,6 +61,10 @@ fn section(failure: &Failure) -> Markup {
         section {
             h2 { (printable(&text::headline(failure))) }
             (fields(text::outputs(failure).into_iter().chain(notes).collect()))
+            @if !failure.suspects.is_empty() {
+                h3 { "The likeliest lines" }
+                (fields(text::suspects(failure).iter().map(|(name, value)| (name.as_str(), value.clone())).collect()))
+            }
             div.pictures {
                 @if let Some(it) = &failure.graph { figure { figcaption { (printable(&it.caption)) } (super::graph::render(it)) } }
                 @for picture in pictures { (figure(picture)) }

@@ -143,6 +143,20 @@ pub(super) fn slowest(report: &Report) -> Option<String> {
     ))
 }
 
+/// How the time grows and where it goes, if that was measured.
+pub(super) fn why_slow(report: &Report) -> Vec<String> {
+    let Some(slowest) = &report.slowest else { return Vec::new() };
+    let hot = slowest.hot_lines.iter().map(|it| {
+        format!(
+            "{:>3.0}% of the time is in line {}: {}",
+            100.0 * it.share,
+            it.line,
+            console::clip(&it.source, 100)
+        )
+    });
+    slowest.laws.iter().cloned().chain(hot).collect()
+}
+
 /// With a failure to show, more than the counts would only push it off the screen.
 pub(super) fn text(report: &Report) -> Option<String> {
     let mut text = String::new();
@@ -167,5 +181,7 @@ pub(super) fn text(report: &Report) -> Option<String> {
         }
     }
     let slowest = slowest(report).filter(|_| report.failures.is_empty());
-    (!text.is_empty()).then(|| text + &slowest.map_or(String::new(), |line| format!("\n{line}")))
+    let ends = slowest.filter(|_| !text.is_empty()).into_iter().chain(why_slow(report));
+    text.extend(ends.map(|line| format!("\n{line}")));
+    (!text.is_empty()).then_some(text)
 }

@@ -1,7 +1,7 @@
 //! The report for people at a terminal.
 
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::run::{Culprit, Failure, Kind, Ledger, Topic, Verdict};
+use gridcheck_fuzz::run::{Culprit, Failure, Kind, Ledger, LineChange, Topic, Verdict};
 use indicatif::HumanCount;
 
 use super::{Report, Stage, Status, pictures, summary};
@@ -127,8 +127,21 @@ pub fn whereabouts(failure: &Failure) -> Vec<(&'static str, String)> {
         ("seen", seen),
         ("saved as", failure.file.clone()),
         ("reproduce", failure.command.clone()),
+        ("find line", failure.locate.clone()),
     ];
     fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// Each suspect with its reason, and then any repair as a diff.
+pub fn suspects(failure: &Failure) -> Vec<(String, String)> {
+    let suspects = failure.suspects.iter().map(|it| {
+        (format!("line {}", it.line), format!("{}\n  {}", clip(&it.source, SCREEN.1), it.reason))
+    });
+    let repair = failure.repair.iter().map(|LineChange { line, old, new }| {
+        let text = format!("a suggestion, which has survived a short check and may still be wrong:\n@@ -{line} +{line} @@\n-{old}\n+{new}");
+        ("repair".into(), text)
+    });
+    suspects.chain(repair).collect()
 }
 
 pub fn failure(failure: &Failure) -> Styled {
@@ -151,7 +164,11 @@ pub fn failure(failure: &Failure) -> Styled {
             .map(|block| (PLAIN, format!("\n{block}"))),
     );
     text.extend(pictures::render(&failure.pictures));
-    text.push((PLAIN, format!("\n{}", fields(whereabouts(failure)))));
+    let suspects = suspects(failure);
+    let suspects =
+        Vec::from_iter(suspects.iter().map(|(name, value)| (name.as_str(), value.clone())));
+    let ends = [suspects, whereabouts(failure)].into_iter().filter(|it| !it.is_empty());
+    text.extend(ends.map(|it| (PLAIN, format!("\n{}", fields(it)))));
     text
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use gridcheck_fuzz::run::{Answer, Culprit, Deadline, Failure, Kind, Slowest, UNKNOWN};
 use gridcheck_fuzz::shrink::{Effort, reduce};
 
-use super::progress::ShrinkProgress;
+use super::progress::Spinner;
 use super::{Policy, Roles, Stages, explain};
 use crate::interrupt::InterruptibleClock;
 use crate::options::{SubjectOptions, path_word};
@@ -39,15 +39,21 @@ fn shrink_until(
         (failure.culprit, failure.symptom) = (Culprit::Solver, symptom);
         return result;
     }
-    let (input, progress) = (
-        roles.puzzle.read(&failure.input)?,
-        ShrinkProgress::new(failure.cells, roles.puzzle.description.unit()),
-    );
+    let (input, first, spinner) =
+        (roles.puzzle.read(&failure.input)?, failure.cells, Spinner::new("shrinking"));
+    let progress = |cells| {
+        if cells < first {
+            spinner.show(&format!(
+                "{}, from {first}",
+                console::count(cells as u64, roles.puzzle.description.unit())
+            ));
+        }
+    };
     reduce(
         &roles.programs(),
         failure,
         input,
-        Effort { deadline, prove, keep_symptom, progress: &|cells| progress.show(cells) },
+        Effort { deadline, prove, keep_symptom, progress: &progress },
     )
 }
 
@@ -106,9 +112,9 @@ impl Stages<'_> {
     pub(super) fn save_slowest(&mut self, roles: &Roles) -> Result<()> {
         if let Some(failure) = self.found.iter().find(|failure| failure.kind == Kind::Timeout) {
             let seconds = roles.programs().time_limit().as_secs_f64();
-            self.reporter.add_slowest(Some(Slowest { seconds, input: failure.input.clone() }));
+            self.reporter.add_slowest(Some(Slowest::new(seconds, failure.input.clone())));
         }
-        let Some(Slowest { seconds, input }) =
+        let Some(Slowest { seconds, input, .. }) =
             self.reporter.report.slowest.as_ref().filter(|_| self.found.is_empty())
         else {
             return Ok(());

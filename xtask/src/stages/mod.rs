@@ -19,6 +19,7 @@ use gridcheck_fuzz::run::{Failure, Findings, Kind, Plan, Slowest};
 use gridcheck_fuzz::slowest;
 
 pub use follow::shrink;
+pub use progress::Spinner;
 pub use roles::{Roles, samples_folder, subject};
 pub use sanitized::SanitizedShare;
 

@@ -54,30 +54,27 @@ impl Progress {
     }
 }
 
-/// The size of the failure so far.
-pub struct ShrinkProgress {
+/// What some work has come to, where it cannot tell how much is left.
+pub struct Spinner {
     bar: ProgressBar,
-    first: usize,
-    unit: &'static str,
+    work: &'static str,
     last_line: Mutex<Instant>,
 }
 
-impl ShrinkProgress {
-    pub fn new(cells: usize, unit: &'static str) -> Self {
-        let bar = ProgressBar::new_spinner()
-            .with_message("shrinking")
-            .with_finish(ProgressFinish::AndClear);
+impl Spinner {
+    pub fn new(work: &'static str) -> Self {
+        let bar =
+            ProgressBar::new_spinner().with_message(work).with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(100));
-        Self { bar, first: cells, unit, last_line: Mutex::new(Instant::now()) }
+        Self { bar, work, last_line: Mutex::new(Instant::now()) }
     }
 
-    pub fn show(&self, cells: usize) {
-        let line =
-            format!("shrinking: {}, from {}", console::count(cells as u64, self.unit), self.first);
+    pub fn show(&self, state: &str) {
+        let line = format!("{}: {state}", self.work);
         let mut last_line = self.last_line.lock().expect("no panic while it is held");
-        if cells < self.first && !self.bar.is_hidden() {
+        if !self.bar.is_hidden() {
             self.bar.set_message(line);
-        } else if cells < self.first && last_line.elapsed() >= LINE_EVERY / 5 {
+        } else if last_line.elapsed() >= LINE_EVERY / 5 {
             *last_line = Instant::now();
             console::note(&line);
         }

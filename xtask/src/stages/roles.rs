@@ -116,6 +116,11 @@ impl Roles {
         }
     }
 
+    /// The subject's.
+    pub fn limits(&self) -> Limits {
+        limits(self.puzzle, &self.options)
+    }
+
     /// What the sources of the subject and the reference mention.
     pub fn literals(&self) -> Literals {
         let given = &self.options.helpers;

@@ -1,0 +1,157 @@
+"""Runs the edits of a program on many inputs. harness/mod.rs has the protocol.
+
+A child runs one after another with fresh globals, until a hang or a crash of the interpreter ends it.
+Then the next child goes on from there.
+"""
+
+from __future__ import annotations
+
+import ast
+import atexit
+import contextlib
+import json
+import mmap
+import os
+import signal
+import sys
+import threading
+import time
+from types import CodeType, FrameType
+from typing import Any
+
+PATH, HOME, EDITS = sys.argv[1:4]
+with open(PATH, "rb") as file:
+    SOURCE = file.read()
+with open(EDITS, encoding="utf-8") as table:
+    CHANGES: list[tuple[int, int, str]] = [(0, 0, ""), *json.load(table)]
+
+job = sys.stdin.buffer
+INPUT, OUTPUT = (os.path.abspath(job.readline().rstrip(b"\n")) for _ in range(2))
+MICROS, MOST_BYTES, edit_count, input_count = map(int, job.readline().split())
+NUMBERS = [int(job.readline()) for _ in range(edit_count)]
+TEXTS = [job.read(int(job.readline())) for _ in range(input_count)]
+RUNS = [(edit, place) for edit in NUMBERS for place in range(input_count)]
+
+REPORT = os.dup(1)
+# These two outlive a child: the run that it has come to, and a byte for each line that it has reached.
+progress = mmap.mmap(-1, 8)
+reached = mmap.mmap(-1, SOURCE.count(b"\n") + 2)
+
+
+def report(edit: int, place: int, end: str, seconds: float, output: bytes) -> None:
+    lines = "" if edit else "".join(f" {line}" for line, byte in enumerate(reached[:]) if byte)
+    os.write(REPORT, f"{edit} {place} {end} {int(seconds * 1e6)} x{output.hex()}{lines}\n".encode())
+
+
+def trace(frame: FrameType, event: str, _: object) -> Any:
+    if frame.f_code.co_filename != PATH:
+        return None
+    if event == "line":
+        reached[frame.f_lineno] = 1
+    return trace
+
+
+def limit(seconds: float) -> None:
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds and 10 * seconds + 0.5)
+
+
+def redirect(descriptor: int, path: bytes, flags: int, text: bytes = b"") -> None:
+    # Cutting a file to nothing makes some file systems write it to disk.
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+    opened = os.open(path, flags | os.O_CREAT)
+    os.pwrite(opened, text, 0)
+    if opened != descriptor:
+        os.dup2(opened, descriptor)
+        os.close(opened)
+
+
+def run(code: CodeType, text: bytes) -> bool:
+    """Says whether it ended well."""
+    redirect(0, INPUT, os.O_RDWR, text)
+    redirect(1, OUTPUT, os.O_WRONLY)
+    streams = sys.stdin, sys.stdout = open(0, closefd=False), open(1, "w", closefd=False)
+    names: dict[str, object] = {"__name__": "__main__", "__file__": PATH}
+    try:
+        try:
+            exec(code, names)
+        except SystemExit as end:
+            if end.code not in (None, 0):
+                raise
+        for thread in threading.enumerate():
+            if thread is not threading.current_thread() and not thread.daemon:
+                thread.join()
+        return True
+    except BaseException:
+        return False
+    finally:
+        atexit._run_exitfuncs()
+        for stream in (sys.stdout, streams[1]):
+            with contextlib.suppress(Exception):
+                stream.flush()
+        # A file that the program has opened on a descriptor must be closed now, and not during a later run.
+        sys.stdin, sys.stdout = streams
+        names.clear()
+
+
+def serve(first: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    codes: dict[int, CodeType | None] = {}
+    for at in range(first, len(RUNS)):
+        progress[:] = at.to_bytes(8, "little")
+        edit, place = RUNS[at]
+        if edit not in codes:
+            start, end, new = CHANGES[edit]
+            codes = {edit: None}
+            with contextlib.suppress(SyntaxError, ValueError):
+                codes[edit] = compile((SOURCE[:start] + new.encode() + SOURCE[end:]).decode(), PATH, "exec", dont_inherit=True)
+        code = codes[edit]
+        if code is None:
+            continue
+        if not edit:
+            reached[:] = bytes(len(reached))
+            threading.settrace(trace)
+            sys.settrace(trace)
+        sys.setrecursionlimit(1000)
+        started = time.process_time()
+        limit(MICROS / 1e6)
+        is_well = run(code, TEXTS[place])
+        limit(0)
+        sys.settrace(None)
+        with open(OUTPUT, "rb") as output:
+            report(edit, place, "ok" if is_well else "crash", time.process_time() - started, output.read(MOST_BYTES))
+    progress[:] = len(RUNS).to_bytes(8, "little")
+
+
+def load_libraries() -> None:
+    """A run's limit is far too short for an import. The user's own modules may read input, so they wait."""
+    for node in ast.walk(ast.parse(SOURCE.decode())):
+        names = [it.name for it in node.names] if isinstance(node, ast.Import) else []
+        for name in names + ([node.module or ""] if isinstance(node, ast.ImportFrom) else []):
+            with contextlib.suppress(Exception):
+                __import__(name)
+    sys.path.insert(0, HOME)
+
+
+def main() -> None:
+    load_libraries()
+    sys.argv = [PATH]
+    at = 0
+    while at < len(RUNS):
+        child = os.fork()
+        if not child:
+            try:
+                serve(at)
+            finally:
+                os._exit(0)
+        status = os.waitpid(child, 0)[1]
+        at = max(at, int.from_bytes(progress[:], "little"))
+        if at < len(RUNS):
+            edit, place = RUNS[at]
+            is_late = os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGALRM)
+            report(edit, place, "timeout" if is_late else "crash", 0, b"")
+            at += input_count - place if is_late and edit else 1
+
+
+main()

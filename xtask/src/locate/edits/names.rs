@@ -1,0 +1,110 @@
+//! One variable for another.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use crate::locate::source::{Source, ancestors, is_field};
+
+/// The most that one name is replaced with. Those that are bound nearest come first.
+const MOST: usize = 8;
+
+const WHOLE_NUMBERS: [&str; 8] =
+    ["int", "long", "long long", "long long int", "ll", "LL", "size_t", "int64_t"];
+
+pub(super) struct Variable<'a> {
+    name: &'a str,
+    /// Only a variable of the same type can stand in for it. In Python all are alike.
+    kind: String,
+    bound_at: usize,
+    scope: Range<usize>,
+}
+
+pub(super) fn variables<'a>(source: &'a Source, nodes: &[Node]) -> Vec<Variable<'a>> {
+    let names = nodes.iter().filter(|it| it.kind() == "identifier");
+    let variable = if source.language.is_c() { of_c } else { of_python };
+    names.filter_map(|&node| variable(source, node)).collect()
+}
+
+fn of_python<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
+    let is_group = |it: &Node| it.kind().contains("pattern");
+    let target = ancestors(node).take_while(is_group).last().unwrap_or(node);
+    let binder = target.parent()?;
+    let is_bound = binder.kind() == "parameters"
+        || ["assignment", "for_statement", "for_in_clause"].contains(&binder.kind())
+            && is_field(target, "left");
+    let is_scope =
+        |it: &Node| it.kind() == "function_definition" || it.kind().contains("comprehension");
+    let scope = ancestors(node).find(is_scope).unwrap_or(source.root()).byte_range();
+    is_bound.then(|| Variable {
+        name: source.of(node),
+        kind: String::new(),
+        bound_at: node.start_byte(),
+        scope,
+    })
+}
+
+fn of_c<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
+    let variable = |kind, scope: Node| {
+        let (name, bound_at) = (source.of(node), node.start_byte());
+        Some(Variable { name, kind, bound_at, scope: bound_at..scope.end_byte() })
+    };
+    if is_declared_by_macro(source, node) {
+        return variable("int".into(), ancestors(node).find(|it| source.is_loop_macro(*it))?);
+    }
+    let is_declarator =
+        |it: &Node| it.kind().ends_with("_declarator") && it.kind() != "function_declarator";
+    let declarators = Vec::from_iter(ancestors(node).take_while(is_declarator));
+    let declaration = declarators.last().unwrap_or(&node).parent()?;
+    let is_own = !["value", "size", "default_value"].iter().any(|field| is_field(node, field));
+    (is_own
+        && (declaration.kind().ends_with("declaration") || declaration.kind() == "for_range_loop"))
+        .then_some(())?;
+    let base =
+        source.of(declaration.child_by_field_name("type").filter(|_| !is_field(node, "right"))?);
+    let ranks = declarators
+        .iter()
+        .filter(|it| ["array_declarator", "pointer_declarator"].contains(&it.kind()));
+    let kind = format!(
+        "{}{}",
+        if WHOLE_NUMBERS.contains(&base) { "int" } else { base },
+        "*".repeat(ranks.count())
+    );
+    const SCOPES: &str = "compound_statement for_statement for_range_loop function_definition lambda_expression \
+        translation_unit declaration";
+    let scope = ancestors(node).find(|it| {
+        SCOPES.split_whitespace().any(|kind| kind == it.kind())
+            && (*it != declaration || it.kind() != "declaration")
+    })?;
+    variable(kind, scope)
+}
+
+/// Whether it is the `i` of `rep(i, n)`.
+pub(super) fn is_declared_by_macro(source: &Source, node: Node) -> bool {
+    let holder = ancestors(node).nth(2).filter(|it| source.is_loop_macro(*it));
+    holder.is_some()
+        && is_field(node, "left")
+        && node.parent().is_some_and(|it| it.kind() == "comma_expression")
+}
+
+pub(super) fn others(source: &Source, node: Node, variables: &[Variable]) -> Vec<String> {
+    let (at, is_c) = (node.start_byte(), source.language.is_c());
+    let is_use = node.kind() == "identifier"
+        && !["attribute", "name", "function"].iter().any(|field| is_field(node, field))
+        && !(is_c && variables.iter().any(|it| it.bound_at == at));
+    if !is_use {
+        return Vec::new();
+    }
+    let mut visible = Vec::from_iter(variables.iter().filter(|it| it.scope.contains(&at)));
+    visible.sort_by_key(|it| it.bound_at.abs_diff(at));
+    let Some(own) = visible.iter().find(|it| it.name == source.of(node)) else { return Vec::new() };
+    let mut names = Vec::<String>::new();
+    for other in
+        visible.iter().filter(|it| it.kind == own.kind && !["_", own.name].contains(&it.name))
+    {
+        if names.len() < MOST && names.iter().all(|it| it != other.name) {
+            names.push(other.name.into());
+        }
+    }
+    names
+}

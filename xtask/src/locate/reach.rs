@@ -1,0 +1,103 @@
+//! Whether a program keeps to its standard streams. An edit to one that does not could harm the
+//! user's files. This guards against accidents, and is no sandbox.
+
+use tree_sitter::Node;
+
+use super::source::{Source, is_field};
+
+/// Python's modules that only compute, but for the members below.
+const MODULES: &str = "__future__ abc array atcoder atexit bisect cmath collections copy dataclasses \
+    datetime decimal enum fractions functools gc heapq io itertools math more_itertools networkx numba \
+    numbers numpy operator os pprint pypyjit queue random re resource scipy sortedcontainers statistics \
+    string sympy sys threading time types typing";
+
+/// What a program may use of `os`.
+const OF_OS: &str = "read write fstat environ getenv _exit linesep";
+
+const PYTHON: &str =
+    "__import__ FileIO fromfile genfromtxt load loadtxt memmap save savetxt savez tofile";
+
+const C: &str = "asm __asm__ chmod creat dlopen execl execle execlp execv execve execvp filebuf filesystem fopen \
+    fork freopen fstream ifstream mkdir ofstream open openat popen posix_spawn rename rmdir socket syscall \
+    system truncate unlink vfork";
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|it| it == word)
+}
+
+/// The first thing in the source that may reach a file, a process or a socket.
+pub(super) fn outside(source: &Source) -> Option<String> {
+    if source.language.is_c() {
+        return outside_of_c(source);
+    }
+    let found = source.nodes().into_iter().find(|&node| is_outside_of_python(source, node));
+    found.map(|node| source.of(node).into())
+}
+
+/// Macros may hide a call from the syntax tree, so this goes by words.
+fn outside_of_c(source: &Source) -> Option<String> {
+    let text = source.language.uncommented(&source.text);
+    let (includes, code): (Vec<_>, Vec<_>) =
+        text.lines().partition(|line| line.replace(' ', "").trim().starts_with("#include"));
+    let headers = includes.iter().filter_map(|line| line.split('"').nth(1));
+    let own = { headers }.find(|it| source.path.with_file_name(it).exists());
+    let words =
+        code.iter().flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    let removes =
+        code.iter().any(|line| line.replace(' ', "").contains("remove(\"")).then_some("remove");
+    own.or({ words }.find(|word| is_among(C, word))).or(removes).map(Into::into)
+}
+
+fn is_outside_of_python(source: &Source, node: Node) -> bool {
+    let (text, Some(parent)) = (source.of(node), node.parent()) else { return false };
+    let field = |name| parent.child_by_field_name(name).map(|it| source.of(it));
+    let is_foreign = |module: &str| {
+        let package = module.split('.').next().unwrap_or_default();
+        !is_among(MODULES, package) || source.path.with_file_name(format!("{package}.py")).exists()
+    };
+    match (node.kind(), parent.kind()) {
+        ("dotted_name", "import_statement") => is_foreign(text),
+        ("aliased_import", "import_statement") => {
+            text.split_whitespace().next().is_none_or(|module| module == "os" || is_foreign(module))
+        }
+        (_, "import_from_statement") if is_field(node, "module_name") => is_foreign(text),
+        (_, "import_from_statement") => {
+            node.is_named() && field("module_name") == Some("os") && !is_among(OF_OS, text)
+        }
+        ("attribute", _) if text.starts_with("os.") => {
+            !text.split(['.', '(', '[']).nth(1).is_some_and(|member| is_among(OF_OS, member))
+        }
+        ("identifier", _) if text == "open" => !field("arguments").is_some_and(|it| {
+            ["(0)", "(0,", "(1,", "(sys.stdin.fileno()", "(stdin.fileno()"]
+                .iter()
+                .any(|start| it.starts_with(start))
+        }),
+        ("identifier", "attribute" | "call") => is_among(PYTHON, text),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_processes_and_sockets_are_noticed_and_the_standard_streams_are_not() {
+        for (name, text, found) in [
+            ("a.py", "import os, sys\nx = open(0).read() + os.read(0, 9)\n[1].remove(1)", None),
+            ("a.py", "f = open('log', 'w')", Some("open")),
+            ("a.py", "import os\nos.remove(x)", Some("os.remove")),
+            ("a.py", "from os import read, system", Some("system")),
+            ("a.py", "import subprocess as s", Some("subprocess as s")),
+            ("a.cpp", "#include <fstream>\n// system\nint main() {}", None),
+            (
+                "a.c",
+                "#define IN freopen(\"in\", \"r\", stdin)\nint main() { IN; }",
+                Some("freopen"),
+            ),
+        ] {
+            let source = Source::parse(name.into(), text.into()).unwrap();
+            assert_eq!(outside(&source).as_deref(), found, "{text}");
+        }
+    }
+}

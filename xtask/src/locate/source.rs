@@ -1,0 +1,112 @@
+//! The subject's source, and its syntax tree.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use regex_lite::Regex;
+use tree_sitter::{Node, Parser, Tree};
+
+use crate::options::SubjectOptions;
+use crate::program::Language;
+use crate::store::File;
+
+pub(super) struct Source {
+    pub path: PathBuf,
+    /// What messages call it.
+    pub name: String,
+    pub language: Language,
+    pub text: String,
+    tree: Tree,
+}
+
+impl Source {
+    pub fn is_supported(subject: &SubjectOptions) -> bool {
+        let language = subject.source.as_deref().and_then(Language::of);
+        language.is_some_and(|it| it.is_c() || it == Language::Python)
+    }
+
+    pub fn read(subject: &SubjectOptions) -> Result<Self> {
+        super::require_language(subject)?;
+        let path = subject.source.clone().context("there is no source")?;
+        let text = File::read(&path)?.text().replace("\r\n", "\n");
+        Self::parse(path, text)
+    }
+
+    pub fn parse(path: PathBuf, text: String) -> Result<Self> {
+        let (language, mut parser) =
+            (Language::of(&path).context("an unknown language")?, Parser::new());
+        // The grammar of C++ reads the C of contests too.
+        let (grammar, readable) = match language.is_c() {
+            true => (tree_sitter_cpp::LANGUAGE, with_loop_macros_as_ifs(&text)),
+            false => (tree_sitter_python::LANGUAGE, text.clone()),
+        };
+        parser.set_language(&grammar.into())?;
+        let tree = parser.parse(readable, None).context("the source could not be parsed")?;
+        Ok(Self { name: path.display().to_string(), path, language, text, tree })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
+    /// Every node, each before its children.
+    pub fn nodes(&self) -> Vec<Node<'_>> {
+        let (mut all, mut open) = (Vec::new(), vec![self.root()]);
+        while let Some(node) = open.pop() {
+            all.push(node);
+            open.extend(children(node).into_iter().rev());
+        }
+        all
+    }
+
+    pub fn of(&self, node: Node) -> &str {
+        &self.text[node.byte_range()]
+    }
+
+    /// Lines count from 1.
+    pub fn line(&self, line: usize) -> &str {
+        self.text.lines().nth(line.wrapping_sub(1)).unwrap_or_default()
+    }
+
+    /// Whether this `if` stands for a macro such as `rep(i, n)`.
+    pub fn is_loop_macro(&self, node: Node) -> bool {
+        node.kind() == "if_statement" && !self.of(node).starts_with("if")
+    }
+
+    /// The text of a range, with a part of it replaced.
+    pub fn replaced(&self, whole: Range<usize>, part: Range<usize>, new: &str) -> String {
+        [&self.text[whole.start..part.start], new, &self.text[part.end..whole.end]].concat()
+    }
+}
+
+pub(super) fn children(node: Node) -> Vec<Node> {
+    node.children(&mut node.walk()).collect()
+}
+
+pub(super) fn ancestors(node: Node) -> impl Iterator<Item = Node> {
+    std::iter::successors(node.parent(), Node::parent)
+}
+
+/// Whether the node is its parent's field of this name.
+pub(super) fn is_field(node: Node, name: &str) -> bool {
+    node.parent().and_then(|it| it.child_by_field_name(name)) == Some(node)
+}
+
+pub(super) fn line_of(node: Node) -> usize {
+    node.start_position().row + 1
+}
+
+/// `rep(i, n) …` is no C++ to a parser, but `if (i, n) …` is, and leaves every byte in its place.
+fn with_loop_macros_as_ifs(text: &str) -> String {
+    let pattern = |it: &str| Regex::new(it).expect("a valid pattern");
+    let loops = pattern(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w\w+)\([^)]*\)[\s\\]*for\b");
+    let mut names = Vec::from_iter(loops.captures_iter(text).map(|it| it[1].to_string()));
+    names.push("if".into());
+    let uses = pattern(&format!(r"(define[ \t]+)?\b({})\b", names.join("|")));
+    let replace = |it: &regex_lite::Captures| match it.get(1) {
+        Some(_) => it[0].to_string(),
+        None => format!("{:1$}", "if", it[0].len()),
+    };
+    uses.replace_all(text, replace).into()
+}
