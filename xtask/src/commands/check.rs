@@ -96,7 +96,7 @@ impl Check {
                     plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })),
                 )?;
                 let failures = &mut stages.reporter.report.failures;
-                failures.iter_mut().for_each(|it| it.locate = locate::offer(&self.subject, it));
+                locate::offer(&roles, failures);
                 if self.locate {
                     locate::locate(&roles, &samples, failures, self.locate_time)?;
                 }

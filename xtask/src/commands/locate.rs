@@ -43,6 +43,7 @@ impl Locate {
     pub fn run(self, catalog: Catalog) -> Result<Exit> {
         locate::require_language(&self.subject)?;
         let (puzzle, seed) = (catalog.find(&self.puzzle)?, self.drawing.choose_seed());
+        self.subject.narrow(vec![puzzle])?;
         let generator = self.drawing.generator(puzzle, puzzle.legal(), seed)?;
         let given: Option<Entry> =
             self.file.as_ref().map(|path| corpus::load(puzzle, path)).transpose()?;

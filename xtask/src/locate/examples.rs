@@ -7,7 +7,8 @@ use anyhow::Result;
 use gridcheck_fuzz::generate::{self, Entry, Generator, Literals, SizeClass};
 use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::{
-    Culprit, Deadline, Failure, Input, Outcome, Programs, Reason, Request, TrialOptions,
+    Culprit, Deadline, Failure, Input, Kind, Outcome, Program, Programs, Question, Reason, Reply,
+    Request, Response, Trial, TrialOptions,
 };
 use rand::prelude::*;
 
@@ -19,8 +20,8 @@ const OF_ONE_ANSWER: usize = 24;
 
 const MOST_TRIES: u64 = 4000;
 
-/// Each edit runs on each input, so none may be slow.
-const LIMIT: Duration = Duration::from_millis(200);
+/// Each edit runs on many inputs, so none may take longer than this, or a few times what the first does.
+pub(super) const QUICK: Duration = Duration::from_millis(200);
 
 /// An input, and what is known of it.
 pub(super) struct Example {
@@ -29,19 +30,73 @@ pub(super) struct Example {
     /// The true answer, if one is known.
     pub expected: Option<String>,
     pub fails: bool,
+    /// What the subject takes, or nothing if it hangs.
+    pub time: Duration,
 }
 
 impl Example {
-    pub fn of_failure(programs: &Programs, failure: &Failure) -> Result<Self> {
-        Ok(Self {
-            cases: programs.space.description.read(&failure.input)?,
-            text: failure.input.clone(),
-            expected: failure
-                .answers
-                .clone()
-                .or(failure.expected.as_ref().map(|it| it.to_string())),
-            fails: true,
-        })
+    /// Runs the subject on the input of a failure, which may have been another program's.
+    pub fn of_failure(programs: &Programs, failure: &Failure, limit: Duration) -> Result<Self> {
+        let cases = programs.space.description.read(&failure.input)?;
+        let expected =
+            failure.answers.clone().or(failure.expected.as_ref().map(|it| it.to_string()));
+        let options = within(limit.min(programs.time_limit()));
+        let trial = with_answer(*programs, expected.as_deref(), &cases, options)?;
+        Ok(Self::new(cases, failure.input.clone(), &trial))
+    }
+
+    fn new(cases: Vec<Case>, text: String, trial: &Trial) -> Self {
+        let has_hung = trial.failure().is_some_and(|it| it.kind == Kind::Timeout);
+        let time = trial.subject().filter(|_| !has_hung).map_or(Duration::ZERO, |it| it.time);
+        Self {
+            cases,
+            text,
+            expected: trial.expected().map(|it| it.text.clone()),
+            fails: trial.failure().is_some(),
+            time,
+        }
+    }
+
+    /// Whether an output is right, by the same judge as in any run.
+    pub fn accepts(&self, programs: &Programs, output: &str) -> Result<bool> {
+        let programs = Programs {
+            subject: Some(&Says(output)),
+            validator: None,
+            reference: None,
+            ..*programs
+        };
+        Ok(with_answer(programs, self.expected.as_deref(), &self.cases, TrialOptions::default())?
+            .failure()
+            .is_none())
+    }
+}
+
+/// A program whose output is known already.
+struct Says<'a>(&'a str);
+
+impl Program for Says<'_> {
+    fn ask(&self, _: Question, _: Request) -> Result<Reply> {
+        Ok(Reply::new(Response::Output(self.0.to_string().into()), Duration::ZERO))
+    }
+}
+
+/// A trial in which a known answer stands for the reference.
+fn with_answer(
+    programs: Programs,
+    answer: Option<&str>,
+    cases: &[Case],
+    options: TrialOptions,
+) -> Result<Trial> {
+    let known = answer.map(Says);
+    Programs { reference: known.as_ref().map(|it| it as _).or(programs.reference), ..programs }
+        .trial(cases, options)
+}
+
+fn within(limit: Duration) -> TrialOptions {
+    TrialOptions {
+        request: Request { fresh: false, limit: Some(limit) },
+        reference_wait: Some(limit),
+        is_screened: false,
     }
 }
 
@@ -53,15 +108,17 @@ pub(super) fn gather(
     literals: Literals,
     deadline: Deadline,
 ) -> Result<Vec<Example>> {
-    let first = Example::of_failure(programs, failure)?;
+    let patience = if failure.kind == Kind::Timeout { QUICK } else { programs.time_limit() };
+    let first = Example::of_failure(programs, failure, patience)?;
+    let limit = QUICK.max(3 * first.time);
     let mut generator = Generator::new(programs.space, 0);
     (generator.scope.max_cells, generator.max_draws) = ((3 * failure.cells).max(60), 20);
     generator.literals = literals;
     let seen = HashSet::from([first.text.clone()]);
     let mut found =
-        Gathering { programs, failure, all: vec![first], seen, answers: HashMap::new() };
+        Gathering { programs, failure, limit, all: vec![first], seen, answers: HashMap::new() };
     for sample in samples.iter().take_while(|_| !deadline.has_passed()) {
-        found.offer(sample.cases.clone(), sample.recorded.clone())?;
+        found.offer(sample.cases.clone(), sample.recorded.as_deref())?;
     }
     for index in (0..MOST_TRIES).take_while(|_| !deadline.has_passed()) {
         if found.count(true) >= FAILING && found.count(false) >= PASSING {
@@ -77,6 +134,7 @@ pub(super) fn gather(
 struct Gathering<'a> {
     programs: &'a Programs<'a>,
     failure: &'a Failure,
+    limit: Duration,
     all: Vec<Example>,
     seen: HashSet<String>,
     /// How many passing inputs have each answer.
@@ -101,36 +159,27 @@ impl Gathering<'_> {
         (space.admits(case) && space.description.fit_together(&cases)).then_some(cases)
     }
 
-    fn offer(&mut self, cases: Vec<Case>, recorded: Option<String>) -> Result<()> {
+    fn offer(&mut self, cases: Vec<Case>, recorded: Option<&str>) -> Result<()> {
         let text = Input::new(self.programs.space.description, &cases).text().to_string();
         if !self.seen.insert(text.clone()) {
             return Ok(());
         }
-        let request = Request { fresh: false, limit: Some(LIMIT) };
-        let options = TrialOptions { request, reference_wait: Some(LIMIT), is_screened: false };
-        let trial = match &recorded {
-            Some(answer) => {
-                super::search::with_answer(self.programs, answer, |it| it.trial(&cases, options))?
-            }
-            None => self.programs.trial(&cases, options)?,
-        };
-        let expected = trial.expected().map(|it| it.text.clone());
-        let fails = match &trial.outcome {
-            Outcome::Compared | Outcome::Uncompared(Reason::NoReference | Reason::CheckerOnly) => {
-                false
-            }
+        let trial = with_answer(*self.programs, recorded, &cases, within(self.limit))?;
+        match &trial.outcome {
+            Outcome::Compared | Outcome::Uncompared(Reason::NoReference | Reason::CheckerOnly) => {}
             Outcome::Failed(it)
-                if it.culprit == Culprit::Subject && it.kind == self.failure.kind =>
-            {
-                true
-            }
+                if it.culprit == Culprit::Subject && it.kind == self.failure.kind => {}
             _ => return Ok(()),
-        };
+        }
+        let example = Example::new(cases, text, &trial);
+        let Example { fails, ref expected, .. } = example;
         let has_room = self.count(fails) < if fails { FAILING } else { PASSING };
         let alike = self.answers.entry(expected.clone()).or_default();
-        if has_room && (fails || expected.is_none() || *alike < OF_ONE_ANSWER) {
+        // With no true answer, any edit that ends would seem to mend it.
+        let is_judged = expected.is_some() || self.programs.reference.is_none();
+        if has_room && is_judged && (fails || expected.is_none() || *alike < OF_ONE_ANSWER) {
             *alike += usize::from(!fails);
-            self.all.push(Example { cases, text, expected, fails });
+            self.all.push(example);
         }
         Ok(())
     }

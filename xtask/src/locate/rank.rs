@@ -1,149 +1,148 @@
 //! Ranks the lines by the effect of their edits, by the inputs that reach them, and by where the
 //! program stops.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use gridcheck_fuzz::run::Suspect;
 
-use super::edits::Slip;
-use super::search::{Effect, Search};
+use super::effect::Effect;
+use super::search::Search;
 use super::source::Source;
 
 const SHOWN: usize = 5;
 
-/// What counts beside a line's best edit: its second best, its coverage, and that the program stops there.
-const SECOND: f64 = 0.1;
-const COVERAGE: f64 = 0.2;
+/// What counts beside a line's best edit: its second best, its coverage, and that the program stops
+/// there. Halving or doubling any of them hardly changes how often the right line is shown.
+const SECOND: f64 = 0.2;
+const COVERAGE: f64 = 0.4;
 const STOP: f64 = 0.5;
+
+/// A weaker edit is not worth a mention.
+const FAINT: f64 = 0.05;
 
 /// The evidence is weak if no edit is this strong, or there are fewer failing or passing inputs than this.
 const STRONG: f64 = 0.6;
 const FEW_INPUTS: usize = 4;
 
-pub(super) struct Ranking {
-    pub suspects: Vec<Suspect>,
-    /// Why the evidence is weak, if it is.
-    pub doubt: Option<String>,
+/// The line at which the program crashes or hangs.
+pub(super) struct Stop {
+    pub line: usize,
+    pub how: String,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Inputs {
+    failing: usize,
+    passing: usize,
+}
+
+impl Inputs {
+    fn add(&mut self, fails: bool) {
+        *if fails { &mut self.failing } else { &mut self.passing } += 1;
+    }
+}
+
+/// What speaks for one line.
+#[derive(Default)]
 struct Evidence {
-    line: usize,
-    /// Its edits with their weights, best first.
-    edits: Vec<(f64, usize, Effect)>,
-    /// How many failing and passing inputs reach it.
-    reached: [usize; 2],
-    is_stop: bool,
+    /// Best first.
+    edits: Vec<(usize, Effect)>,
+    reached: Inputs,
+    stop: Option<String>,
+    has_repair: bool,
 }
 
-pub(super) fn lines(source: &Source, search: &Search, stop: Option<usize>) -> Ranking {
-    let count = |fails, line: Option<usize>| {
-        let all = search.witnesses.iter().filter(|it| it.example.fails == fails);
-        all.filter(|it| line.is_none_or(|line| it.lines.contains(&line))).count()
-    };
-    let totals = [true, false].map(|fails| count(fails, None));
-    let reached = search
-        .witnesses
-        .iter()
-        .filter(|it| it.example.fails)
-        .flat_map(|it| it.lines.iter().copied());
-    let edited = search.effects.keys().map(|&edit| search.edit(edit).line);
-    let evidence = |line| {
-        let own = search.effects.iter().filter(|it| search.edit(*it.0).line == line);
-        let weighed = |(&edit, &effect): (&usize, &Effect)| {
-            (likelihood(search.edit(edit).slip) * effect.strength(), edit, effect)
-        };
-        let mut edits = Vec::from_iter(own.map(weighed));
-        edits.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
-        Evidence {
-            line,
-            edits,
-            reached: [true, false].map(|fails| count(fails, Some(line))),
-            is_stop: stop == Some(line),
-        }
-    };
-    let mut all = Vec::from_iter(
-        BTreeSet::from_iter(reached.chain(edited).chain(stop)).into_iter().map(evidence),
-    );
+fn inputs(search: &Search) -> Inputs {
+    let mut all = Inputs::default();
+    search.witnesses.iter().for_each(|it| all.add(it.example.fails));
+    all
+}
+
+/// The line of the `repair`, which is one of the edits, comes first.
+pub(super) fn suspects(
+    source: &Source,
+    search: &Search,
+    stop: Option<Stop>,
+    repair: Option<usize>,
+) -> Vec<Suspect> {
+    let (mut lines, mut effects, all) =
+        (BTreeMap::<usize, Evidence>::new(), search.effects(), inputs(search));
+    for witness in &search.witnesses {
+        witness
+            .lines
+            .iter()
+            .for_each(|&line| lines.entry(line).or_default().reached.add(witness.example.fails));
+    }
+    effects.sort_by_key(|&(edit, _)| Some(edit) != repair);
+    for (edit, effect) in effects.into_iter().filter(|it| it.1.changed > 0) {
+        let evidence = lines.entry(search.edit(edit).line).or_default();
+        evidence.edits.push((edit, effect));
+        evidence.has_repair |= Some(edit) == repair;
+    }
+    if let Some(Stop { line, how }) = stop {
+        lines.entry(line).or_default().stop = Some(how);
+    }
     // Of lines that tie, a later one is likelier, since the first only read the input.
-    all.sort_by(|one, other| {
-        other.score(totals).total_cmp(&one.score(totals)).then(other.line.cmp(&one.line))
+    let mut lines = Vec::from_iter(lines.into_iter().rev().filter(|it| it.1.score(all) > 0.0));
+    lines.sort_by(|(_, one), (_, other)| {
+        other.has_repair.cmp(&one.has_repair).then(other.score(all).total_cmp(&one.score(all)))
     });
-    if let Some(place) = all.iter().position(|it| it.is_stop).filter(|&place| place >= SHOWN) {
-        all.swap(place, SHOWN - 1);
+    if let Some(place) =
+        lines.iter().position(|it| it.1.stop.is_some()).filter(|&place| place >= SHOWN)
+    {
+        lines.swap(place, SHOWN - 1);
     }
-    let suspect = |it: &Evidence| Suspect {
-        line: it.line,
-        reason: it.reason(source, search, totals),
-        source: source.line(it.line).trim().into(),
+    let suspect = |(line, evidence): (usize, Evidence)| Suspect {
+        line,
+        reason: evidence.reason(source, search, all),
+        source: source.line(line).trim().into(),
     };
-    Ranking {
-        suspects: all.iter().take(SHOWN).map(suspect).collect(),
-        doubt: doubt(search, totals),
-    }
-}
-
-fn likelihood(slip: Slip) -> f64 {
-    match slip {
-        Slip::Operator | Slip::Constant | Slip::NarrowType => 1.0,
-        Slip::OffByOne | Slip::Statement | Slip::Term => 0.97,
-        Slip::Name | Slip::Condition => 0.94,
-    }
+    lines.into_iter().take(SHOWN).map(suspect).collect()
 }
 
 impl Evidence {
-    fn score(&self, [failing, _]: [usize; 2]) -> f64 {
-        let edit = |place: usize| self.edits.get(place).map_or(0.0, |it| it.0);
-        let [fails, passes] = self.reached.map(|it| it as f64);
-        let ochiai = fails / (failing as f64 * (fails + passes)).sqrt().max(1.0);
-        edit(0) + SECOND * edit(1) + COVERAGE * ochiai + if self.is_stop { STOP } else { 0.0 }
+    fn score(&self, all: Inputs) -> f64 {
+        let edit = |place: usize| self.edits.get(place).map_or(0.0, |it| it.1.strength());
+        let Inputs { failing, passing } = self.reached;
+        let ochiai = failing as f64 / ((all.failing * (failing + passing)) as f64).sqrt().max(1.0);
+        edit(0)
+            + SECOND * edit(1)
+            + COVERAGE * ochiai
+            + if self.stop.is_some() { STOP } else { 0.0 }
     }
 
-    fn reason(&self, source: &Source, search: &Search, [failing, passing]: [usize; 2]) -> String {
-        let stop = self.is_stop.then(|| "the program stops here".to_string());
-        let edit = self.edits.first().filter(|it| it.0 > 0.05).map(|&(_, edit, effect)| {
-            let (count, verb) = if effect.mended > 0 {
-                (effect.mended, "pass")
-            } else {
-                (effect.changed, "get another wrong output")
-            };
-            let harm = match effect.broken {
-                0 => "no passing one breaks".into(),
-                broken => format!("{broken} of {} passing ones break", effect.passing),
-            };
-            format!(
-                "{}, {count} of {} failing inputs {verb} and {harm}",
-                search.edit(edit).phrase(source),
-                effect.failing
-            )
-        });
-        match Vec::from_iter(stop.into_iter().chain(edit)).join("; ") {
-            reason if reason.is_empty() => {
-                let [fails, passes] = self.reached;
+    fn reason(&self, source: &Source, search: &Search, all: Inputs) -> String {
+        let Inputs { failing, passing } = self.reached;
+        let edit = self.edits.first().filter(|it| it.1.strength() > FAINT || failing == 0);
+        let edit =
+            edit.map(|&(edit, effect)| format!("{}, {effect}", search.edit(edit).phrase(source)));
+        match Vec::from_iter(self.stop.clone().into_iter().chain(edit)) {
+            reasons if reasons.is_empty() => {
                 format!(
-                    "{fails} of {failing} failing inputs reach it, and {passes} of {passing} passing ones"
+                    "{failing} of {} failing inputs reach it, and {passing} of {} passing ones",
+                    all.failing, all.passing
                 )
             }
-            reason => reason,
+            reasons => reasons.join("; "),
         }
     }
 }
 
-fn doubt(search: &Search, [failing, passing]: [usize; 2]) -> Option<String> {
-    let is_strong = search.effects.values().any(|it| it.strength() >= STRONG);
-    Some(match () {
-        () if !is_strong && search.untried > 0 => {
-            format!("{} edits had no time to run; raise --locate-time", search.untried)
-        }
-        () if search.effects.is_empty() => {
-            "it rests only on the lines that each input reaches".into()
-        }
-        () if !is_strong => {
+/// Why the evidence is weak, if it is.
+pub(super) fn doubt(search: &Search) -> Option<String> {
+    let (effects, Inputs { failing, passing }) = (search.effects(), inputs(search));
+    let is_strong = effects.first().is_some_and(|it| it.1.strength() >= STRONG);
+    if !is_strong && !search.untried.is_empty() {
+        Some(format!("{} edits had no time to run; raise --locate-time", search.untried.len()))
+    } else if effects.is_empty() {
+        Some("it rests only on the lines that each input reaches".into())
+    } else if !is_strong {
+        Some(
             "no one edit mends most failing inputs without breaking others, so code may be missing"
-                .into()
-        }
-        () if failing.min(passing) < FEW_INPUTS => {
-            format!("only {failing} failing and {passing} passing inputs were found")
-        }
-        () => return None,
-    })
+                .into(),
+        )
+    } else {
+        (failing.min(passing) < FEW_INPUTS)
+            .then(|| format!("it rests on only {failing} failing and {passing} passing inputs"))
+    }
 }

@@ -1,9 +1,10 @@
 //! Whether a program keeps to its standard streams. An edit to one that does not could harm the
 //! user's files. This guards against accidents, and is no sandbox.
 
+use regex_lite::Regex;
 use tree_sitter::Node;
 
-use super::source::{Source, is_field};
+use super::source::{Source, is_among, is_field};
 
 /// Python's modules that only compute, but for the members below.
 const MODULES: &str = "__future__ abc array atcoder atexit bisect cmath collections copy dataclasses \
@@ -17,13 +18,10 @@ const OF_OS: &str = "read write fstat environ getenv _exit linesep";
 const PYTHON: &str =
     "__import__ FileIO fromfile genfromtxt load loadtxt memmap save savetxt savez tofile";
 
-const C: &str = "asm __asm__ chmod creat dlopen execl execle execlp execv execve execvp filebuf filesystem fopen \
-    fork freopen fstream ifstream mkdir ofstream open openat popen posix_spawn rename rmdir socket syscall \
-    system truncate unlink vfork";
+const C_CALLS: &str = "chmod creat dlopen execl execle execlp execv execve execvp fopen fork freopen mkdir open \
+    openat popen posix_spawn rename rmdir socket syscall system truncate unlink vfork";
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|it| it == word)
-}
+const C_NAMES: &str = "asm __asm__ filebuf filesystem fstream ifstream ofstream";
 
 /// The first thing in the source that may reach a file, a process or a socket.
 pub(super) fn outside(source: &Source) -> Option<String> {
@@ -41,11 +39,15 @@ fn outside_of_c(source: &Source) -> Option<String> {
         text.lines().partition(|line| line.replace(' ', "").trim().starts_with("#include"));
     let headers = includes.iter().filter_map(|line| line.split('"').nth(1));
     let own = { headers }.find(|it| source.path.with_file_name(it).exists());
-    let words =
-        code.iter().flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
-    let removes =
-        code.iter().any(|line| line.replace(' ', "").contains("remove(\"")).then_some("remove");
-    own.or({ words }.find(|word| is_among(C, word))).or(removes).map(Into::into)
+    let (code, words) =
+        (code.join("\n"), Regex::new(r#"(\w+)\s*(\(\s*"?)?"#).expect("a valid pattern"));
+    let found = words.captures_iter(&code).find(|it| {
+        let call = it.get(2).map(|it| it.as_str());
+        // Containers have a `remove` too.
+        let removes = &it[1] == "remove" && call.is_some_and(|it| it.ends_with('"'));
+        is_among(C_NAMES, &it[1]) || call.is_some() && is_among(C_CALLS, &it[1]) || removes
+    });
+    own.or(found.as_ref().map(|it| &it[1])).map(Into::into)
 }
 
 fn is_outside_of_python(source: &Source, node: Node) -> bool {
@@ -89,7 +91,7 @@ mod tests {
             ("a.py", "import os\nos.remove(x)", Some("os.remove")),
             ("a.py", "from os import read, system", Some("system")),
             ("a.py", "import subprocess as s", Some("subprocess as s")),
-            ("a.cpp", "#include <fstream>\n// system\nint main() {}", None),
+            ("a.cpp", "#include <fstream>\n// system(x)\nint main() { int open; }", None),
             (
                 "a.c",
                 "#define IN freopen(\"in\", \"r\", stdin)\nint main() { IN; }",

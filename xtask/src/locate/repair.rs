@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_fuzz::generate::{Entry, Generator, Supply};
-use gridcheck_fuzz::run::{Culprit, Deadline, Failure, LineChange, Plan, Programs};
+use gridcheck_fuzz::run::{Culprit, Deadline, Failure, Plan, Programs};
 
 use super::edits::{Edit, Slip};
 use super::examples::Example;
@@ -25,40 +25,36 @@ enum Checked {
     Undecided,
 }
 
-/// An input on which an edit fails is evidence against others too, so the search learns it.
+/// The edit that survives. An input on which one fails is evidence against others too, so the search learns it.
 pub(super) fn find(
     roles: &Roles,
     samples: &[Entry],
     source: &Source,
     search: &mut Search,
     deadline: Deadline,
-) -> Result<Option<LineChange>> {
+) -> Result<Option<usize>> {
     let mut tried = Vec::new();
     loop {
-        let is_candidate = |edit: &Edit| edit.slip != Slip::Condition || edit.new.contains('(');
-        let is_on_one_line = |edit: &Edit| !source.text[edit.range.clone()].contains('\n');
-        let perfect = search.effects.iter().filter(|it| it.1.is_perfect()).map(|it| *it.0);
-        let fitting = perfect.filter(|&at| {
-            !tried.contains(&at) && is_candidate(search.edit(at)) && is_on_one_line(search.edit(at))
-        });
-        let Some(at) = fitting.min().filter(|_| deadline.left() > 2 * LEAST_TIME) else {
+        let is_fit = |edit: &Edit| {
+            edit.slip != Slip::Probe && !source.text[edit.range.clone()].contains('\n')
+        };
+        let perfect = search.effects().into_iter().filter(|it| it.1.is_perfect()).map(|it| it.0);
+        let likeliest = perfect
+            .filter(|at| !tried.contains(at) && is_fit(search.edit(*at)))
+            .min_by_key(|&at| search.edit(at).slip);
+        let Some(at) = likeliest.filter(|_| deadline.left() > 2 * LEAST_TIME) else {
             return Ok(None);
         };
         tried.push(at);
-        let (edit, text) = (search.edit(at).clone(), search.edit(at).applied(source));
-        match check(roles, samples, source, &text, search, deadline)? {
-            Checked::Survived => {
-                let new = text.lines().nth(edit.line - 1).unwrap_or_default().into();
-                return Ok(Some(LineChange {
-                    line: edit.line,
-                    old: source.line(edit.line).into(),
-                    new,
-                }));
+        match check(roles, samples, source, &search.edit(at).applied(source), search, deadline)? {
+            Checked::Survived => return Ok(Some(at)),
+            Checked::Failed(failure) => {
+                let learning = deadline.within(deadline.left() / 4);
+                search.learn(
+                    Example::of_failure(&roles.programs(), &failure, learning.left() / 2)?,
+                    learning,
+                )?
             }
-            Checked::Failed(failure) => search.learn(
-                Example::of_failure(&roles.programs(), &failure)?,
-                deadline.within(deadline.left() / 4),
-            )?,
             Checked::Undecided => return Ok(None),
         }
     }

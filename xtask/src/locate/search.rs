@@ -1,21 +1,22 @@
-//! Runs the edits on the examples, and keeps count of what each does to them.
+//! Runs the edits on the examples: all of them on a few, and the best on ever more.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridcheck_fuzz::run::{
-    Deadline, Program, Programs, Question, Reply, Request, Response, TrialOptions,
-};
+use gridcheck_fuzz::run::{Deadline, Programs};
 
 use super::edits::Edit;
+use super::effect::{Change, Effect};
 use super::examples::Example;
 use super::harness::Harness;
 
-/// Every edit runs on so many failing and passing inputs, and so many of the best on all.
-const FIRST_FAILING: usize = 5;
-const FIRST_PASSING: usize = 3;
-const FINALISTS: usize = 160;
+/// Every edit runs on so many failing inputs, if there is time. One that changes any goes on to as many passing ones.
+const FIRST_INPUTS: usize = 5;
+
+/// So many of the best run on all inputs, with no more than so many from one line.
+const FINALISTS: usize = 240;
+const OF_ONE_LINE: usize = 12;
 
 /// Many edits hang, so each run gets only this, or a few times what the source needs.
 const LEAST_LIMIT: Duration = Duration::from_millis(12);
@@ -27,45 +28,18 @@ pub(super) struct Witness {
     /// It has none if it crashes or hangs.
     output: Option<String>,
     time: Duration,
-}
-
-/// What one edit does to the inputs that it was given.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Effect {
-    pub failing: usize,
-    pub passing: usize,
-    /// Failing inputs that now pass.
-    pub mended: usize,
-    /// Failing inputs that now have another output, right or wrong.
-    pub changed: usize,
-    /// Passing inputs that now fail.
-    pub broken: usize,
-}
-
-impl Effect {
-    /// From 0 to 1. An edit that changes the outputs of failing inputs alone is near the fault, even
-    /// if it is not the repair.
-    pub fn strength(self) -> f64 {
-        let part = |count: usize| (count as f64 / self.failing.max(1) as f64).sqrt();
-        let harmless = 1.0 - self.broken as f64 / self.passing.max(1) as f64;
-        (0.65 * part(self.mended) + 0.35 * part(self.changed)) * harmless.powi(4)
-    }
-
-    pub fn is_perfect(self) -> bool {
-        self.mended > 0 && self.mended == self.failing && self.broken == 0
-    }
+    /// What each output that was seen amounts to. A checker makes that costly to learn.
+    changes: HashMap<String, Change>,
 }
 
 pub(super) struct Search<'a> {
     programs: Programs<'a>,
     harness: &'a Harness<'a>,
     pub witnesses: Vec<Witness>,
-    /// By edit, for those that have run on all witnesses.
-    pub effects: HashMap<usize, Effect>,
-    /// How many edits had no time to run.
-    pub untried: usize,
-    /// Whether an output is right for a witness. A checker makes that costly to learn.
-    verdicts: HashMap<(usize, String), bool>,
+    /// By edit, and then by witness.
+    changes: BTreeMap<usize, BTreeMap<usize, Change>>,
+    /// The edits that are yet to run, in order.
+    pub untried: Vec<usize>,
 }
 
 impl<'a> Search<'a> {
@@ -75,190 +49,164 @@ impl<'a> Search<'a> {
         examples: Vec<Example>,
         deadline: Deadline,
     ) -> Result<Self> {
-        let (witnesses, effects, verdicts) = Default::default();
-        let mut search = Self { programs, harness, witnesses, effects, untried: 0, verdicts };
+        let (witnesses, changes, untried) =
+            (Vec::new(), BTreeMap::new(), Vec::from_iter(0..harness.edits.len()));
+        let mut search = Self { programs, harness, witnesses, changes, untried };
         search.admit(examples, deadline)?;
+        let failing = search.witnesses.iter().filter(|it| it.example.fails);
         ensure!(
-            search.witnesses.iter().any(|it| it.example.fails),
-            "the failure does not show within the time when the program is traced"
+            failing.clone().next().is_some(),
+            "the failure did not show again in time, in a build that notes the lines reached"
         );
+        let reached = BTreeSet::from_iter(failing.flat_map(|it| &it.lines));
+        let edits = harness.edits;
+        search.untried.sort_by_key(|&edit| !reached.contains(&edits[edit].line));
         Ok(search)
     }
 
-    pub fn edit(&self, edit: usize) -> &Edit {
+    pub fn edit(&self, edit: usize) -> &'a Edit {
         &self.harness.edits[edit]
+    }
+
+    /// Those of the edits that have run, strongest first, and of equals the likeliest.
+    pub fn effects(&self) -> Vec<(usize, Effect)> {
+        let add = |effect: Effect, (&place, &change): (&usize, &Change)| {
+            effect.with(self.witnesses[place].example.fails, change)
+        };
+        let effect = |(&edit, changes): (_, &BTreeMap<_, _>)| {
+            (edit, changes.iter().fold(Effect::default(), add))
+        };
+        let mut effects = Vec::from_iter(self.changes.iter().map(effect));
+        effects.sort_by_key(|it| self.edit(it.0).slip);
+        effects.sort_by(|one, other| other.1.strength().total_cmp(&one.1.strength()));
+        effects
+    }
+
+    /// Goes on with the edits that are yet to run.
+    pub fn try_edits(&mut self, deadline: Deadline) -> Result<()> {
+        let (mut failing, passing, edits) =
+            (self.varied(true), self.varied(false), self.untried.clone());
+        let (glance, mut cost) = (deadline.within(deadline.left().mul_f64(0.7)), Duration::ZERO);
+        let affordable = failing.iter().take_while(|&&place| {
+            cost += self.witnesses[place].time * edits.len() as u32;
+            2 * cost < glance.left()
+        });
+        let rest = failing.split_off(affordable.count().max(1));
+        self.run(&edits, &failing, glance)?;
+        let has_run_out = glance.has_passed();
+        self.untried.retain(|edit| has_run_out && !self.changes.contains_key(edit));
+        self.run(
+            &self.best(usize::MAX),
+            &[passing, rest].concat(),
+            deadline.within(deadline.left() / 2),
+        )?;
+        let mut finalists = self.best(OF_ONE_LINE);
+        finalists.truncate(FINALISTS);
+        self.run(&finalists, &Vec::from_iter(0..self.witnesses.len()), deadline)
+    }
+
+    /// Holds the edits that seemed perfect to one more input, on which one of them has failed.
+    pub fn learn(&mut self, example: Example, deadline: Deadline) -> Result<()> {
+        let first = self.witnesses.len();
+        self.admit(vec![example], deadline)?;
+        let perfect = Vec::from_iter(
+            self.effects().into_iter().filter(|it| it.1.is_perfect()).map(|it| it.0),
+        );
+        self.run(&perfect, &Vec::from_iter(first..self.witnesses.len()), deadline)
     }
 
     /// Keeps the examples that pass or fail under our driver as they did without it.
     fn admit(&mut self, examples: Vec<Example>, deadline: Deadline) -> Result<()> {
-        let limit = (deadline.left() / 8).min(self.programs.time_limit()).max(LEAST_LIMIT);
+        let limit = examples.iter().map(|it| 10 * it.time).fold(10 * LEAST_LIMIT, Duration::max);
         let runs = self.harness.run_plain(&Vec::from_iter(&examples), limit, deadline)?;
         let mut runs = HashMap::<_, _>::from_iter(runs.into_iter().map(|run| (run.example, run)));
         for (place, example) in examples.into_iter().enumerate() {
             let Some(run) = runs.remove(&place) else { continue };
-            let output = output(&run.response);
-            if example.fails != output.map_or(Ok(false), |it| self.is_right(&example, it))? {
-                let time = if output.is_some() { run.time } else { Duration::ZERO };
+            if example.fails
+                != run
+                    .output
+                    .as_ref()
+                    .map_or(Ok(false), |it| example.accepts(&self.programs, it))?
+            {
+                let time = if run.is_late { Duration::ZERO } else { run.time };
                 self.witnesses.push(Witness {
                     example,
                     lines: run.lines,
-                    output: output.map(Into::into),
+                    output: run.output,
                     time,
+                    changes: HashMap::new(),
                 });
             }
         }
         Ok(())
     }
 
-    pub fn try_edits(&mut self, deadline: Deadline) -> Result<()> {
-        let some = |fails, count| {
-            let all = Vec::from_iter(
-                (0..self.witnesses.len()).filter(|&at| self.witnesses[at].example.fails == fails),
-            );
-            Vec::from_iter(all.iter().copied().step_by(all.len().div_ceil(count).max(1)))
-        };
-        let first = [some(true, FIRST_FAILING), some(false, FIRST_PASSING)].concat();
-        let reached = BTreeSet::from_iter(
-            self.witnesses.iter().filter(|it| it.example.fails).flat_map(|it| &it.lines),
+    /// A few of the failing or the passing witnesses, from the quickest up, but none of the slowest.
+    fn varied(&self, fails: bool) -> Vec<usize> {
+        let mut all = Vec::from_iter(
+            (0..self.witnesses.len()).filter(|&at| self.witnesses[at].example.fails == fails),
         );
-        let mut edits = Vec::from_iter(0..self.harness.edits.len());
-        edits.sort_by_key(|&edit| !reached.contains(&self.edit(edit).line));
-        let glance = self.run(&edits, &first, deadline.within(deadline.left().mul_f64(0.7)))?;
-        self.untried = if glance.is_whole { 0 } else { edits.len() - glance.effects.len() };
-        let strength = |edit: &usize| glance.effects.get(edit).map_or(0.0, |it| it.strength());
-        edits.retain(|edit| strength(edit) > 0.0);
-        edits.sort_by(|one, other| strength(other).total_cmp(&strength(one)));
-        // One line must not take every place.
+        all.sort_by_key(|&at| self.witnesses[at].time);
+        all.iter().copied().step_by((all.len() / FIRST_INPUTS).max(1)).take(FIRST_INPUTS).collect()
+    }
+
+    /// The edits that change a failing input's output, strongest first, with so many from each line at most.
+    fn best(&self, of_one_line: usize) -> Vec<usize> {
         let mut on_line = HashMap::<usize, usize>::new();
-        edits.retain(|&edit| {
-            *on_line.entry(self.edit(edit).line).and_modify(|it| *it += 1).or_default()
-                < FINALISTS / 8
-        });
-        edits.truncate(FINALISTS);
-        self.effects =
-            self.run(&edits, &Vec::from_iter(0..self.witnesses.len()), deadline)?.effects;
-        Ok(())
-    }
-
-    /// Holds the edits that seemed perfect to one more input, on which one of them has failed.
-    pub fn learn(&mut self, mut example: Example, deadline: Deadline) -> Result<()> {
-        let (place, plain) = (
-            self.witnesses.len(),
-            self.programs.trial(
-                &example.cases,
-                TrialOptions {
-                    request: Request { fresh: false, limit: Some(deadline.left()) },
-                    reference_wait: Some(deadline.left()),
-                    is_screened: false,
-                },
-            )?,
-        );
-        example.fails = plain.failure().is_some();
-        self.admit(vec![example], deadline)?;
-        let perfect =
-            Vec::from_iter(self.effects.iter().filter(|it| it.1.is_perfect()).map(|it| *it.0));
-        for (edit, more) in
-            self.run(&perfect, &Vec::from_iter(place..self.witnesses.len()), deadline)?.effects
-        {
-            let effect = self.effects.entry(edit).or_default();
-            effect.failing += more.failing;
-            effect.passing += more.passing;
-            effect.mended += more.mended;
-            effect.changed += more.changed;
-            effect.broken += more.broken;
-        }
-        Ok(())
-    }
-
-    /// The effects of the edits that got through these witnesses, or hung on one.
-    fn run(&mut self, edits: &[usize], places: &[usize], deadline: Deadline) -> Result<Round> {
-        let witnesses = Vec::from_iter(places.iter().map(|&at| &self.witnesses[at]));
-        let limit = witnesses.iter().map(|it| 3 * it.time).fold(LEAST_LIMIT, Duration::max);
-        let failing = witnesses.iter().filter(|it| it.example.fails).count();
-        // Until an input has run, it counts against the edit.
-        let unrun = Effect {
-            failing,
-            passing: places.len() - failing,
-            broken: places.len() - failing,
-            ..Effect::default()
+        let has_room = |edit: &usize| {
+            *on_line.entry(self.edit(*edit).line).and_modify(|it| *it += 1).or_default()
+                < of_one_line
         };
-        let runs = self.harness.run(
-            edits,
-            &Vec::from_iter(witnesses.iter().map(|it| &it.example)),
-            limit,
-            deadline,
-        )?;
-        let (is_whole, mut effects) = (!deadline.has_passed(), HashMap::new());
-        for run in runs {
+        self.effects()
+            .into_iter()
+            .filter(|it| it.1.changed > 0)
+            .map(|it| it.0)
+            .filter(has_room)
+            .collect()
+    }
+
+    fn run(&mut self, edits: &[usize], places: &[usize], deadline: Deadline) -> Result<()> {
+        let has_had_all = |edit: &usize| {
+            self.changes.get(edit).is_some_and(|had| places.iter().all(|it| had.contains_key(it)))
+        };
+        let edits = Vec::from_iter(edits.iter().copied().filter(|edit| !has_had_all(edit)));
+        let limit =
+            places.iter().map(|&at| 3 * self.witnesses[at].time).fold(LEAST_LIMIT, Duration::max);
+        let examples = Vec::from_iter(places.iter().map(|&at| &self.witnesses[at].example));
+        for run in self.harness.run(&edits, &examples, limit, deadline)? {
             let (Some(edit), Some(&place)) = (run.edit, places.get(run.example)) else { continue };
-            let effect = effects.entry(edit).or_insert(unrun);
-            let Some(output) = output(&run.response) else { continue };
-            let (is_right, witness) =
-                (self.verdict(place, output, deadline)?, &self.witnesses[place]);
-            if witness.example.fails {
-                effect.mended += usize::from(is_right);
-                effect.changed += usize::from(
-                    witness.output.as_deref() != Some(output) && !output.trim().is_empty(),
-                );
-            } else {
-                effect.broken -= usize::from(is_right);
+            let Some(change) = self.change(place, run.output, deadline)? else { continue };
+            let changes = self.changes.entry(edit).or_default();
+            changes.insert(place, change);
+            // It gets no further input, and may hang on any.
+            for &place in places[run.example..].iter().filter(|_| run.is_late) {
+                changes.entry(place).or_insert(change);
             }
         }
-        Ok(Round { effects, is_whole })
+        Ok(())
     }
 
-    fn verdict(&mut self, place: usize, output: &str, deadline: Deadline) -> Result<bool> {
-        let (Witness { example, output: plain, .. }, key) =
-            (&self.witnesses[place], (place, output.to_string()));
-        match self.verdicts.get(&key) {
-            _ if plain.as_deref() == Some(output) => Ok(!example.fails),
-            Some(&known) => Ok(known),
-            None if self.programs.checker.is_some() && deadline.has_passed() => Ok(false),
-            None => {
-                let is_right = self.is_right(example, output)?;
-                Ok(*self.verdicts.entry(key).or_insert(is_right))
-            }
-        }
-    }
-
-    /// By the same judge as any run.
-    fn is_right(&self, example: &Example, output: &str) -> Result<bool> {
-        let subject = Says(output);
-        let programs =
-            Programs { subject: Some(&subject), validator: None, reference: None, ..self.programs };
-        let judge = |it: &Programs| it.trial(&example.cases, TrialOptions::default());
-        let trial = example
-            .expected
-            .as_ref()
-            .map_or_else(|| judge(&programs), |it| with_answer(&programs, it, judge))?;
-        Ok(trial.failure().is_none())
-    }
-}
-
-struct Round {
-    effects: HashMap<usize, Effect>,
-    /// Whether it ended before its deadline.
-    is_whole: bool,
-}
-
-fn output(response: &Response) -> Option<&str> {
-    if let Response::Output(output) = response { Some(&output.text) } else { None }
-}
-
-/// Works with the programs as they are if the reference gives this answer.
-pub(super) fn with_answer<T>(
-    programs: &Programs,
-    answer: &str,
-    work: impl FnOnce(&Programs) -> T,
-) -> T {
-    work(&Programs { reference: Some(&Says(answer)), ..*programs })
-}
-
-/// A program whose output is known already.
-struct Says<'a>(&'a str);
-
-impl Program for Says<'_> {
-    fn ask(&self, _: Question, _: Request) -> Result<Reply> {
-        Ok(Reply::new(Response::Output(self.0.to_string().into()), Duration::ZERO))
+    /// There is none if a checker would have to tell, and the time is up.
+    fn change(
+        &mut self,
+        place: usize,
+        output: Option<String>,
+        deadline: Deadline,
+    ) -> Result<Option<Change>> {
+        let Witness { example, output: plain, changes, .. } = &mut self.witnesses[place];
+        let Some(output) = output else { return Ok(Some(Change::NoOutput)) };
+        let is_right = match plain.as_ref() == Some(&output) {
+            true => !example.fails,
+            false if changes.contains_key(&output) => return Ok(Some(changes[&output])),
+            false if self.programs.checker.is_some() && deadline.has_passed() => return Ok(None),
+            false => example.accepts(&self.programs, &output)?,
+        };
+        let change = if is_right {
+            Change::Right
+        } else {
+            Change::to_wrong(&output, plain.as_deref(), example.expected.as_deref())
+        };
+        changes.insert(output, change);
+        Ok(Some(change))
     }
 }

@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use gridcheck_fuzz::builtin::Method;
 use regex_lite::Regex;
 use tree_sitter::{Node, Parser, Tree};
 
 use crate::options::SubjectOptions;
-use crate::program::Language;
+use crate::program::{self, Language};
+use crate::stages::Roles;
 use crate::store::File;
 
 pub(super) struct Source {
@@ -17,6 +19,8 @@ pub(super) struct Source {
     pub name: String,
     pub language: Language,
     pub text: String,
+    /// What a driver calls, if it is a TopCoder class.
+    pub method: Option<Method>,
     tree: Tree,
 }
 
@@ -26,11 +30,21 @@ impl Source {
         language.is_some_and(|it| it.is_c() || it == Language::Python)
     }
 
-    pub fn read(subject: &SubjectOptions) -> Result<Self> {
-        super::require_language(subject)?;
-        let path = subject.source.clone().context("there is no source")?;
+    pub fn read(roles: &Roles) -> Result<Self> {
+        super::require_language(&roles.options)?;
+        let path = roles.options.source.clone().context("there is no source")?;
         let text = File::read(&path)?.text().replace("\r\n", "\n");
-        Self::parse(path, text)
+        let source = Self::parse(path, text)?;
+        let is_driven = |&it: &Method| {
+            !roles.options.no_driver
+                && program::has_method(source.language, &source.language.code(&source.text), it)
+        };
+        Ok(Self { method: roles.puzzle.method().filter(is_driven), ..source })
+    }
+
+    /// The folder of its headers and modules.
+    pub fn home(&self) -> Result<PathBuf> {
+        Ok(std::path::absolute(&self.path)?.with_file_name(""))
     }
 
     pub fn parse(path: PathBuf, text: String) -> Result<Self> {
@@ -43,7 +57,7 @@ impl Source {
         };
         parser.set_language(&grammar.into())?;
         let tree = parser.parse(readable, None).context("the source could not be parsed")?;
-        Ok(Self { name: path.display().to_string(), path, language, text, tree })
+        Ok(Self { name: path.display().to_string(), path, language, text, method: None, tree })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -64,6 +78,11 @@ impl Source {
         &self.text[node.byte_range()]
     }
 
+    /// The text of a node's field, which is empty if it has none of that name.
+    pub fn field(&self, node: Node, name: &str) -> &str {
+        node.child_by_field_name(name).map_or("", |it| self.of(it))
+    }
+
     /// Lines count from 1.
     pub fn line(&self, line: usize) -> &str {
         self.text.lines().nth(line.wrapping_sub(1)).unwrap_or_default()
@@ -82,6 +101,15 @@ impl Source {
 
 pub(super) fn children(node: Node) -> Vec<Node> {
     node.children(&mut node.walk()).collect()
+}
+
+/// Its children but for punctuation and comments.
+pub(super) fn parts(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|it| !it.is_extra()).collect()
+}
+
+pub(super) fn is_among(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|it| it == word)
 }
 
 pub(super) fn ancestors(node: Node) -> impl Iterator<Item = Node> {

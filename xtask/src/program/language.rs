@@ -54,7 +54,7 @@ impl Language {
     }
 
     /// The source without its comments and strings, which may mention anything.
-    pub(super) fn code(self, text: &str) -> String {
+    pub fn code(self, text: &str) -> String {
         self.replace_noise(text, " ")
     }
 

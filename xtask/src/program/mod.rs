@@ -19,7 +19,7 @@ mod usage;
 pub mod worker;
 mod workspace;
 
-pub use build::{BuildOptions, build, is_source};
+pub use build::{BuildOptions, build, c_arguments, has_method, is_source};
 pub use executable::{Convention, Executable};
 pub use fate::{sanitizers_cause, stop_line};
 pub use language::Language;

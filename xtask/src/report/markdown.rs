@@ -40,7 +40,8 @@ fn render(report: &Report, room: usize) -> String {
     let coverage = summary::coverages(report)
         .into_iter()
         .map(|it| it.sentences())
-        .chain(summary::slowest(report));
+        .chain(summary::slowest(report))
+        .chain(summary::why_slow(report));
     let sections = [
         ("Incomplete", report.incomplete.join("\n")),
         (

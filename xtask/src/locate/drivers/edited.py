@@ -16,10 +16,9 @@ import signal
 import sys
 import threading
 import time
-from types import CodeType, FrameType
-from typing import Any
+from types import CodeType
 
-PATH, HOME, EDITS = sys.argv[1:4]
+PATH, HOME, METHOD, EDITS = sys.argv[1:]
 with open(PATH, "rb") as file:
     SOURCE = file.read()
 with open(EDITS, encoding="utf-8") as table:
@@ -43,12 +42,32 @@ def report(edit: int, place: int, end: str, seconds: float, output: bytes) -> No
     os.write(REPORT, f"{edit} {place} {end} {int(seconds * 1e6)} x{output.hex()}{lines}\n".encode())
 
 
-def trace(frame: FrameType, event: str, _: object) -> Any:
-    if frame.f_code.co_filename != PATH:
+class Noting(ast.NodeTransformer):
+    """Has each statement note its line first, which is many times quicker than tracing."""
+
+    def visit(self, node: ast.AST) -> ast.AST | list[ast.AST]:
+        # A compiler such as Numba's would refuse our notes, and nothing may come before `__future__`.
+        if not any("jit" in ast.dump(it) for it in getattr(node, "decorator_list", [])):
+            self.generic_visit(node)
+        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if not isinstance(node, ast.stmt) or is_text or getattr(node, "module", None) == "__future__":
+            return node
+        return [*ast.parse(f"gridcheck_reached[{node.lineno}] = 1").body, node]
+
+
+def noting(text: str) -> ast.Module:
+    tree = ast.parse(text)
+    Noting().visit(tree)
+    return tree
+
+
+def build(edit: int) -> CodeType | None:
+    start, end, new = CHANGES[edit]
+    text = (SOURCE[:start] + new.encode() + SOURCE[end:]).decode()
+    try:
+        return compile(text if edit else noting(text), PATH, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):
         return None
-    if event == "line":
-        reached[frame.f_lineno] = 1
-    return trace
 
 
 def limit(seconds: float) -> None:
@@ -72,10 +91,15 @@ def run(code: CodeType, text: bytes) -> bool:
     redirect(0, INPUT, os.O_RDWR, text)
     redirect(1, OUTPUT, os.O_WRONLY)
     streams = sys.stdin, sys.stdout = open(0, closefd=False), open(1, "w", closefd=False)
-    names: dict[str, object] = {"__name__": "__main__", "__file__": PATH}
+    names: dict[str, object] = {"__name__": "solution" if METHOD else "__main__", "__file__": PATH, "gridcheck_reached": reached}
     try:
         try:
+            if METHOD:
+                # The judge ignores what a class prints.
+                sys.stdout, rows = sys.stderr, tuple(sys.stdin.read().split()[2:])
             exec(code, names)
+            if METHOD:
+                print(eval(METHOD, names)(rows), file=streams[1])
         except SystemExit as end:
             if end.code not in (None, 0):
                 raise
@@ -102,23 +126,16 @@ def serve(first: int) -> None:
         progress[:] = at.to_bytes(8, "little")
         edit, place = RUNS[at]
         if edit not in codes:
-            start, end, new = CHANGES[edit]
-            codes = {edit: None}
-            with contextlib.suppress(SyntaxError, ValueError):
-                codes[edit] = compile((SOURCE[:start] + new.encode() + SOURCE[end:]).decode(), PATH, "exec", dont_inherit=True)
+            codes = {edit: build(edit)}
         code = codes[edit]
         if code is None:
             continue
-        if not edit:
-            reached[:] = bytes(len(reached))
-            threading.settrace(trace)
-            sys.settrace(trace)
+        reached[:] = bytes(len(reached))
         sys.setrecursionlimit(1000)
         started = time.process_time()
         limit(MICROS / 1e6)
         is_well = run(code, TEXTS[place])
         limit(0)
-        sys.settrace(None)
         with open(OUTPUT, "rb") as output:
             report(edit, place, "ok" if is_well else "crash", time.process_time() - started, output.read(MOST_BYTES))
     progress[:] = len(RUNS).to_bytes(8, "little")

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import runpy
 import sys
 import threading
 import time
 from types import FrameType
 
-PATH, HOME = sys.argv[1:3]
+PATH, HOME, METHOD = sys.argv[1:]
 PERIOD = 0.001
 
 
@@ -36,6 +35,12 @@ def sample() -> None:
 
 
 sys.path.insert(0, HOME)
+sys.argv = [PATH]
 sys.setswitchinterval(PERIOD)
 threading.Thread(target=sample, daemon=True).start()
-runpy.run_path(PATH, run_name="__main__")
+names: dict[str, object] = {"__name__": "solution" if METHOD else "__main__", "__file__": PATH}
+with open(PATH, encoding="utf-8") as source:
+    code = compile(source.read(), PATH, "exec", dont_inherit=True)
+exec(code, names)
+if METHOD:
+    eval(METHOD, names)(tuple(sys.stdin.read().split()[2:]))

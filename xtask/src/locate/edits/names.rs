@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::locate::source::{Source, ancestors, is_field};
+use crate::locate::source::{Source, ancestors, is_among, is_field};
 
 /// The most that one name is replaced with. Those that are bound nearest come first.
 const MOST: usize = 8;
@@ -73,8 +73,7 @@ fn of_c<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
     const SCOPES: &str = "compound_statement for_statement for_range_loop function_definition lambda_expression \
         translation_unit declaration";
     let scope = ancestors(node).find(|it| {
-        SCOPES.split_whitespace().any(|kind| kind == it.kind())
-            && (*it != declaration || it.kind() != "declaration")
+        is_among(SCOPES, it.kind()) && (*it != declaration || it.kind() != "declaration")
     })?;
     variable(kind, scope)
 }

@@ -14,11 +14,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Deadline, Fault, Kind, Response};
+use gridcheck_fuzz::run::Deadline;
 use rayon::prelude::*;
-
-pub(super) use c::Compiler;
-pub(super) use python::launch as python_launch;
 
 use super::edits::Edit;
 use super::examples::Example;
@@ -40,7 +37,9 @@ pub(super) struct Run {
     pub edit: Option<usize>,
     /// Its place among those that were given.
     pub example: usize,
-    pub response: Response,
+    /// It has none if it crashed or is late.
+    pub output: Option<String>,
+    pub is_late: bool,
     pub time: Duration,
     pub lines: BTreeSet<usize>,
 }
@@ -129,17 +128,12 @@ fn parse(line: &str) -> Option<Run> {
     let hex = output?.strip_prefix('x')?;
     let bytes =
         (0..hex.len() / 2).map(|at| u8::from_str_radix(hex.get(2 * at..2 * at + 2)?, 16).ok());
-    let response = match end? {
-        "ok" => Response::Output(
-            String::from_utf8_lossy(&bytes.collect::<Option<Vec<_>>>()?).into_owned().into(),
-        ),
-        "timeout" => Response::Fault(Fault::new(Kind::Timeout, "")),
-        _ => Response::Fault(Fault::new(Kind::Crash, "")),
-    };
+    let output = String::from_utf8_lossy(&bytes.collect::<Option<Vec<_>>>()?).into_owned();
     Some(Run {
         edit: edit?.parse::<usize>().ok()?.checked_sub(1),
         example: example?.parse().ok()?,
-        response,
+        output: (end? == "ok").then_some(output),
+        is_late: end? == "timeout",
         time: Duration::from_micros(micros?.parse().ok()?),
         lines: words.filter_map(|line| line.parse().ok()).collect(),
     })

@@ -1,7 +1,5 @@
 //! Times the slowest input at several values of each of its sizes, and fits a power to that.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use gridcheck_fuzz::generate::{Dice, Scale};
 use gridcheck_fuzz::puzzle::{Case, Number};
@@ -12,13 +10,17 @@ use rand::SeedableRng;
 const LEAST_SECONDS: f64 = 0.004;
 
 /// The fit takes so many of the largest sizes.
-const POINTS: usize = 4;
+const POINTS: usize = 7;
+
+/// How often each size is timed, if there is time. The best counts, since noise only adds.
+const PASSES: usize = 5;
 
 /// A size with a lower exponent does not matter.
 const LEAST_EXPONENT: f64 = 0.4;
 
-/// The most by which the exponents of two stretches may differ under one law.
-const MOST_BEND: f64 = 1.0;
+/// Under one law, the smaller and the larger sizes differ by no more in their exponents, and that is no higher.
+const MOST_BEND: f64 = 0.8;
+const MOST_EXPONENT: f64 = 6.0;
 
 /// A size, and the seconds that it adds to a program's start.
 type Point = (f64, f64);
@@ -47,7 +49,8 @@ pub(super) fn measure(
         }
         let (size, seconds) = points[points.len() - 1];
         let mut law = format!("time grows as about {}", power(name, exponent));
-        if scale.limit as f64 > 1.2 * size {
+        // The time at the limit may be known already.
+        if scale.value < scale.limit || slowest.seconds >= programs.time_limit().as_secs_f64() {
             let expected = seconds * (scale.limit as f64 / size).powf(exponent);
             law += &format!(
                 "; {expected:.*} s expected at the limit",
@@ -72,66 +75,75 @@ struct Timer<'a> {
 }
 
 impl Timer<'_> {
-    /// From the smallest size up, since the largest may never end. Steps shorten once times can be measured.
     fn points(&self) -> Result<Vec<Point>> {
-        let (mut size, mut start, mut points) = (self.scale.least.max(1), f64::MAX, Vec::new());
-        let top = self.scale.limit.min(self.scale.value.max(1) * 4);
-        while !self.deadline.has_passed() {
-            let mut is_measured = false;
-            match self.time(size)? {
-                Timing::Seconds(seconds) => {
-                    start = start.min(seconds);
-                    is_measured = seconds - start >= LEAST_SECONDS.max(start / 2.0);
-                    points.extend(is_measured.then_some((size as f64, seconds - start)));
-                }
-                Timing::NoInput => {}
-                Timing::TooLong => break,
+        let mut steps = self.climb()?;
+        // A busy spell of the machine slows one pass over the sizes, and not all runs of one size.
+        for _ in 1..PASSES {
+            for step in
+                steps.iter_mut().filter(|it| 1.5 * it.seconds < self.deadline.left().as_secs_f64())
+            {
+                step.seconds = step.seconds.min(self.time(&step.case)?.unwrap_or(f64::MAX));
             }
-            if size >= top {
-                break;
-            }
-            // The steps end on the top, and none is too short to show anything.
-            let next = if is_measured {
-                size + (size / 2).max(1)
-            } else {
-                (2 * size).max((size * top / 4096).isqrt())
-            };
-            size = if next + next / 4 > top { top } else { next };
         }
-        Ok(points)
+        Ok(measurable(&steps))
     }
 
-    /// The best of a few runs, unless one is long.
-    fn time(&self, size: Number) -> Result<Timing> {
-        let description = self.programs.space.description;
-        let case = self.scale.set(description, self.case, size, &mut Dice::seed_from_u64(0));
-        let Some(cases) = case.map(|it| [it]) else { return Ok(Timing::NoInput) };
-        let mut best = Duration::MAX;
-        for run in 0..3 {
-            if run > 0 && 16 * best > self.deadline.left() {
+    /// From the smallest size up, since the largest may never end. Steps shorten once times can be measured.
+    fn climb(&self) -> Result<Vec<Step>> {
+        let (description, mut steps) = (self.programs.space.description, Vec::new());
+        let (mut size, top) =
+            (self.scale.least.max(1), self.scale.limit.min(self.scale.value.max(1) * 4));
+        let long = self.deadline.left().as_secs_f64() / (4 * PASSES) as f64;
+        while !self.deadline.has_passed() {
+            if let Some(case) =
+                self.scale.set(description, self.case, size, &mut Dice::seed_from_u64(0))
+            {
+                let Some(seconds) = self.time(&case)? else { break };
+                steps.push(Step { size, case, seconds });
+            }
+            let points = measurable(&steps);
+            if size >= top || points.len() >= 4 && points.last().is_some_and(|it| it.1 > long) {
                 break;
             }
-            let request = Request {
-                fresh: false,
-                limit: Some(self.deadline.left().min(self.programs.time_limit())),
+            let next = if points.is_empty() {
+                (2 * size).max(size.isqrt() * top.isqrt() / 1024)
+            } else {
+                size + (size / 2).max(1)
             };
-            let trial =
-                self.programs.trial(&cases, TrialOptions { request, ..TrialOptions::default() })?;
-            match trial.subject() {
-                None => return Ok(Timing::NoInput),
-                Some(reply) if reply.output().is_none() => return Ok(Timing::TooLong),
-                Some(reply) => best = best.min(reply.time),
-            }
+            // The steps end on the top, and none is too short to show anything.
+            size = if next + next / 4 > top { top } else { next };
         }
-        Ok(Timing::Seconds(best.as_secs_f64()))
+        Ok(steps)
+    }
+
+    /// There is none if it fails, or is refused.
+    fn time(&self, case: &Case) -> Result<Option<f64>> {
+        let request = Request {
+            fresh: false,
+            limit: Some(self.deadline.left().min(self.programs.time_limit())),
+        };
+        let trial = self.programs.trial(
+            std::slice::from_ref(case),
+            TrialOptions { request, ..TrialOptions::default() },
+        )?;
+        Ok(trial.subject().filter(|it| it.output().is_some()).map(|it| it.time.as_secs_f64()))
     }
 }
 
-enum Timing {
-    Seconds(f64),
-    /// No valid input of that size is like the slowest.
-    NoInput,
-    TooLong,
+struct Step {
+    size: Number,
+    case: Case,
+    seconds: f64,
+}
+
+/// The last steps that stand out from the quickest.
+fn measurable(steps: &[Step]) -> Vec<Point> {
+    let start = steps.iter().map(|it| it.seconds).fold(f64::MAX, f64::min);
+    let first = steps
+        .iter()
+        .rposition(|it| it.seconds - start < LEAST_SECONDS.max(start / 2.0))
+        .map_or(0, |it| it + 1);
+    steps[first..].iter().map(|it| (it.size as f64, it.seconds - start)).collect()
 }
 
 /// The slope of the least-squares line through the points' logarithms.
@@ -144,10 +156,10 @@ fn exponent(points: &[Point]) -> Option<f64> {
 }
 
 fn is_steady(points: &[Point]) -> bool {
-    let slopes = Vec::from_iter(points.windows(2).filter_map(exponent));
-    let spread = slopes.iter().copied().fold(f64::MIN, f64::max)
-        - slopes.iter().copied().fold(f64::MAX, f64::min);
-    points.len() >= 3 && spread <= MOST_BEND && slopes.iter().all(|&it| it < 6.0)
+    let halves =
+        exponent(&points[..=points.len() / 2]).zip(exponent(&points[(points.len() - 1) / 2..]));
+    points.len() >= 3
+        && halves.is_some_and(|(low, high)| (low - high).abs() <= MOST_BEND && high < MOST_EXPONENT)
 }
 
 /// `N²`, or `N^1.5` where no whole exponent is near.

@@ -1,7 +1,7 @@
 //! Samples where a program is while it runs on the slowest input.
 //!
-//! A driver takes the milliseconds for which it may sample from `GRIDCHECK_SAMPLING`. Then, or at the
-//! program's end, it writes a line for each sample to the file `GRIDCHECK_SAMPLES`.
+//! A driver takes the milliseconds for which it may sample from `GRIDCHECK_SAMPLING`. It writes a line for
+//! each sample to the file `GRIDCHECK_SAMPLES`: the number of a line, or a stack of addresses.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::Result;
 use gridcheck_fuzz::run::{Deadline, HotLine};
 
-use crate::locate::harness::{Compiler, python_launch};
 use crate::locate::source::Source;
+use crate::locate::toolchain::{self, Compiler};
 use crate::program::{self, Launch, Limits, janitor, run_tool};
 use crate::stages::Roles;
 
@@ -23,7 +23,7 @@ const MOST_TIME: Duration = Duration::from_secs(3);
 const SHOWN: usize = 3;
 const LEAST_SHARE: f64 = 0.05;
 
-pub(super) fn lines(
+pub(in crate::locate) fn lines(
     roles: &Roles,
     source: &Source,
     input: &str,
@@ -57,10 +57,13 @@ pub(super) fn lines(
         else {
             return Ok(Vec::new());
         };
-        own_lines(&sample(Launch::new(vec![program.clone().into()]))?, &program, &compiler.name())
+        own_lines(&sample(Launch::new(vec![program.clone().into()]))?, &program, compiler.name())
     } else {
-        let samples =
-            sample(python_launch(&roles.options, source, include_str!("../drivers/sampled.py"))?)?;
+        let samples = sample(toolchain::python(
+            &roles.options,
+            source,
+            include_str!("../drivers/sampled.py"),
+        )?)?;
         samples.lines().filter_map(|it| it.parse().ok()).collect()
     };
     let mut counts = HashMap::<usize, usize>::new();

@@ -1,7 +1,7 @@
 //! Why a program is slow: how its time grows, and where that goes.
 
 mod growth;
-mod hot;
+pub(super) mod hot;
 
 use std::time::Duration;
 
@@ -20,8 +20,7 @@ pub fn explain(roles: &Roles, slowest: &mut Slowest, time: Duration) -> Result<(
     growth::measure(&roles.programs(), slowest, deadline.within(time.mul_f64(0.65)))?;
     if Source::is_supported(&roles.options) && slowest.seconds >= hot::LEAST_SECONDS {
         spinner.show("where the time goes");
-        slowest.hot_lines =
-            hot::lines(roles, &Source::read(&roles.options)?, &slowest.input, deadline)?;
+        slowest.hot_lines = hot::lines(roles, &Source::read(roles)?, &slowest.input, deadline)?;
     }
     interrupt::check()
 }

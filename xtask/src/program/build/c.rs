@@ -31,21 +31,42 @@ const CURABLE: [&str; 10] = [
     "-fpermissive",
 ];
 
+/// The flags that every build has, and the files to compile. The `copy` of the source is named
+/// `gridcheck-source`, and any driver is written beside it.
+pub fn c_arguments(
+    copy: &Path,
+    home: &Path,
+    compiler: &[OsString],
+    method: Option<Method>,
+) -> Result<(Vec<OsString>, Vec<OsString>)> {
+    // A neighbour is found in either kind of `#include`, but never in place of a system header.
+    let mut flags = words!["-DONLINE_JUDGE", "-iquote", home, "-idirafter", home];
+    // Apple's compiler defaults to an old standard.
+    if cfg!(target_os = "macos")
+        && copy.extension().is_some_and(|it| it == "cpp")
+        && !compiler.iter().any(|it| it.as_encoded_bytes().starts_with(b"-std"))
+    {
+        flags.push("-std=gnu++17".into());
+    }
+    let Some(Method { class, name }) = method else { return Ok((flags, words![copy])) };
+    flags
+        .extend(words![format!("-DGRIDCHECK_CLASS={class}"), format!("-DGRIDCHECK_METHOD={name}")]);
+    // Static initializers run in the order of linking, so the driver's comes after all others.
+    let [bridge, driver] =
+        ["gridcheck-bridge.cpp", "gridcheck-driver.cpp"].map(|it| copy.with_file_name(it));
+    std::fs::write(&bridge, include_str!("drivers/bridge.cpp"))?;
+    std::fs::write(&driver, include_str!("drivers/driver.cpp"))?;
+    Ok((flags, words![bridge, driver]))
+}
+
 impl Builder<'_> {
     pub(super) fn c(&self, extension: &str) -> Result<Launch> {
         let (source, binary) =
             (self.write_own(&format!("source.{extension}"), &self.bytes)?, self.own("program"));
         let mut launch = self.launch(words![&binary], &source);
-        // A neighbour is found in either kind of `#include`, but never in place of a system header.
-        let mut arguments =
-            words!["-O2", "-DONLINE_JUDGE", "-iquote", &self.home, "-idirafter", &self.home];
-        // Apple's compiler defaults to an old standard.
-        if cfg!(target_os = "macos")
-            && extension == "cpp"
-            && !self.compiler.iter().any(|it| it.as_encoded_bytes().starts_with(b"-std"))
-        {
-            arguments.push("-std=gnu++17".into());
-        }
+        let (mut arguments, sources) =
+            c_arguments(&source, &self.home, &self.compiler, self.options.method)?;
+        arguments.push("-O2".into());
         if self.options.sanitize {
             arguments.extend(words![
                 "-g",
@@ -59,20 +80,6 @@ impl Builder<'_> {
             launch.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1".into()));
             launch.overhead = 512 << 20;
         }
-        let sources = match self.options.method {
-            None => words![source],
-            // Static initializers run in the order of linking, so the driver's comes after all others.
-            Some(Method { class, name }) => {
-                arguments.extend(words![
-                    format!("-DGRIDCHECK_CLASS={class}"),
-                    format!("-DGRIDCHECK_METHOD={name}")
-                ]);
-                words![
-                    self.write_own("bridge.cpp", include_str!("drivers/bridge.cpp"))?,
-                    self.write_own("driver.cpp", include_str!("drivers/driver.cpp"))?
-                ]
-            }
-        };
         let link = |inputs: &[OsString], output: &Path| {
             self.compile(&[&arguments[..], inputs, &words!["-o", output, "-lm"]].concat(), &[])
         };

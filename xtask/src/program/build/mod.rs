@@ -20,6 +20,8 @@ use anyhow::{Context, Result, bail, ensure};
 use gridcheck_fuzz::builtin::Method;
 use regex_lite::Regex;
 
+pub use c::c_arguments;
+
 use super::{Language, Launch, Limits, janitor, run_tool, split_command};
 use crate::interrupt;
 use crate::store::File;
@@ -55,10 +57,6 @@ pub fn build(path: &Path, options: BuildOptions) -> Result<Launch> {
     ensure!(language.is_c() || !options.sanitize, "--sanitize works only for C and C++");
     let file = File::read(path)?;
     let code = language.code(&file.text());
-    let has_driver = |method: &Method| {
-        matches!(language, Language::Cpp | Language::Java | Language::Python)
-            && defines(&code, *method)
-    };
     // A source may be in any encoding that its compiler knows, and only a byte-order mark trips one.
     let has_mark = [&b"\xef\xbb\xbf"[..], b"\xff\xfe", b"\xfe\xff"]
         .iter()
@@ -75,7 +73,10 @@ pub fn build(path: &Path, options: BuildOptions) -> Result<Launch> {
         )?,
         flags: shell_words::split(options.flags.unwrap_or_default())
             .with_context(|| format!("cannot split {prefix}flags"))?,
-        options: BuildOptions { method: options.method.filter(has_driver), ..options },
+        options: BuildOptions {
+            method: options.method.filter(|&it| has_method(language, &code, it)),
+            ..options
+        },
         code,
     };
     match language {
@@ -89,9 +90,11 @@ pub fn build(path: &Path, options: BuildOptions) -> Result<Launch> {
     }
 }
 
-fn defines(code: &str, Method { class, name }: Method) -> bool {
+/// Whether a source has what a judge calls, and so gets a driver. `code` is without comments and strings.
+pub fn has_method(language: Language, code: &str, Method { class, name }: Method) -> bool {
     let pattern = format!(r"(?s)\b(class|struct)\s+{class}\b.*\b{name}\b");
-    Regex::new(&pattern).expect("a valid pattern").is_match(code)
+    matches!(language, Language::Cpp | Language::Java | Language::Python)
+        && Regex::new(&pattern).expect("a valid pattern").is_match(code)
 }
 
 struct Builder<'a> {

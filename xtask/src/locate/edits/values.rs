@@ -1,0 +1,174 @@
+//! Edits of an expression: by one, with a part more or less, or with its parts in another order.
+
+use tree_sitter::Node;
+
+use super::names;
+use crate::locate::source::{Source, is_among, is_field, parts as parts_of};
+
+const PRIMARIES: &str =
+    "identifier call call_expression subscript subscript_expression parenthesized_expression";
+
+fn is_arithmetic(source: &Source, node: Node) -> bool {
+    is_among("binary_operator binary_expression", node.kind())
+        && is_among("+ - * / // % **", source.field(node, "operator"))
+}
+
+fn is_comparison(source: &Source, node: Node) -> bool {
+    node.kind() == "comparison_operator"
+        || is_among("< <= > >= == !=", source.field(node, "operator"))
+}
+
+fn is_value(source: &Source, node: Node) -> bool {
+    (is_arithmetic(source, node) || is_among(PRIMARIES, node.kind()))
+        && !names::is_declared_by_macro(source, node)
+}
+
+pub(super) fn is_stored(node: Node) -> bool {
+    let is_in = |kinds| node.parent().is_some_and(|it| is_among(kinds, it.kind()));
+    is_in("assignment augmented_assignment assignment_expression") && is_field(node, "right")
+        || is_in("init_declarator") && is_field(node, "value")
+}
+
+fn is_printed(source: &Source, node: Node) -> bool {
+    let Some(parent) = node.parent() else { return false };
+    let is_streamed = source.field(parent, "operator") == "<<"
+        && is_field(node, "right")
+        && source.of(parent).contains("cout");
+    let call = parent.parent().filter(|_| parent.kind() == "argument_list");
+    is_streamed && !source.of(node).ends_with("endl")
+        || call.is_some_and(|it| is_among("print printf", source.field(it, "function")))
+}
+
+/// Its text as an operand of any operator.
+fn enclosed(source: &Source, node: Node) -> String {
+    if is_among(PRIMARIES, node.kind()) {
+        source.of(node).into()
+    } else {
+        format!("({})", source.of(node))
+    }
+}
+
+fn reduced(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
+    let value = enclosed(source, node);
+    // The remainder of C has the sign of what is divided.
+    let reduce = |modulus| match source.language.is_c() {
+        true => format!("({value} % {modulus} + {modulus}) % {modulus}"),
+        false => format!("{value} % {modulus}"),
+    };
+    moduli.iter().map(reduce).collect()
+}
+
+/// What is printed, reduced or in another form.
+pub(super) fn printed(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
+    let text = source.of(node);
+    match text.strip_prefix('*') {
+        _ if !is_printed(source, node) => Vec::new(),
+        Some(items) if !source.language.is_c() => {
+            vec![format!("*sorted({items})"), format!("*reversed({items})")]
+        }
+        _ if !is_value(source, node) => Vec::new(),
+        _ if source.language.is_c() => reduced(source, node, moduli),
+        _ => [
+            reduced(source, node, moduli),
+            vec![format!("int({text})"), format!("*{}", enclosed(source, node))],
+        ]
+        .concat(),
+    }
+}
+
+/// A bound, an index, or a value that is stored, returned or printed.
+pub(super) fn off_by_one(source: &Source, node: Node) -> Vec<String> {
+    const HOLDERS: &str =
+        "argument_list subscript_argument_list slice return_statement comma_expression tuple";
+    let Some(parent) = node.parent().filter(|_| is_value(source, node)) else { return Vec::new() };
+    let is_held = is_among(HOLDERS, parent.kind())
+        || is_comparison(source, parent)
+        || is_field(node, "subscript")
+        || is_field(node, "size");
+    let text = source.of(node);
+    if is_held || is_stored(node) || is_printed(source, node) {
+        vec![format!("{text} + 1"), format!("{text} - 1")]
+    } else if is_arithmetic(source, parent) && !is_among("+ -", source.field(parent, "operator")) {
+        vec![format!("({text} + 1)"), format!("({text} - 1)")]
+    } else {
+        Vec::new()
+    }
+}
+
+/// One side of an operation alone, or an argument in place of its call.
+pub(super) fn parts(source: &Source, node: Node) -> Vec<String> {
+    let is_operation = is_arithmetic(source, node)
+        || is_among("and or && ||", source.field(node, "operator"))
+        || is_among("not_operator unary_operator unary_expression", node.kind());
+    let is_call =
+        is_among("abs sorted reversed set int round min max", source.field(node, "function"));
+    let holder =
+        if is_call { node.child_by_field_name("arguments") } else { is_operation.then_some(node) };
+    holder.into_iter().flat_map(parts_of).take(3).map(|it| source.of(it).into()).collect()
+}
+
+/// With what is easily forgotten around it.
+pub(super) fn completed(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
+    let (text, is_python, mut texts) = (source.of(node), !source.language.is_c(), Vec::new());
+    let Some(parent) = node.parent() else { return texts };
+    if is_arithmetic(source, node) && source.field(node, "operator") == "-" {
+        texts.push(format!("abs({text})"));
+        texts.extend(is_python.then(|| format!("max(0, {text})")));
+    }
+    let is_kept = is_stored(node) || parent.kind() == "return_statement";
+    if is_kept && is_arithmetic(source, node) {
+        texts.extend(reduced(source, node, moduli));
+    }
+    // The best so far is overwritten, and not compared with.
+    if is_stored(node)
+        && is_value(source, node)
+        && parent.kind().starts_with("assignment")
+        && !text.contains("input")
+    {
+        let target = source.field(parent, "left");
+        texts.extend(["max", "min"].map(|best| format!("{best}({target}, {text})")));
+    }
+    if is_python {
+        let is_walked =
+            is_field(node, "right") && is_among("for_statement for_in_clause", parent.kind());
+        if is_walked || is_stored(node) && source.field(node, "function") == "list" {
+            texts.extend([
+                format!("sorted({text})"),
+                format!("list({text})[::-1]"),
+                format!("list(set({text}))"),
+            ]);
+        }
+        if text == "input()" || text.ends_with("readline()") {
+            texts.extend([format!("int({text})"), format!("{text}.strip()")]);
+        }
+        let function = source.field(node, "function");
+        let sort =
+            text.strip_suffix(')').filter(|_| function == "sorted" || function.ends_with(".sort"));
+        texts.extend(
+            sort.map(|it| {
+                format!("{it}{}reverse=True)", if it.ends_with('(') { "" } else { ", " })
+            }),
+        );
+    }
+    texts
+}
+
+/// Two neighbours in each other's place, as in `a[j][i]` or `W, H = …`.
+pub(super) fn swapped(source: &Source, node: Node) -> Vec<String> {
+    let is_subscript = |it: &Node| is_among("subscript subscript_expression", it.kind());
+    let mut items = parts_of(node);
+    if is_subscript(&node) && items.first().is_some_and(is_subscript) {
+        items = [items[0], node].into_iter().filter_map(|it| parts_of(it).pop()).collect();
+    } else if !is_among("pattern_list expression_list tuple argument_list", node.kind())
+        && !is_among("- / // %", source.field(node, "operator"))
+    {
+        return Vec::new();
+    }
+    let swap = |pair: &[Node]| {
+        let (one, other) = (pair[0].byte_range(), pair[1].byte_range());
+        let new =
+            [other.clone(), one.end..other.start, one.clone()].map(|it| &source.text[it]).concat();
+        source.replaced(node.byte_range(), one.start..other.end, &new)
+    };
+    items.windows(2).take(3).map(swap).collect()
+}

@@ -1,0 +1,134 @@
+//! From a failure to its line, and from a slow input to its cause.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, text, with};
+
+const PUZZLE: &str = "reference \"good.py\"\nn: 1..8\na: list(n, 0..9)\n";
+
+/// Counts the items that are at least 5.
+const GOOD: &str = "\
+n = int(input())
+a = list(map(int, input().split()))
+count = 0
+for x in a:
+    if x >= 5:
+        count += 1
+print(count)
+";
+
+fn counting(name: &str, source: &str) -> Sandbox {
+    with(PUZZLE, &[("good.py", GOOD), (name, source)])
+}
+
+fn locate(sandbox: &Sandbox, name: &str, kind: &str) -> Value {
+    let flags = "--seed 1 --shrink-time 1s --locate-time 14s --json --html page.html";
+    sandbox.run(&format!("locate p.puzzle --source {name} {flags}")).failure(kind)
+}
+
+fn lines(failure: &Value) -> Vec<u64> {
+    failure["suspects"].as_array().unwrap().iter().map(|it| it["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn c_gets_its_line_and_a_repair_and_is_left_as_it_was() {
+    let source = "\
+#include <stdio.h>\r
+#define rep(i, n) for (int i = 0; i < (n); i++)\r
+int main() {\r
+    int n, x, count = 0;\r
+    scanf(\"%d\", &n);\r
+    rep(i, n) {\r
+        scanf(\"%d\", &x);\r
+        if (5<x) count++; /* <b> */\r
+    }\r
+    printf(\"%d\\n\", count);\r
+}\r
+";
+    let sandbox = counting("mine.c", source);
+    let failure = locate(&sandbox, "mine.c", "wrong-answer");
+    let [old, new] = ["<", "<="].map(|it| format!("        if (5{it}x) count++; /* <b> */"));
+    assert_eq!(failure["repair"], json!({"line": 8, "old": old, "new": new}));
+    assert!(lines(&failure)[0] == 8 && lines(&failure).len() <= 5);
+    assert!(
+        text(&failure["suspects"][0], "reason")
+            .starts_with("with `<=` for `<`, 32 of 32 failing inputs pass")
+    );
+    assert!(sandbox.read("page.html").contains("5&lt;=x) count++; /* &lt;b&gt; */"));
+    assert_eq!(sandbox.read("mine.c"), source);
+}
+
+#[test]
+fn an_edit_that_mends_only_small_inputs_is_no_repair() {
+    let source = GOOD.replace(">= 5", "> 5").replace("print(count)", "print(count + (n > 300))");
+    let sandbox = counting("mine.py", &source);
+    sandbox.write("p.puzzle", PUZZLE.replace("1..8", "1..400")).write("small.in", "1\n5\n");
+    let failure =
+        sandbox.run("locate p.puzzle small.in --source mine.py --json").failure("wrong-answer");
+    assert_eq!((lines(&failure)[0], &failure["repair"]), (5, &Value::Null));
+}
+
+#[test]
+fn a_program_that_names_a_file_gets_no_edits_and_its_crash_is_a_suspect() {
+    let source = GOOD.replace("count += 1", "count += 1 + [0, 0, 0, 0][x - 5]")
+        + "if n > 8:\n    open('log', 'w')\n";
+    let failure = locate(&counting("mine.py", &source), "mine.py", "crash");
+    assert_eq!(
+        (lines(&failure)[0], text(&failure["suspects"][0], "reason")),
+        (6, "the program stops here")
+    );
+    let notes = failure["notes"].to_string();
+    assert!(
+        notes.contains("no edits were tried, since the program uses `open`")
+            && notes.contains("is weak")
+    );
+    assert!(!lines(&failure).contains(&9) && failure["repair"].is_null());
+}
+
+#[test]
+fn the_command_that_check_offers_locates_even_in_a_judges_class() {
+    let source = "\
+class DesertWind:
+    def daysNeeded(self, rows):
+        print('ignored')
+        return 1 // (len(rows) - 2)
+";
+    let sandbox = with("", &[("mine.py", source)]);
+    let offered =
+        sandbox.run("check wind --source mine.py --shrink-time 0s --json").exits(1).json();
+    assert_eq!(offered["failures"][0]["suspects"], json!([]));
+    let command = format!("{} --shrink-time 0s --json", text(&offered["failures"][0], "locate"));
+    assert_eq!(lines(&sandbox.shell(&command).exits(1).json()["failures"][0])[0], 4);
+}
+
+#[test]
+fn other_subjects_are_told_so_and_a_right_one_has_no_line() {
+    let sandbox = counting("mine.py", GOOD);
+    sandbox.run("locate p.puzzle --cmd 'echo 99'").refuses("not for this language");
+    let failure = sandbox
+        .run("check p.puzzle --cmd 'echo 99' --shrink-time 0s --locate --json")
+        .failure("wrong-answer");
+    assert!(
+        failure["notes"].to_string().contains("not for this language")
+            && failure["locate"].is_null()
+    );
+    sandbox
+        .run("locate p.puzzle --source mine.py --time 1s")
+        .exits(0)
+        .says("there is no line to locate");
+}
+
+#[test]
+fn the_hot_line_of_a_program_that_never_ends_is_in_its_loop() {
+    let python = "n = int(input())\nwhile n: n = (n * n + 1) % 1000003 + 1\n";
+    let c =
+        "#include <stdio.h>\nint main() { volatile long n = 1; for (;;) n = n * n % 1000003; }\n";
+    for (name, source) in [("mine.py", python), ("mine.c", c)] {
+        let sandbox = with("n: 1..1\n", &[(name, source)]);
+        let flags = "--timeout 200ms --time 1s --shrink-time 0s --json";
+        let report =
+            sandbox.run(&format!("slowest p.puzzle --source {name} {flags}")).exits(1).json();
+        let slowest = &report["slowest"];
+        assert_eq!((&slowest["hot_lines"][0]["line"], &slowest["growth"]), (&json!(2), &json!({})));
+    }
+}
