@@ -164,7 +164,7 @@ impl fmt::Display for Answer {
 /// A line of the subject's source that may hold the bug.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Suspect {
+pub struct SuspectLine {
     /// It counts from 1.
     pub line: usize,
     /// What speaks for it, in a way that a person can test.
@@ -246,7 +246,7 @@ pub struct Failure {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<GraphPicture>,
     /// The lines that likely hold the bug, likeliest first, if they were looked for.
-    pub suspects: Vec<Suspect>,
+    pub suspects: Vec<SuspectLine>,
     /// An edit with which the program has survived a check.
     pub repair: Option<LineChange>,
     /// What looks for those, if that is yet to be done and can be.

@@ -38,7 +38,7 @@ mod verdict;
 
 pub use answers::NOTHING;
 pub use clock::{Clock, Deadline, WallClock};
-pub use failure::{Answer, Culprit, Failure, Fault, Kind, LineChange, Suspect};
+pub use failure::{Answer, Culprit, Failure, Fault, Kind, LineChange, SuspectLine};
 pub use judge::{Outcome, Reason};
 pub use ledger::{Extent, Ledger, Reached};
 pub use matching::{Matching, UNKNOWN};

@@ -66,10 +66,9 @@ fn a_reference_is_soon_spared_the_sizes_that_it_cannot_do() {
             ..Plan::new(Supply::generated(Generator::new(programs.space, 1), 1000))
         };
         let Findings { ledger, failures, kept, .. } = run(&programs, &plan);
-        assert_eq!(
-            (failures.len(), ledger.largest.cells, ledger.largest_compared.cells),
-            (0, 10_000, 30)
-        );
+        assert_eq!((failures.len(), ledger.largest.cells), (0, 10_000));
+        // Once the reference has given up, what it is asked depends on the order of the threads.
+        assert!((24..=30).contains(&ledger.largest_compared.cells), "{ledger:?}");
         let within = kept.iter().flat_map(|it| &it.cases).filter(|case| case.cells() <= 30);
         assert!(100 * ledger.compared_cases >= 97 * within.count() as u64, "{ledger:?}");
         assert!(*time_outs.lock().unwrap() < 40 && ledger.uncompared_cases > 100, "{time_outs:?}");

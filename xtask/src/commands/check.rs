@@ -95,10 +95,9 @@ impl Check {
                     &roles,
                     plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })),
                 )?;
-                let failures = &mut stages.reporter.report.failures;
-                locate::offer(&roles, failures);
+                locate::offer(&roles, &mut stages.reporter.report.failures);
                 if self.locate {
-                    locate::locate(&roles, &samples, failures, self.locate_time)?;
+                    locate::locate(stages, &roles, &samples, self.locate_time)?;
                 }
                 if let Some(share) = sanitized {
                     stages.sanitize(&roles, share, generator, &samples)?;

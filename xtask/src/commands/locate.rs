@@ -70,7 +70,7 @@ impl Locate {
             if !stages.is_over() {
                 stages.reporter.warn("nothing failed, so there is no line to locate".into());
             }
-            locate::locate(&roles, &samples, &mut stages.reporter.report.failures, self.locate_time)
+            locate::locate(stages, &roles, &samples, self.locate_time)
         })
     }
 }

@@ -44,8 +44,7 @@ impl FindSlowest {
             let (generator, measuring) =
                 (self.drawing.generator(puzzle, roles.programs().space, seed)?, self.time / 3);
             stages.climb(&roles, &generator, self.time - measuring)?;
-            let slowest = stages.reporter.report.slowest.as_mut();
-            slowest.map_or(Ok(()), |slowest| locate::slow::explain(&roles, slowest, measuring))
+            locate::slow::explain(stages, &roles, measuring)
         })
     }
 }

@@ -5,8 +5,10 @@ use std::fmt;
 
 /// What an edited source prints, beside what the source as it is does.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) enum Change {
-    /// Nothing: it crashes, hangs or is silent.
+pub(super) enum OutputChange {
+    /// Nothing, since it hangs. It then gets no further input.
+    Hang,
+    /// Nothing: it crashes or is silent.
     NoOutput,
     /// The same wrong output.
     None,
@@ -17,7 +19,7 @@ pub(super) enum Change {
     Right,
 }
 
-impl Change {
+impl OutputChange {
     /// That to a wrong output, from the one of the source as it is.
     pub fn to_wrong(output: &str, plain: Option<&str>, expected: Option<&str>) -> Self {
         match plain.zip(expected) {
@@ -54,19 +56,21 @@ pub(super) struct Effect {
     pub changed: usize,
     /// Passing inputs that now fail.
     pub broken: usize,
+    hangs: bool,
 }
 
 impl Effect {
-    pub fn with(mut self, failed: bool, change: Change) -> Self {
+    pub fn with(mut self, failed: bool, change: OutputChange) -> Self {
+        self.hangs |= change == OutputChange::Hang;
         let reaches = |least| usize::from(change >= least);
         if failed {
             self.failing += 1;
-            self.mended += reaches(Change::Right);
-            self.nearer += reaches(Change::Nearer);
-            self.changed += reaches(Change::Other);
+            self.mended += reaches(OutputChange::Right);
+            self.nearer += reaches(OutputChange::Nearer);
+            self.changed += reaches(OutputChange::Other);
         } else {
             self.passing += 1;
-            self.broken += 1 - reaches(Change::Right);
+            self.broken += 1 - reaches(OutputChange::Right);
         }
         self
     }
@@ -76,6 +80,7 @@ impl Effect {
     pub fn strength(self) -> f64 {
         let part = |count: usize| (count as f64 / (self.failing as f64 + 0.5)).sqrt();
         let harmless = 1.0 - (self.broken as f64 + 0.1) / (self.passing as f64 + 1.0);
+        let harmless = if self.hangs { harmless / 2.0 } else { harmless };
         (0.55 * part(self.mended) + 0.2 * part(self.nearer) + 0.25 * part(self.changed))
             * harmless.powi(2)
     }
@@ -87,7 +92,7 @@ impl Effect {
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { failing, passing, mended, nearer, changed, broken } = *self;
+        let Self { failing, passing, mended, nearer, changed, broken, hangs } = *self;
         let (count, what) = match (mended, nearer) {
             (0, 0) => (changed, "get another wrong output"),
             (0, _) => (nearer, "come nearer to the answer"),
@@ -95,9 +100,10 @@ impl fmt::Display for Effect {
         };
         write!(f, "{count} of {failing} failing inputs {what}")?;
         match (broken, passing) {
-            (_, 0) => write!(f, ", with no passing one to try"),
+            (_, 0) => write!(f, ", and no passing one was tried"),
             (0, _) => write!(f, " and none of {passing} passing ones breaks"),
             _ => write!(f, " and {broken} of {passing} passing ones break"),
-        }
+        }?;
+        f.write_str(if hangs { ", up to one on which it hangs" } else { "" })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridcheck_fuzz::generate::{self, Entry, Generator, Literals, SizeClass};
 use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::{
@@ -32,6 +32,8 @@ pub(super) struct Example {
     pub fails: bool,
     /// What the subject takes, or nothing if it hangs.
     pub time: Duration,
+    /// The bytes of its output or the true one.
+    pub longest_output: usize,
 }
 
 impl Example {
@@ -42,19 +44,29 @@ impl Example {
             failure.answers.clone().or(failure.expected.as_ref().map(|it| it.to_string()));
         let options = within(limit.min(programs.time_limit()));
         let trial = with_answer(*programs, expected.as_deref(), &cases, options)?;
+        let is_cut_short = failure.kind != Kind::Timeout
+            && trial.failure().is_some_and(|it| it.kind == Kind::Timeout);
+        ensure!(!is_cut_short, "the failing input takes more time than there was");
         Ok(Self::new(cases, failure.input.clone(), &trial))
     }
 
     fn new(cases: Vec<Case>, text: String, trial: &Trial) -> Self {
         let has_hung = trial.failure().is_some_and(|it| it.kind == Kind::Timeout);
         let time = trial.subject().filter(|_| !has_hung).map_or(Duration::ZERO, |it| it.time);
+        let outputs = trial.subject().and_then(Reply::output).into_iter().chain(trial.expected());
         Self {
             cases,
             text,
             expected: trial.expected().map(|it| it.text.clone()),
             fails: trial.failure().is_some(),
             time,
+            longest_output: outputs.map(|it| it.text.len()).max().unwrap_or(0),
         }
+    }
+
+    /// As a stored input.
+    pub fn entry(&self) -> Entry {
+        Entry { cases: self.cases.clone(), recorded: self.expected.clone(), ..Entry::default() }
     }
 
     /// Whether an output is right, by the same judge as in any run.
@@ -108,7 +120,7 @@ pub(super) fn gather(
     literals: Literals,
     deadline: Deadline,
 ) -> Result<Vec<Example>> {
-    let patience = if failure.kind == Kind::Timeout { QUICK } else { programs.time_limit() };
+    let patience = if failure.kind == Kind::Timeout { QUICK } else { deadline.left() };
     let first = Example::of_failure(programs, failure, patience)?;
     let limit = QUICK.max(3 * first.time);
     let mut generator = Generator::new(programs.space, 0);

@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use gridcheck_fuzz::run::Suspect;
+use gridcheck_fuzz::run::SuspectLine;
 
 use super::effect::Effect;
-use super::search::Search;
-use super::source::Source;
+use super::search::EditSearch;
+use super::source::ParsedSource;
 
 const SHOWN: usize = 5;
 
@@ -25,7 +25,8 @@ const STRONG: f64 = 0.6;
 const FEW_INPUTS: usize = 4;
 
 /// The line at which the program crashes or hangs.
-pub(super) struct Stop {
+#[derive(Clone)]
+pub(super) struct StopLine {
     pub line: usize,
     pub how: String,
 }
@@ -52,26 +53,26 @@ struct Evidence {
     has_repair: bool,
 }
 
-fn inputs(search: &Search) -> Inputs {
+fn inputs(search: &EditSearch) -> Inputs {
     let mut all = Inputs::default();
-    search.witnesses.iter().for_each(|it| all.add(it.example.fails));
+    search.traced.iter().for_each(|it| all.add(it.example.fails));
     all
 }
 
 /// The line of the `repair`, which is one of the edits, comes first.
 pub(super) fn suspects(
-    source: &Source,
-    search: &Search,
-    stop: Option<Stop>,
+    source: &ParsedSource,
+    search: &EditSearch,
+    stop: Option<StopLine>,
     repair: Option<usize>,
-) -> Vec<Suspect> {
+) -> Vec<SuspectLine> {
     let (mut lines, mut effects, all) =
         (BTreeMap::<usize, Evidence>::new(), search.effects(), inputs(search));
-    for witness in &search.witnesses {
-        witness
+    for traced in &search.traced {
+        traced
             .lines
             .iter()
-            .for_each(|&line| lines.entry(line).or_default().reached.add(witness.example.fails));
+            .for_each(|&line| lines.entry(line).or_default().reached.add(traced.example.fails));
     }
     effects.sort_by_key(|&(edit, _)| Some(edit) != repair);
     for (edit, effect) in effects.into_iter().filter(|it| it.1.changed > 0) {
@@ -79,7 +80,7 @@ pub(super) fn suspects(
         evidence.edits.push((edit, effect));
         evidence.has_repair |= Some(edit) == repair;
     }
-    if let Some(Stop { line, how }) = stop {
+    if let Some(StopLine { line, how }) = stop {
         lines.entry(line).or_default().stop = Some(how);
     }
     // Of lines that tie, a later one is likelier, since the first only read the input.
@@ -92,12 +93,15 @@ pub(super) fn suspects(
     {
         lines.swap(place, SHOWN - 1);
     }
-    let suspect = |(line, evidence): (usize, Evidence)| Suspect {
-        line,
-        reason: evidence.reason(source, search, all),
-        source: source.line(line).trim().into(),
-    };
-    lines.into_iter().take(SHOWN).map(suspect).collect()
+    lines
+        .iter()
+        .take(SHOWN)
+        .map(|(line, it)| suspect(source, *line, it.reason(source, search, all)))
+        .collect()
+}
+
+pub(super) fn suspect(source: &ParsedSource, line: usize, reason: String) -> SuspectLine {
+    SuspectLine { line, reason, source: source.line(line).trim().into() }
 }
 
 impl Evidence {
@@ -111,7 +115,7 @@ impl Evidence {
             + if self.stop.is_some() { STOP } else { 0.0 }
     }
 
-    fn reason(&self, source: &Source, search: &Search, all: Inputs) -> String {
+    fn reason(&self, source: &ParsedSource, search: &EditSearch, all: Inputs) -> String {
         let Inputs { failing, passing } = self.reached;
         let edit = self.edits.first().filter(|it| it.1.strength() > FAINT || failing == 0);
         let edit =
@@ -129,13 +133,16 @@ impl Evidence {
 }
 
 /// Why the evidence is weak, if it is.
-pub(super) fn doubt(search: &Search) -> Option<String> {
+pub(super) fn doubt(search: &EditSearch) -> Option<String> {
     let (effects, Inputs { failing, passing }) = (search.effects(), inputs(search));
-    let is_strong = effects.first().is_some_and(|it| it.1.strength() >= STRONG);
+    let is_strong =
+        effects.iter().any(|(_, it)| it.strength() >= STRONG && 2 * it.mended > it.failing);
     if !is_strong && !search.untried.is_empty() {
         Some(format!("{} edits had no time to run; raise --locate-time", search.untried.len()))
     } else if effects.is_empty() {
         Some("it rests only on the lines that each input reaches".into())
+    } else if search.lacks_truth() {
+        Some("with no true answer, an input is taken to pass if the program ends well".into())
     } else if !is_strong {
         Some(
             "no one edit mends most failing inputs without breaking others, so code may be missing"

@@ -4,7 +4,7 @@
 use regex_lite::Regex;
 use tree_sitter::Node;
 
-use super::source::{Source, is_among, is_field};
+use super::source::{ParsedSource, is_among, is_field};
 
 /// Python's modules that only compute, but for the members below.
 const MODULES: &str = "__future__ abc array atcoder atexit bisect cmath collections copy dataclasses \
@@ -15,16 +15,19 @@ const MODULES: &str = "__future__ abc array atcoder atexit bisect cmath collecti
 /// What a program may use of `os`.
 const OF_OS: &str = "read write fstat environ getenv _exit linesep";
 
-const PYTHON: &str =
-    "__import__ FileIO fromfile genfromtxt load loadtxt memmap save savetxt savez tofile";
+/// The names in those modules that reach files, and how more of them start.
+const PYTHON: &str = "__import__ FileIO dump fromfile genfromtxt memmap open_memmap tofile";
+const PYTHON_STARTS: [&str; 4] = ["load", "save", "read_", "write_"];
 
-const C_CALLS: &str = "chmod creat dlopen execl execle execlp execv execve execvp fopen fork freopen mkdir open \
-    openat popen posix_spawn rename rmdir socket syscall system truncate unlink vfork";
+const C_CALLS: &str = "chmod creat dlopen execl execle execlp execv execve execvp fork kill link mkdir open open64 \
+    openat remove rename rmdir socket symlink syscall system truncate unlink vfork";
 
-const C_NAMES: &str = "asm __asm__ filebuf filesystem fstream ifstream ofstream";
+/// These count even where they are not called, as in a macro.
+const C_NAMES: &str = "asm __asm__ filebuf filesystem fopen fopen64 freopen freopen64 fstream ifstream ofstream popen \
+    posix_spawn wfstream wifstream wofstream";
 
 /// The first thing in the source that may reach a file, a process or a socket.
-pub(super) fn outside(source: &Source) -> Option<String> {
+pub(super) fn outside(source: &ParsedSource) -> Option<String> {
     if source.language.is_c() {
         return outside_of_c(source);
     }
@@ -33,26 +36,32 @@ pub(super) fn outside(source: &Source) -> Option<String> {
 }
 
 /// Macros may hide a call from the syntax tree, so this goes by words.
-fn outside_of_c(source: &Source) -> Option<String> {
+fn outside_of_c(source: &ParsedSource) -> Option<String> {
     let text = source.language.uncommented(&source.text);
     let (includes, code): (Vec<_>, Vec<_>) =
         text.lines().partition(|line| line.replace(' ', "").trim().starts_with("#include"));
-    let headers = includes.iter().filter_map(|line| line.split('"').nth(1));
-    let own = { headers }.find(|it| source.path.with_file_name(it).exists());
+    let headers = includes.iter().filter_map(|line| line.split(['"', '<', '>']).nth(1));
+    let own = { headers }.find(|it| source.path.with_file_name(it).is_file());
     let (code, words) =
-        (code.join("\n"), Regex::new(r#"(\w+)\s*(\(\s*"?)?"#).expect("a valid pattern"));
+        (code.join("\n"), Regex::new(r"(\.|->)?\s*(\w+)\s*(\()?").expect("a valid pattern"));
+    // A member, such as the `remove` of a list, is no system call, and nor is the `remove` of a range.
     let found = words.captures_iter(&code).find(|it| {
-        let call = it.get(2).map(|it| it.as_str());
-        // Containers have a `remove` too.
-        let removes = &it[1] == "remove" && call.is_some_and(|it| it.ends_with('"'));
-        is_among(C_NAMES, &it[1]) || call.is_some() && is_among(C_CALLS, &it[1]) || removes
+        let (is_call, rest) = (
+            it.get(1).is_none() && it.get(3).is_some(),
+            &code[it.get(0).map_or(0, |it| it.end())..],
+        );
+        let has_many = &it[2] == "remove"
+            && rest.split(';').next().is_some_and(|it| it.contains(',') && !it.contains('"'));
+        is_among(C_NAMES, &it[2]) || is_call && is_among(C_CALLS, &it[2]) && !has_many
     });
-    own.or(found.as_ref().map(|it| &it[1])).map(Into::into)
+    own.or(found.as_ref().map(|it| &it[2])).map(Into::into)
 }
 
-fn is_outside_of_python(source: &Source, node: Node) -> bool {
+fn is_outside_of_python(source: &ParsedSource, node: Node) -> bool {
     let (text, Some(parent)) = (source.of(node), node.parent()) else { return false };
     let field = |name| parent.child_by_field_name(name).map(|it| source.of(it));
+    let reaches_files =
+        |name: &str| is_among(PYTHON, name) || PYTHON_STARTS.iter().any(|it| name.starts_with(it));
     let is_foreign = |module: &str| {
         let package = module.split('.').next().unwrap_or_default();
         !is_among(MODULES, package) || source.path.with_file_name(format!("{package}.py")).exists()
@@ -64,7 +73,9 @@ fn is_outside_of_python(source: &Source, node: Node) -> bool {
         }
         (_, "import_from_statement") if is_field(node, "module_name") => is_foreign(text),
         (_, "import_from_statement") => {
-            node.is_named() && field("module_name") == Some("os") && !is_among(OF_OS, text)
+            node.is_named()
+                && (field("module_name") == Some("os") && !is_among(OF_OS, text)
+                    || reaches_files(text))
         }
         ("attribute", _) if text.starts_with("os.") => {
             !text.split(['.', '(', '[']).nth(1).is_some_and(|member| is_among(OF_OS, member))
@@ -74,7 +85,10 @@ fn is_outside_of_python(source: &Source, node: Node) -> bool {
                 .iter()
                 .any(|start| it.starts_with(start))
         }),
-        ("identifier", "attribute" | "call") => is_among(PYTHON, text),
+        ("identifier", "attribute") => {
+            is_field(node, "attribute") && field("object") != Some("self") && reaches_files(text)
+        }
+        ("identifier", "call") => is_among(PYTHON, text),
         _ => false,
     }
 }
@@ -90,6 +104,9 @@ mod tests {
             ("a.py", "f = open('log', 'w')", Some("open")),
             ("a.py", "import os\nos.remove(x)", Some("os.remove")),
             ("a.py", "from os import read, system", Some("system")),
+            ("a.py", "import numpy as np\nnp.savez_compressed(x)", Some("savez_compressed")),
+            ("a.c", "int main() { l.remove(1); remove(a, b, 1); remove(path); }", Some("remove")),
+            ("a.cpp", "int main() { l.remove(1); remove(a.begin(), a.end(), 1); }", None),
             ("a.py", "import subprocess as s", Some("subprocess as s")),
             ("a.cpp", "#include <fstream>\n// system(x)\nint main() { int open; }", None),
             (
@@ -98,7 +115,7 @@ mod tests {
                 Some("freopen"),
             ),
         ] {
-            let source = Source::parse(name.into(), text.into()).unwrap();
+            let source = ParsedSource::parse(name.into(), text.into()).unwrap();
             assert_eq!(outside(&source).as_deref(), found, "{text}");
         }
     }

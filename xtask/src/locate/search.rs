@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use gridcheck_fuzz::run::{Deadline, Programs};
 
-use super::edits::Edit;
-use super::effect::{Change, Effect};
+use super::edits::SourceEdit;
+use super::effect::{Effect, OutputChange};
 use super::examples::Example;
 use super::harness::Harness;
 
@@ -22,41 +22,41 @@ const OF_ONE_LINE: usize = 12;
 const LEAST_LIMIT: Duration = Duration::from_millis(12);
 
 /// An example, and what the source as it is does with it.
-pub(super) struct Witness {
+pub(super) struct Traced {
     pub example: Example,
     pub lines: BTreeSet<usize>,
     /// It has none if it crashes or hangs.
     output: Option<String>,
     time: Duration,
     /// What each output that was seen amounts to. A checker makes that costly to learn.
-    changes: HashMap<String, Change>,
+    changes: HashMap<String, OutputChange>,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct EditSearch<'a> {
     programs: Programs<'a>,
     harness: &'a Harness<'a>,
-    pub witnesses: Vec<Witness>,
-    /// By edit, and then by witness.
-    changes: BTreeMap<usize, BTreeMap<usize, Change>>,
+    pub traced: Vec<Traced>,
+    /// By edit, and then by example.
+    changes: BTreeMap<usize, BTreeMap<usize, OutputChange>>,
     /// The edits that are yet to run, in order.
     pub untried: Vec<usize>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> EditSearch<'a> {
     pub fn start(
         programs: Programs<'a>,
         harness: &'a Harness,
         examples: Vec<Example>,
         deadline: Deadline,
     ) -> Result<Self> {
-        let (witnesses, changes, untried) =
+        let (traced, changes, untried) =
             (Vec::new(), BTreeMap::new(), Vec::from_iter(0..harness.edits.len()));
-        let mut search = Self { programs, harness, witnesses, changes, untried };
+        let mut search = Self { programs, harness, traced, changes, untried };
         search.admit(examples, deadline)?;
-        let failing = search.witnesses.iter().filter(|it| it.example.fails);
+        let failing = search.traced.iter().filter(|it| it.example.fails);
         ensure!(
             failing.clone().next().is_some(),
-            "the failure did not show again in time, in a build that notes the lines reached"
+            "the failure does not show again in time in our own build, which notes the lines reached and is not optimized"
         );
         let reached = BTreeSet::from_iter(failing.flat_map(|it| &it.lines));
         let edits = harness.edits;
@@ -64,14 +64,14 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    pub fn edit(&self, edit: usize) -> &'a Edit {
+    pub fn edit(&self, edit: usize) -> &'a SourceEdit {
         &self.harness.edits[edit]
     }
 
     /// Those of the edits that have run, strongest first, and of equals the likeliest.
     pub fn effects(&self) -> Vec<(usize, Effect)> {
-        let add = |effect: Effect, (&place, &change): (&usize, &Change)| {
-            effect.with(self.witnesses[place].example.fails, change)
+        let add = |effect: Effect, (&place, &change): (&usize, &OutputChange)| {
+            effect.with(self.traced[place].example.fails, change)
         };
         let effect = |(&edit, changes): (_, &BTreeMap<_, _>)| {
             (edit, changes.iter().fold(Effect::default(), add))
@@ -82,13 +82,19 @@ impl<'a> Search<'a> {
         effects
     }
 
+    /// Whether some failing input has nothing to say what a right output is.
+    pub fn lacks_truth(&self) -> bool {
+        let mut failing = self.traced.iter().map(|it| &it.example).filter(|it| it.fails);
+        self.programs.checker.is_none() && failing.any(|it| it.expected.is_none())
+    }
+
     /// Goes on with the edits that are yet to run.
     pub fn try_edits(&mut self, deadline: Deadline) -> Result<()> {
         let (mut failing, passing, edits) =
             (self.varied(true), self.varied(false), self.untried.clone());
         let (glance, mut cost) = (deadline.within(deadline.left().mul_f64(0.7)), Duration::ZERO);
         let affordable = failing.iter().take_while(|&&place| {
-            cost += self.witnesses[place].time * edits.len() as u32;
+            cost += self.traced[place].time * edits.len() as u32;
             2 * cost < glance.left()
         });
         let rest = failing.split_off(affordable.count().max(1));
@@ -102,17 +108,17 @@ impl<'a> Search<'a> {
         )?;
         let mut finalists = self.best(OF_ONE_LINE);
         finalists.truncate(FINALISTS);
-        self.run(&finalists, &Vec::from_iter(0..self.witnesses.len()), deadline)
+        self.run(&finalists, &Vec::from_iter(0..self.traced.len()), deadline)
     }
 
     /// Holds the edits that seemed perfect to one more input, on which one of them has failed.
     pub fn learn(&mut self, example: Example, deadline: Deadline) -> Result<()> {
-        let first = self.witnesses.len();
+        let first = self.traced.len();
         self.admit(vec![example], deadline)?;
         let perfect = Vec::from_iter(
             self.effects().into_iter().filter(|it| it.1.is_perfect()).map(|it| it.0),
         );
-        self.run(&perfect, &Vec::from_iter(first..self.witnesses.len()), deadline)
+        self.run(&perfect, &Vec::from_iter(first..self.traced.len()), deadline)
     }
 
     /// Keeps the examples that pass or fail under our driver as they did without it.
@@ -129,7 +135,7 @@ impl<'a> Search<'a> {
                     .map_or(Ok(false), |it| example.accepts(&self.programs, it))?
             {
                 let time = if run.is_late { Duration::ZERO } else { run.time };
-                self.witnesses.push(Witness {
+                self.traced.push(Traced {
                     example,
                     lines: run.lines,
                     output: run.output,
@@ -141,12 +147,12 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// A few of the failing or the passing witnesses, from the quickest up, but none of the slowest.
+    /// A few of the failing or the passing examples, from the quickest up, but none of the slowest.
     fn varied(&self, fails: bool) -> Vec<usize> {
         let mut all = Vec::from_iter(
-            (0..self.witnesses.len()).filter(|&at| self.witnesses[at].example.fails == fails),
+            (0..self.traced.len()).filter(|&at| self.traced[at].example.fails == fails),
         );
-        all.sort_by_key(|&at| self.witnesses[at].time);
+        all.sort_by_key(|&at| self.traced[at].time);
         all.iter().copied().step_by((all.len() / FIRST_INPUTS).max(1)).take(FIRST_INPUTS).collect()
     }
 
@@ -171,16 +177,17 @@ impl<'a> Search<'a> {
         };
         let edits = Vec::from_iter(edits.iter().copied().filter(|edit| !has_had_all(edit)));
         let limit =
-            places.iter().map(|&at| 3 * self.witnesses[at].time).fold(LEAST_LIMIT, Duration::max);
-        let examples = Vec::from_iter(places.iter().map(|&at| &self.witnesses[at].example));
+            places.iter().map(|&at| 3 * self.traced[at].time).fold(LEAST_LIMIT, Duration::max);
+        let examples = Vec::from_iter(places.iter().map(|&at| &self.traced[at].example));
         for run in self.harness.run(&edits, &examples, limit, deadline)? {
             let (Some(edit), Some(&place)) = (run.edit, places.get(run.example)) else { continue };
-            let Some(change) = self.change(place, run.output, deadline)? else { continue };
-            let changes = self.changes.entry(edit).or_default();
-            changes.insert(place, change);
-            // It gets no further input, and may hang on any.
-            for &place in places[run.example..].iter().filter(|_| run.is_late) {
-                changes.entry(place).or_insert(change);
+            let change = if run.is_late {
+                Some(OutputChange::Hang)
+            } else {
+                self.change(place, run.output, deadline)?
+            };
+            if let Some(change) = change {
+                self.changes.entry(edit).or_default().insert(place, change);
             }
         }
         Ok(())
@@ -192,9 +199,9 @@ impl<'a> Search<'a> {
         place: usize,
         output: Option<String>,
         deadline: Deadline,
-    ) -> Result<Option<Change>> {
-        let Witness { example, output: plain, changes, .. } = &mut self.witnesses[place];
-        let Some(output) = output else { return Ok(Some(Change::NoOutput)) };
+    ) -> Result<Option<OutputChange>> {
+        let Traced { example, output: plain, changes, .. } = &mut self.traced[place];
+        let Some(output) = output else { return Ok(Some(OutputChange::NoOutput)) };
         let is_right = match plain.as_ref() == Some(&output) {
             true => !example.fails,
             false if changes.contains_key(&output) => return Ok(Some(changes[&output])),
@@ -202,9 +209,9 @@ impl<'a> Search<'a> {
             false => example.accepts(&self.programs, &output)?,
         };
         let change = if is_right {
-            Change::Right
+            OutputChange::Right
         } else {
-            Change::to_wrong(&output, plain.as_deref(), example.expected.as_deref())
+            OutputChange::to_wrong(&output, plain.as_deref(), example.expected.as_deref())
         };
         changes.insert(output, change);
         Ok(Some(change))

@@ -13,7 +13,10 @@ use crate::program::{self, Language};
 use crate::stages::Roles;
 use crate::store::File;
 
-pub(super) struct Source {
+const MOST_BYTES: usize = 256 << 10;
+const MOST_DEPTH: usize = 64;
+
+pub(super) struct ParsedSource {
     pub path: PathBuf,
     /// What messages call it.
     pub name: String,
@@ -24,7 +27,7 @@ pub(super) struct Source {
     tree: Tree,
 }
 
-impl Source {
+impl ParsedSource {
     pub fn is_supported(subject: &SubjectOptions) -> bool {
         let language = subject.source.as_deref().and_then(Language::of);
         language.is_some_and(|it| it.is_c() || it == Language::Python)
@@ -33,7 +36,7 @@ impl Source {
     pub fn read(roles: &Roles) -> Result<Self> {
         super::require_language(&roles.options)?;
         let path = roles.options.source.clone().context("there is no source")?;
-        let text = File::read(&path)?.text().replace("\r\n", "\n");
+        let text = File::read_up_to(&path, MOST_BYTES)?.text().replace("\r\n", "\n");
         let source = Self::parse(path, text)?;
         let is_driven = |&it: &Method| {
             !roles.options.no_driver
@@ -66,10 +69,27 @@ impl Source {
 
     /// Every node, each before its children.
     pub fn nodes(&self) -> Vec<Node<'_>> {
-        let (mut all, mut open) = (Vec::new(), vec![self.root()]);
-        while let Some(node) = open.pop() {
+        self.walk(|_, _| true)
+    }
+
+    /// Those that may be edited. Finding a node's parent takes as long as the node is deep.
+    pub fn code(&self) -> Vec<Node<'_>> {
+        const NO_CODE: &str = "import_statement import_from_statement preproc_include preproc_function_def type decorator";
+        let is_directive = |it: Node| {
+            it.parent().is_some_and(|it| it.kind().starts_with("preproc"))
+                && is_field(it, "condition")
+        };
+        self.walk(|node, depth| {
+            depth < MOST_DEPTH && !is_among(NO_CODE, node.kind()) && !is_directive(node)
+        })
+    }
+
+    fn walk(&self, enters: impl Fn(Node, usize) -> bool) -> Vec<Node<'_>> {
+        let (mut all, mut open) = (Vec::new(), vec![(self.root(), 0)]);
+        while let Some((node, depth)) = open.pop() {
             all.push(node);
-            open.extend(children(node).into_iter().rev());
+            let inner = children(node).into_iter().rev().filter(|&it| enters(it, depth));
+            open.extend(inner.map(|it| (it, depth + 1)));
         }
         all
     }

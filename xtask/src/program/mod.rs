@@ -19,10 +19,12 @@ mod usage;
 pub mod worker;
 mod workspace;
 
-pub use build::{BuildOptions, build, c_arguments, has_method, is_source};
+pub use build::{
+    BuildOptions, build, c_arguments, has_method, hide_names, is_source, with_sanitizers,
+};
 pub use executable::{Convention, Executable};
 pub use fate::{sanitizers_cause, stop_line};
 pub use language::Language;
 pub use launch::{Launch, Server, split_command};
-pub use process::{Finished, Limits, run_tool};
+pub use process::{End, Finished, Limits, run_tool};
 pub use workspace::run_once;

@@ -71,22 +71,9 @@ impl Stages<'_> {
         with_corpus: bool,
         max_side: Option<usize>,
     ) -> Result<Vec<(&'static str, Plan)>> {
-        let (puzzle, programs) = (roles.puzzle, roles.programs());
+        let puzzle = roles.puzzle;
         roles.doubts()?.into_iter().for_each(|doubt| self.reporter.warn(doubt));
-        let mut stages = vec![("samples", samples.to_vec())];
-        if with_corpus {
-            let mut saved = self.load_folder(roles, &self.out().join(&puzzle.name))?;
-            // The reference may have been mended since.
-            saved
-                .iter_mut()
-                .filter(|_| programs.reference.is_some())
-                .for_each(|entry| entry.recorded = None);
-            let own = match puzzle.corpus() {
-                Corpus::Embedded => corpus::embedded(puzzle)?,
-                Corpus::Folder(folder) => self.load_folder(roles, &folder)?,
-            };
-            stages.extend([("saved", saved), ("corpus", own)]);
-        }
+        let mut stages = self.stored_inputs(roles, samples, with_corpus)?;
         let fits = |entry: &Entry| {
             entry
                 .cases
@@ -113,6 +100,31 @@ impl Stages<'_> {
                 .then(|| (name, Plan { reference_wait, ..Plan::new(Supply::Stored(entries)) }))
         };
         Ok(stages.into_iter().filter_map(plan).collect())
+    }
+
+    /// The inputs of those plans, by the name of their stage.
+    pub fn stored_inputs(
+        &mut self,
+        roles: &Roles,
+        samples: &[Entry],
+        with_corpus: bool,
+    ) -> Result<Vec<(&'static str, Vec<Entry>)>> {
+        let puzzle = roles.puzzle;
+        let mut stages = vec![("samples", samples.to_vec())];
+        if with_corpus {
+            let mut saved = self.load_folder(roles, &self.out().join(&puzzle.name))?;
+            // The reference may have been mended since.
+            saved
+                .iter_mut()
+                .filter(|_| roles.programs().reference.is_some())
+                .for_each(|entry| entry.recorded = None);
+            let own = match puzzle.corpus() {
+                Corpus::Embedded => corpus::embedded(puzzle)?,
+                Corpus::Folder(folder) => self.load_folder(roles, &folder)?,
+            };
+            stages.extend([("saved", saved), ("corpus", own)]);
+        }
+        Ok(stages)
     }
 
     /// A description may have changed since its cases were stored, which must not block a run.

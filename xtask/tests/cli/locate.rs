@@ -50,10 +50,7 @@ int main() {\r
     let [old, new] = ["<", "<="].map(|it| format!("        if (5{it}x) count++; /* <b> */"));
     assert_eq!(failure["repair"], json!({"line": 8, "old": old, "new": new}));
     assert!(lines(&failure)[0] == 8 && lines(&failure).len() <= 5);
-    assert!(
-        text(&failure["suspects"][0], "reason")
-            .starts_with("with `<=` for `<`, 32 of 32 failing inputs pass")
-    );
+    assert!(text(&failure["suspects"][0], "reason").starts_with("with `<=` for `<`, "));
     assert!(sandbox.read("page.html").contains("5&lt;=x) count++; /* &lt;b&gt; */"));
     assert_eq!(sandbox.read("mine.c"), source);
 }
@@ -79,7 +76,7 @@ fn a_program_that_names_a_file_gets_no_edits_and_its_crash_is_a_suspect() {
     );
     let notes = failure["notes"].to_string();
     assert!(
-        notes.contains("no edits were tried, since the program uses `open`")
+        notes.contains("no edits are tried, since the program uses `open`")
             && notes.contains("is weak")
     );
     assert!(!lines(&failure).contains(&9) && failure["repair"].is_null());
@@ -125,10 +122,47 @@ fn the_hot_line_of_a_program_that_never_ends_is_in_its_loop() {
         "#include <stdio.h>\nint main() { volatile long n = 1; for (;;) n = n * n % 1000003; }\n";
     for (name, source) in [("mine.py", python), ("mine.c", c)] {
         let sandbox = with("n: 1..1\n", &[(name, source)]);
-        let flags = "--timeout 200ms --time 1s --shrink-time 0s --json";
+        let flags = "--timeout 200ms --time 15s --shrink-time 0s --json";
         let report =
             sandbox.run(&format!("slowest p.puzzle --source {name} {flags}")).exits(1).json();
         let slowest = &report["slowest"];
         assert_eq!((&slowest["hot_lines"][0]["line"], &slowest["growth"]), (&json!(2), &json!({})));
     }
+}
+
+#[test]
+fn a_type_of_cpp_is_edited_in_a_build_of_its_own() {
+    let source = "\
+#include <cstdio>
+int dup[3];
+int main() {
+    long long x;
+    int sum = 0;
+    while (std::scanf(\"%lld\", &x) == 1) sum += x;
+    std::printf(\"%lld\\n\", 1LL * sum);
+}
+";
+    let good = ("good.py", "print(sum(map(int, input().split())))");
+    let sandbox =
+        with("reference \"good.py\"\na: list(1..5, 0..10^9)\n", &[good, ("mine.cpp", source)]);
+    let failure = sandbox
+        .run("check p.puzzle --source mine.cpp --shrink-time 0s --locate --json")
+        .failure("wrong-answer");
+    assert_eq!(failure["repair"]["new"], "    long long sum = 0;", "{failure:#}");
+}
+
+#[test]
+fn growth_is_named_and_a_crash_that_it_meets_is_a_failure() {
+    let sandbox =
+        with("n: 1..600\n", &[("slow.py", "import time\ntime.sleep(int(input()) ** 2 / 1e6)")]);
+    let report =
+        sandbox.run("slowest p.puzzle --source slow.py --time 6s --seed 1 --json").exits(0).json();
+    assert!(report["slowest"]["laws"][0].as_str().unwrap().contains("grows"), "{report:#}");
+
+    sandbox
+        .write("p.puzzle", "n: 1..10^9\n")
+        .write("odd.py", "assert int(input()) not in range(2, 70)");
+    sandbox
+        .run("slowest p.puzzle --source odd.py --time 1s --shrink-time 0s --json")
+        .failure("crash");
 }

@@ -37,7 +37,10 @@ progress = mmap.mmap(-1, 8)
 reached = mmap.mmap(-1, SOURCE.count(b"\n") + 2)
 
 
-def report(edit: int, place: int, end: str, seconds: float, output: bytes) -> None:
+def report(edit: int, place: int, end: str, seconds: float) -> None:
+    output = b""
+    with contextlib.suppress(OSError), open(OUTPUT, "rb") as printed:
+        output = printed.read(MOST_BYTES)
     lines = "" if edit else "".join(f" {line}" for line, byte in enumerate(reached[:]) if byte)
     os.write(REPORT, f"{edit} {place} {end} {int(seconds * 1e6)} x{output.hex()}{lines}\n".encode())
 
@@ -91,7 +94,8 @@ def run(code: CodeType, text: bytes) -> bool:
     redirect(0, INPUT, os.O_RDWR, text)
     redirect(1, OUTPUT, os.O_WRONLY)
     streams = sys.stdin, sys.stdout = open(0, closefd=False), open(1, "w", closefd=False)
-    names: dict[str, object] = {"__name__": "solution" if METHOD else "__main__", "__file__": PATH, "gridcheck_reached": reached}
+    names: dict[str, object] = {"__file__": PATH, "gridcheck_reached": reached}
+    names["__name__"] = "solution" if METHOD else "__main__"
     try:
         try:
             if METHOD:
@@ -136,8 +140,7 @@ def serve(first: int) -> None:
         limit(MICROS / 1e6)
         is_well = run(code, TEXTS[place])
         limit(0)
-        with open(OUTPUT, "rb") as output:
-            report(edit, place, "ok" if is_well else "crash", time.process_time() - started, output.read(MOST_BYTES))
+        report(edit, place, "ok" if is_well else "crash", time.process_time() - started)
     progress[:] = len(RUNS).to_bytes(8, "little")
 
 
@@ -161,13 +164,14 @@ def main() -> None:
             try:
                 serve(at)
             finally:
-                os._exit(0)
-        status = os.waitpid(child, 0)[1]
+                os._exit(1)
+        _, status, usage = os.wait4(child, 0)
         at = max(at, int.from_bytes(progress[:], "little"))
         if at < len(RUNS):
             edit, place = RUNS[at]
             is_late = os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGALRM)
-            report(edit, place, "timeout" if is_late else "crash", 0, b"")
+            # A program may end well through `os._exit`.
+            report(edit, place, "timeout" if is_late else "crash" if status else "ok", usage.ru_utime)
             at += input_count - place if is_late and edit else 1
 
 

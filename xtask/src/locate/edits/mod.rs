@@ -10,11 +10,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use gridcheck_fuzz::run::LineChange;
-use tree_sitter::Node;
+use gridcheck_fuzz::run::{Deadline, LineChange};
 
 use super::examples::Example;
-use super::source::{Source, ancestors, is_among, is_field, line_of};
+use super::source::{ParsedSource, line_of};
 use crate::console::clip;
 
 /// The most edits to try. A long source loses its least likely ones.
@@ -41,16 +40,16 @@ pub(super) enum Slip {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Edit {
+pub(super) struct SourceEdit {
     pub range: Range<usize>,
     pub new: String,
     pub line: usize,
     pub slip: Slip,
 }
 
-impl Edit {
+impl SourceEdit {
     /// As the start of a sentence: "with `<=` for `<`".
-    pub fn phrase(&self, source: &Source) -> String {
+    pub fn phrase(&self, source: &ParsedSource) -> String {
         let short = |text: &str| clip(&Vec::from_iter(text.split_whitespace()).join(" "), 40);
         let old = &source.text[self.range.clone()];
         match self.new.strip_prefix(old) {
@@ -69,25 +68,29 @@ impl Edit {
     }
 
     /// It must keep to one line.
-    pub fn change(&self, source: &Source) -> LineChange {
+    pub fn change(&self, source: &ParsedSource) -> LineChange {
         let new = self.applied(source).lines().nth(self.line - 1).unwrap_or_default().into();
         LineChange { line: self.line, old: source.line(self.line).into(), new }
     }
 
-    pub fn applied(&self, source: &Source) -> String {
+    pub fn applied(&self, source: &ParsedSource) -> String {
         source.replaced(0..source.text.len(), self.range.clone(), &self.new)
     }
 }
 
 /// In the order to try them in, since a slow program has time for only a few: the two kinds that are
 /// rare and often right, and then the lines in turn, each with its likeliest.
-pub(super) fn all(source: &Source, examples: &[Example]) -> Vec<Edit> {
-    let (nodes, mut edits) = (source.nodes(), Vec::new());
+pub(super) fn all(
+    source: &ParsedSource,
+    examples: &[Example],
+    deadline: Deadline,
+) -> Vec<SourceEdit> {
+    let (nodes, mut edits) = (source.code(), Vec::new());
     let (variables, words) =
         (names::variables(source, &nodes), tokens::words(source, &nodes, examples));
     let (moduli, may_overflow) =
         (numbers::moduli(source, &nodes), numbers::may_overflow(source, examples));
-    for node in nodes.into_iter().filter(|&node| is_code(node)) {
+    for node in nodes.into_iter().take_while(|_| !deadline.has_passed()) {
         let kinds = [
             (Slip::Output, statements::prints(source, node)),
             (Slip::Output, values::printed(source, node, &moduli)),
@@ -109,7 +112,7 @@ pub(super) fn all(source: &Source, examples: &[Example]) -> Vec<Edit> {
             (Slip::Name, names::others(source, node, &variables)),
             (Slip::Probe, statements::forced(source, node)),
         ];
-        let edit = |slip, range, new| Edit { range, new, line: line_of(node), slip };
+        let edit = |slip, range, new| SourceEdit { range, new, line: line_of(node), slip };
         for (slip, texts) in kinds {
             edits.extend(texts.into_iter().map(|new| edit(slip, node.byte_range(), new)));
         }
@@ -121,21 +124,11 @@ pub(super) fn all(source: &Source, examples: &[Example]) -> Vec<Edit> {
     edits.retain(|it| {
         it.new != source.text[it.range.clone()] && seen.insert((it.range.clone(), it.new.clone()))
     });
-    let turn = |edit: Edit| match edit.slip {
+    let turn = |edit: SourceEdit| match edit.slip {
         Slip::Output | Slip::Infinity => (0, edit),
         _ => (*on_line.entry(edit.line).and_modify(|it| *it += 1).or_insert(1), edit),
     };
     let mut turns = Vec::from_iter(edits.into_iter().map(turn));
     turns.sort_by_key(|(turn, edit)| (*turn, Reverse(edit.line)));
     turns.into_iter().map(|it| it.1).take(MOST).collect()
-}
-
-fn is_code(node: Node) -> bool {
-    const NO_CODE: &str = "import_statement import_from_statement preproc_include preproc_function_def type decorator";
-    let is_directive = |it: Node| {
-        is_field(it, "condition") && it.parent().is_some_and(|it| it.kind().starts_with("preproc"))
-    };
-    !std::iter::once(node)
-        .chain(ancestors(node))
-        .any(|it| is_among(NO_CODE, it.kind()) || is_directive(it))
 }

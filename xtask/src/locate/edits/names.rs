@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::locate::source::{Source, ancestors, is_among, is_field};
+use crate::locate::source::{ParsedSource, ancestors, is_among, is_field};
 
 /// The most that one name is replaced with. Those that are bound nearest come first.
 const MOST: usize = 8;
@@ -12,7 +12,7 @@ const MOST: usize = 8;
 const WHOLE_NUMBERS: [&str; 8] =
     ["int", "long", "long long", "long long int", "ll", "LL", "size_t", "int64_t"];
 
-pub(super) struct Variable<'a> {
+pub(super) struct BoundName<'a> {
     name: &'a str,
     /// Only a variable of the same type can stand in for it. In Python all are alike.
     kind: String,
@@ -20,13 +20,13 @@ pub(super) struct Variable<'a> {
     scope: Range<usize>,
 }
 
-pub(super) fn variables<'a>(source: &'a Source, nodes: &[Node]) -> Vec<Variable<'a>> {
+pub(super) fn variables<'a>(source: &'a ParsedSource, nodes: &[Node]) -> Vec<BoundName<'a>> {
     let names = nodes.iter().filter(|it| it.kind() == "identifier");
     let variable = if source.language.is_c() { of_c } else { of_python };
     names.filter_map(|&node| variable(source, node)).collect()
 }
 
-fn of_python<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
+fn of_python<'a>(source: &'a ParsedSource, node: Node) -> Option<BoundName<'a>> {
     let is_group = |it: &Node| it.kind().contains("pattern");
     let target = ancestors(node).take_while(is_group).last().unwrap_or(node);
     let binder = target.parent()?;
@@ -36,7 +36,7 @@ fn of_python<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
     let is_scope =
         |it: &Node| it.kind() == "function_definition" || it.kind().contains("comprehension");
     let scope = ancestors(node).find(is_scope).unwrap_or(source.root()).byte_range();
-    is_bound.then(|| Variable {
+    is_bound.then(|| BoundName {
         name: source.of(node),
         kind: String::new(),
         bound_at: node.start_byte(),
@@ -44,10 +44,10 @@ fn of_python<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
     })
 }
 
-fn of_c<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
+fn of_c<'a>(source: &'a ParsedSource, node: Node) -> Option<BoundName<'a>> {
     let variable = |kind, scope: Node| {
         let (name, bound_at) = (source.of(node), node.start_byte());
-        Some(Variable { name, kind, bound_at, scope: bound_at..scope.end_byte() })
+        Some(BoundName { name, kind, bound_at, scope: bound_at..scope.end_byte() })
     };
     if is_declared_by_macro(source, node) {
         return variable("int".into(), ancestors(node).find(|it| source.is_loop_macro(*it))?);
@@ -79,14 +79,14 @@ fn of_c<'a>(source: &'a Source, node: Node) -> Option<Variable<'a>> {
 }
 
 /// Whether it is the `i` of `rep(i, n)`.
-pub(super) fn is_declared_by_macro(source: &Source, node: Node) -> bool {
+pub(super) fn is_declared_by_macro(source: &ParsedSource, node: Node) -> bool {
     let holder = ancestors(node).nth(2).filter(|it| source.is_loop_macro(*it));
     holder.is_some()
         && is_field(node, "left")
         && node.parent().is_some_and(|it| it.kind() == "comma_expression")
 }
 
-pub(super) fn others(source: &Source, node: Node, variables: &[Variable]) -> Vec<String> {
+pub(super) fn others(source: &ParsedSource, node: Node, variables: &[BoundName]) -> Vec<String> {
     let (at, is_c) = (node.start_byte(), source.language.is_c());
     let is_use = node.kind() == "identifier"
         && !["attribute", "name", "function"].iter().any(|field| is_field(node, field))

@@ -6,21 +6,21 @@ use tree_sitter::Node;
 
 use super::values::is_stored;
 use crate::locate::examples::Example;
-use crate::locate::source::{Source, is_among, parts};
+use crate::locate::source::{ParsedSource, is_among, parts};
 
 const MODULI: [i128; 2] = [998_244_353, 1_000_000_007];
 
 /// A constant of this size may be meant as an infinity.
 const LARGE: f64 = 1e4;
 
-fn literal(source: &Source, node: Node) -> Option<String> {
+fn literal(source: &ParsedSource, node: Node) -> Option<String> {
     let digits =
         source.of(node).trim().trim_end_matches(['l', 'L', 'u', 'U']).replace(['_', '\''], "");
     is_among("integer float number_literal preproc_arg", node.kind()).then_some(digits)
 }
 
 /// That of a constant such as `10**9 + 7`, roughly.
-fn value(source: &Source, node: Node) -> Option<f64> {
+fn value(source: &ParsedSource, node: Node) -> Option<f64> {
     if let Some(digits) = literal(source, node) {
         return digits.parse().ok();
     }
@@ -38,7 +38,7 @@ fn value(source: &Source, node: Node) -> Option<f64> {
 }
 
 /// The usual ones that the source has, by the name that it gives them.
-pub(super) fn moduli(source: &Source, nodes: &[Node]) -> Vec<String> {
+pub(super) fn moduli(source: &ParsedSource, nodes: &[Node]) -> Vec<String> {
     let named = |&node: &Node| {
         let modulus = MODULI.into_iter().find(|&it| value(source, node) == Some(it as f64))?;
         let names = ["left", "declarator"]
@@ -50,7 +50,7 @@ pub(super) fn moduli(source: &Source, nodes: &[Node]) -> Vec<String> {
 }
 
 /// A larger one, for a constant that may stand for "more than any".
-pub(super) fn infinities(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn infinities(source: &ParsedSource, node: Node) -> Vec<String> {
     let is_whole = node.parent().is_some_and(|it| value(source, it).is_none());
     let is_large = value(source, node).is_some_and(|it| it.abs() >= LARGE);
     let sign = if source.of(node).starts_with('-') { "-" } else { "" };
@@ -58,7 +58,7 @@ pub(super) fn infinities(source: &Source, node: Node) -> Vec<String> {
     Vec::from_iter((is_whole && is_large).then(|| format!("{sign}{infinity}")))
 }
 
-pub(super) fn constants(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn constants(source: &ParsedSource, node: Node) -> Vec<String> {
     let Some(value) = literal(source, node).and(value(source, node)).filter(|it| it.is_finite())
     else {
         return Vec::new();
@@ -84,7 +84,7 @@ pub(super) fn constants(source: &Source, node: Node) -> Vec<String> {
 }
 
 /// Whether the product of two numbers of a failing input or its answer may be past the 32 bits of an `int`.
-pub(super) fn may_overflow(source: &Source, examples: &[Example]) -> bool {
+pub(super) fn may_overflow(source: &ParsedSource, examples: &[Example]) -> bool {
     let texts =
         examples.iter().filter(|it| it.fails).flat_map(|it| it.expected.iter().chain([&it.text]));
     let mut numbers =
@@ -92,7 +92,7 @@ pub(super) fn may_overflow(source: &Source, examples: &[Example]) -> bool {
     source.language.is_c() && numbers.any(|it| it.unsigned_abs() > i32::MAX.isqrt() as u128)
 }
 
-pub(super) fn widened(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn widened(source: &ParsedSource, node: Node) -> Vec<String> {
     let (text, parent) = (source.of(node), node.parent().map_or("", |it| source.of(it)));
     let is_shifted = node.next_sibling().is_some_and(|it| source.of(it) == "<<");
     match (node.kind(), text) {

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::locate::source::{Source, ancestors, is_among, is_field, parts};
+use crate::locate::source::{ParsedSource, ancestors, is_among, is_field, parts};
 
 /// The statement that does nothing.
-pub(super) fn nothing(source: &Source) -> &'static str {
+pub(super) fn nothing(source: &ParsedSource) -> &'static str {
     if source.language.is_c() { ";" } else { "pass" }
 }
 
-fn is_simple(source: &Source, node: Node) -> bool {
+fn is_simple(source: &ParsedSource, node: Node) -> bool {
     // C that returns no value where it must is undefined.
     let is_needed =
         source.language.is_c() && node.named_child_count() > 0 && source.of(node) != "return 0;";
@@ -19,13 +19,13 @@ fn is_simple(source: &Source, node: Node) -> bool {
         || node.kind() == "return_statement" && !is_needed
 }
 
-fn is_print(source: &Source, node: Node) -> bool {
+fn is_print(source: &ParsedSource, node: Node) -> bool {
     let starts = ["print(", "printf(", "puts(", "cout", "std::cout"];
     node.kind() == "expression_statement" && starts.iter().any(|it| source.of(node).starts_with(it))
 }
 
 /// Without a print that was for debugging, or with no blanks between its items.
-pub(super) fn prints(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn prints(source: &ParsedSource, node: Node) -> Vec<String> {
     if !is_print(source, node) {
         return Vec::new();
     }
@@ -39,12 +39,12 @@ pub(super) fn prints(source: &Source, node: Node) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn dropped(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn dropped(source: &ParsedSource, node: Node) -> Vec<String> {
     Vec::from_iter(is_simple(source, node).then(|| nothing(source).into()))
 }
 
 /// The last statement of a branch, and then a jump.
-pub(super) fn with_jump(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn with_jump(source: &ParsedSource, node: Node) -> Vec<String> {
     let block = node.parent().filter(|it| is_among("block compound_statement", it.kind()));
     let block = block
         .filter(|&it| node.kind() == "expression_statement" && parts(it).last() == Some(&node));
@@ -70,7 +70,7 @@ pub(super) fn with_jump(source: &Source, node: Node) -> Vec<String> {
 }
 
 /// A line of Python that leaves the block which it ends, or joins the one before it.
-pub(super) fn indented(source: &Source, node: Node) -> Vec<(Range<usize>, String)> {
+pub(super) fn indented(source: &ParsedSource, node: Node) -> Vec<(Range<usize>, String)> {
     let margin =
         |it: Node| &source.text[it.start_byte() - it.start_position().column..it.start_byte()];
     let Some(block) = node.parent().filter(|_| !source.language.is_c() && is_simple(source, node))
@@ -94,7 +94,7 @@ pub(super) fn indented(source: &Source, node: Node) -> Vec<(Range<usize>, String
     models.map(|model| (range.clone(), format!("{}{}", margin(model), source.of(node)))).collect()
 }
 
-fn is_condition(source: &Source, node: Node) -> bool {
+fn is_condition(source: &ParsedSource, node: Node) -> bool {
     let holder = node.parent().filter(|it| it.kind() == "condition_clause").unwrap_or(node);
     let is_branch =
         |it: Node| is_among("if_statement elif_clause", it.kind()) && !source.is_loop_macro(it);
@@ -104,12 +104,12 @@ fn is_condition(source: &Source, node: Node) -> bool {
         && holder.parent().is_some_and(is_branch)
 }
 
-pub(super) fn negated(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn negated(source: &ParsedSource, node: Node) -> Vec<String> {
     let not = if source.language.is_c() { "!" } else { "not " };
     Vec::from_iter(is_condition(source, node).then(|| format!("{not}({})", source.of(node))))
 }
 
-pub(super) fn forced(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn forced(source: &ParsedSource, node: Node) -> Vec<String> {
     let truths = if source.language.is_c() { ["1", "0"] } else { ["True", "False"] };
     truths.into_iter().filter(|_| is_condition(source, node)).map(Into::into).collect()
 }

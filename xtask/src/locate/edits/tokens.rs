@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use crate::locate::examples::Example;
-use crate::locate::source::{Source, is_among};
+use crate::locate::source::{ParsedSource, is_among};
 
 /// Any token of a row may have been meant for another.
 const OPERATORS: [&str; 9] =
@@ -36,7 +36,7 @@ const WORDS: [&str; 19] = [
 /// The most texts that one may be replaced with.
 const MOST_WORDS: usize = 8;
 
-pub(super) fn alternatives(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn alternatives(source: &ParsedSource, node: Node) -> Vec<String> {
     const OPERATIONS: &str = "comparison_operator binary_operator boolean_operator assignment \
         augmented_assignment binary_expression assignment_expression";
     let (text, is_c) = (source.of(node), source.language.is_c());
@@ -57,7 +57,7 @@ pub(super) fn alternatives(source: &Source, node: Node) -> Vec<String> {
 }
 
 /// The words that the true answers have, and then the source's own texts.
-pub(super) fn words(source: &Source, nodes: &[Node], examples: &[Example]) -> Vec<String> {
+pub(super) fn words(source: &ParsedSource, nodes: &[Node], examples: &[Example]) -> Vec<String> {
     let answers =
         examples.iter().filter_map(|it| it.expected.as_deref()).flat_map(str::split_whitespace);
     let answers =
@@ -73,7 +73,7 @@ fn is_text(node: Node) -> bool {
     matches!(node.kind(), "string_content" | "character")
 }
 
-pub(super) fn texts(source: &Source, node: Node, words: &[String]) -> Vec<String> {
+pub(super) fn texts(source: &ParsedSource, node: Node, words: &[String]) -> Vec<String> {
     let is_plain = is_text(node) && !source.of(node).contains(['%', '\n']);
     words
         .iter()

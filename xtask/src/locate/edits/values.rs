@@ -3,22 +3,22 @@
 use tree_sitter::Node;
 
 use super::names;
-use crate::locate::source::{Source, is_among, is_field, parts as parts_of};
+use crate::locate::source::{ParsedSource, is_among, is_field, parts as parts_of};
 
 const PRIMARIES: &str =
     "identifier call call_expression subscript subscript_expression parenthesized_expression";
 
-fn is_arithmetic(source: &Source, node: Node) -> bool {
+fn is_arithmetic(source: &ParsedSource, node: Node) -> bool {
     is_among("binary_operator binary_expression", node.kind())
         && is_among("+ - * / // % **", source.field(node, "operator"))
 }
 
-fn is_comparison(source: &Source, node: Node) -> bool {
+fn is_comparison(source: &ParsedSource, node: Node) -> bool {
     node.kind() == "comparison_operator"
         || is_among("< <= > >= == !=", source.field(node, "operator"))
 }
 
-fn is_value(source: &Source, node: Node) -> bool {
+fn is_value(source: &ParsedSource, node: Node) -> bool {
     (is_arithmetic(source, node) || is_among(PRIMARIES, node.kind()))
         && !names::is_declared_by_macro(source, node)
 }
@@ -29,7 +29,7 @@ pub(super) fn is_stored(node: Node) -> bool {
         || is_in("init_declarator") && is_field(node, "value")
 }
 
-fn is_printed(source: &Source, node: Node) -> bool {
+fn is_printed(source: &ParsedSource, node: Node) -> bool {
     let Some(parent) = node.parent() else { return false };
     let is_streamed = source.field(parent, "operator") == "<<"
         && is_field(node, "right")
@@ -40,7 +40,7 @@ fn is_printed(source: &Source, node: Node) -> bool {
 }
 
 /// Its text as an operand of any operator.
-fn enclosed(source: &Source, node: Node) -> String {
+fn enclosed(source: &ParsedSource, node: Node) -> String {
     if is_among(PRIMARIES, node.kind()) {
         source.of(node).into()
     } else {
@@ -48,7 +48,7 @@ fn enclosed(source: &Source, node: Node) -> String {
     }
 }
 
-fn reduced(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
+fn reduced(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> {
     let value = enclosed(source, node);
     // The remainder of C has the sign of what is divided.
     let reduce = |modulus| match source.language.is_c() {
@@ -59,7 +59,7 @@ fn reduced(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
 }
 
 /// What is printed, reduced or in another form.
-pub(super) fn printed(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
+pub(super) fn printed(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> {
     let text = source.of(node);
     match text.strip_prefix('*') {
         _ if !is_printed(source, node) => Vec::new(),
@@ -77,7 +77,7 @@ pub(super) fn printed(source: &Source, node: Node, moduli: &[String]) -> Vec<Str
 }
 
 /// A bound, an index, or a value that is stored, returned or printed.
-pub(super) fn off_by_one(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn off_by_one(source: &ParsedSource, node: Node) -> Vec<String> {
     const HOLDERS: &str =
         "argument_list subscript_argument_list slice return_statement comma_expression tuple";
     let Some(parent) = node.parent().filter(|_| is_value(source, node)) else { return Vec::new() };
@@ -96,7 +96,7 @@ pub(super) fn off_by_one(source: &Source, node: Node) -> Vec<String> {
 }
 
 /// One side of an operation alone, or an argument in place of its call.
-pub(super) fn parts(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn parts(source: &ParsedSource, node: Node) -> Vec<String> {
     let is_operation = is_arithmetic(source, node)
         || is_among("and or && ||", source.field(node, "operator"))
         || is_among("not_operator unary_operator unary_expression", node.kind());
@@ -108,7 +108,7 @@ pub(super) fn parts(source: &Source, node: Node) -> Vec<String> {
 }
 
 /// With what is easily forgotten around it.
-pub(super) fn completed(source: &Source, node: Node, moduli: &[String]) -> Vec<String> {
+pub(super) fn completed(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> {
     let (text, is_python, mut texts) = (source.of(node), !source.language.is_c(), Vec::new());
     let Some(parent) = node.parent() else { return texts };
     if is_arithmetic(source, node) && source.field(node, "operator") == "-" {
@@ -154,7 +154,7 @@ pub(super) fn completed(source: &Source, node: Node, moduli: &[String]) -> Vec<S
 }
 
 /// Two neighbours in each other's place, as in `a[j][i]` or `W, H = …`.
-pub(super) fn swapped(source: &Source, node: Node) -> Vec<String> {
+pub(super) fn swapped(source: &ParsedSource, node: Node) -> Vec<String> {
     let is_subscript = |it: &Node| is_among("subscript subscript_expression", it.kind());
     let mut items = parts_of(node);
     if is_subscript(&node) && items.first().is_some_and(is_subscript) {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use gridcheck_fuzz::run::Deadline;
 
 use super::switched::Switched;
-use crate::locate::edits::{Edit, Slip};
-use crate::locate::source::Source;
+use crate::locate::edits::{Slip, SourceEdit};
+use crate::locate::source::ParsedSource;
 use crate::locate::toolchain::Compiler;
 use crate::options::SubjectOptions;
 use crate::program::Launch;
@@ -22,15 +22,15 @@ const ROUNDS: usize = 4;
 const MOST_APART: usize = 8;
 
 /// The edits that no switch can make, such as that of a type. Each is built when it is first run.
-pub(super) struct Apart<'a> {
+pub(super) struct SeparateBuilds<'a> {
     compiler: Compiler<'a>,
-    source: &'a Source,
-    edits: &'a [Edit],
+    source: &'a ParsedSource,
+    edits: &'a [SourceEdit],
     /// It holds nothing for one that does not compile, or is not worth a build.
     launches: BTreeMap<usize, OnceLock<Option<Launch>>>,
 }
 
-impl Apart<'_> {
+impl SeparateBuilds<'_> {
     pub fn has(&self, edit: usize) -> bool {
         self.launches.contains_key(&edit)
     }
@@ -38,8 +38,7 @@ impl Apart<'_> {
     pub fn launch(&self, edit: usize, deadline: Deadline) -> Option<&Launch> {
         let build = || {
             let text = self.edits[edit].applied(self.source);
-            let program = self.compiler.build(&text, DRIVER, &["-O0"], deadline).ok()?.ok()?;
-            Some(Launch::new(vec![program.into()]))
+            self.compiler.build(&text, DRIVER, &["-O0"], deadline).ok()?.ok()
         };
         (!deadline.has_passed()).then(|| self.launches[&edit].get_or_init(build).as_ref())?
     }
@@ -47,10 +46,10 @@ impl Apart<'_> {
 
 pub(super) fn build<'a>(
     subject: &SubjectOptions,
-    source: &'a Source,
-    edits: &'a [Edit],
+    source: &'a ParsedSource,
+    edits: &'a [SourceEdit],
     deadline: Deadline,
-) -> Result<(Launch, Apart<'a>)> {
+) -> Result<(Launch, SeparateBuilds<'a>)> {
     let (compiler, mut switched) = (Compiler::new(subject, source)?, Switched::new(source, edits));
     let mut unswitched = switched.left_out();
     // A constant is far more often too small than off by one.
@@ -60,27 +59,18 @@ pub(super) fn build<'a>(
     unswitched.truncate(MOST_APART);
     for _ in 0..ROUNDS {
         let (text, edit_on_line) = switched.text();
-        let errors = match compiler
-            .build(&text, DRIVER, &["-O0"], deadline)
-            .context("the compiler did not run")?
-        {
-            Ok(program) => {
+        let errors = match compiler.build(&text, DRIVER, &["-O0"], deadline)? {
+            Ok(launch) => {
                 let never = switched.left_out().into_iter().map(|at| (at, OnceLock::from(None)));
                 let launches =
                     never.chain(unswitched.into_iter().map(|at| (at, OnceLock::new()))).collect();
-                return Ok((
-                    Launch::new(vec![program.into()]),
-                    Apart { compiler, source, edits, launches },
-                ));
+                return Ok((launch, SeparateBuilds { compiler, source, edits, launches }));
             }
             Err(lines) => lines,
         };
         let faulty =
             Vec::from_iter(errors.iter().filter_map(|line| edit_on_line.get(line).copied()));
-        if deadline.has_passed() {
-            bail!("building its edits takes more time; raise --locate-time");
-        }
         switched.remove(&faulty);
     }
-    bail!("the source does not build as a program of its own with our edits in it")
+    bail!("the source does not build with our edits in it")
 }

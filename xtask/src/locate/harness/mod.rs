@@ -2,7 +2,7 @@
 //!
 //! A driver reads the names of the input and output files, each on a line. Then come the microseconds
 //! of a run, the most bytes of its output, the numbers of edits and of inputs, the edits, and each input
-//! after a line with its length. Edit 0 is the source as it is. For each run it prints a line: the edit,
+//! after a line with its length. Number 0 is the source as it is. For each run it prints a line: the edit,
 //! the input, `ok`, `crash` or `timeout`, the microseconds, `x` and the output in hexadecimal, and for
 //! edit 0 the lines that were reached. An edit that times out gets no further input.
 
@@ -13,27 +13,27 @@ mod switched;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridcheck_fuzz::run::Deadline;
 use rayon::prelude::*;
 
-use super::edits::Edit;
+use super::edits::SourceEdit;
 use super::examples::Example;
-use super::source::Source;
-use crate::program::{self, Launch, Limits};
+use super::source::ParsedSource;
+use crate::program::{self, End, Launch, Limits};
 use crate::stages::Roles;
 
 pub(super) struct Harness<'a> {
-    pub edits: &'a [Edit],
+    pub edits: &'a [SourceEdit],
     /// It has the source as it is, and every edit that is not built apart.
     together: Launch,
-    apart: Option<c::Apart<'a>>,
+    apart: Option<c::SeparateBuilds<'a>>,
     files: [String; 2],
     limits: Limits,
 }
 
 /// One run of one edit, or of the source as it is.
-pub(super) struct Run {
+pub(super) struct EditRun {
     pub edit: Option<usize>,
     /// Its place among those that were given.
     pub example: usize,
@@ -47,8 +47,8 @@ pub(super) struct Run {
 impl<'a> Harness<'a> {
     pub fn build(
         roles: &Roles,
-        source: &'a Source,
-        edits: &'a [Edit],
+        source: &'a ParsedSource,
+        edits: &'a [SourceEdit],
         deadline: Deadline,
     ) -> Result<Self> {
         let (together, apart) = match source.language.is_c() {
@@ -68,7 +68,7 @@ impl<'a> Harness<'a> {
         examples: &[&Example],
         limit: Duration,
         deadline: Deadline,
-    ) -> Result<Vec<Run>> {
+    ) -> Result<Vec<EditRun>> {
         self.drive(&self.together, &[0], examples, limit, deadline)
     }
 
@@ -79,7 +79,7 @@ impl<'a> Harness<'a> {
         examples: &[&Example],
         limit: Duration,
         deadline: Deadline,
-    ) -> Result<Vec<Run>> {
+    ) -> Result<Vec<EditRun>> {
         let (apart, together): (Vec<usize>, Vec<usize>) =
             edits.iter().partition(|&&edit| self.apart.as_ref().is_some_and(|it| it.has(edit)));
         let threads = rayon::current_num_threads().min(together.len());
@@ -100,36 +100,51 @@ impl<'a> Harness<'a> {
     fn drive(
         &self,
         launch: &Launch,
-        numbers: &[usize],
+        mut numbers: &[usize],
         examples: &[&Example],
         limit: Duration,
         deadline: Deadline,
-    ) -> Result<Vec<Run>> {
-        let longest = examples.iter().filter_map(|it| it.expected.as_ref().map(String::len)).max();
+    ) -> Result<Vec<EditRun>> {
+        let longest = examples.iter().map(|it| it.longest_output).max();
         let (bytes, [input, output]) = (2 * longest.unwrap_or(0) + 4096, &self.files);
-        let (micros, counts) = (limit.as_micros(), (numbers.len(), examples.len()));
-        let mut job = format!("{input}\n{output}\n{micros} {bytes} {} {}\n", counts.0, counts.1);
-        job.extend(numbers.iter().map(|number| format!("{number}\n")));
-        job.extend(examples.iter().map(|it| format!("{}\n{}", it.text.len(), it.text)));
-        let finished = program::run_once(
-            launch,
-            job.as_bytes(),
-            &[],
-            Limits { time: deadline.left(), ..self.limits },
-        )?;
-        Ok(finished.stdout.split_inclusive('\n').filter_map(parse).collect())
+        let inputs =
+            String::from_iter(examples.iter().map(|it| format!("{}\n{}", it.text.len(), it.text)));
+        let mut runs = Vec::new();
+        while !numbers.is_empty() && !deadline.has_passed() {
+            let (micros, counts) = (limit.as_micros(), (numbers.len(), examples.len()));
+            let mut job =
+                format!("{input}\n{output}\n{micros} {bytes} {} {}\n", counts.0, counts.1);
+            job.extend(numbers.iter().map(|number| format!("{number}\n")));
+            let limits = Limits { time: deadline.left(), ..self.limits };
+            let finished = program::run_once(launch, (job + &inputs).as_bytes(), &[], limits)?;
+            runs.extend(finished.stdout.split_inclusive('\n').filter_map(parse));
+            if !matches!(finished.end, End::OutOfMemory | End::Flooded) {
+                let cause = finished.stderr.lines().last().unwrap_or_default();
+                ensure!(
+                    finished.succeeded() || finished.end == End::OutOfTime || numbers != [0],
+                    "it does not start with our driver: {cause}"
+                );
+                break;
+            }
+            // An edit has taken the driver with it, so another goes on after that one.
+            let last = runs.last().and_then(|run| {
+                numbers.iter().position(|&it| run.edit.map(|edit| edit + 1) == Some(it))
+            });
+            numbers = numbers.get(last.map_or(1, |it| it + 2)..).unwrap_or_default();
+        }
+        Ok(runs)
     }
 }
 
 /// A line that the deadline cut short gives nothing.
-fn parse(line: &str) -> Option<Run> {
+fn parse(line: &str) -> Option<EditRun> {
     let mut words = line.strip_suffix('\n')?.split(' ');
     let [edit, example, end, micros, output] = [(); 5].map(|()| words.next());
     let hex = output?.strip_prefix('x')?;
     let bytes =
         (0..hex.len() / 2).map(|at| u8::from_str_radix(hex.get(2 * at..2 * at + 2)?, 16).ok());
     let output = String::from_utf8_lossy(&bytes.collect::<Option<Vec<_>>>()?).into_owned();
-    Some(Run {
+    Some(EditRun {
         edit: edit?.parse::<usize>().ok()?.checked_sub(1),
         example: example?.parse().ok()?,
         output: (end? == "ok").then_some(output),

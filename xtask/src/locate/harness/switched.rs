@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::locate::edits::Edit;
-use crate::locate::source::{Source, ancestors, children, is_field, line_of};
+use crate::locate::edits::SourceEdit;
+use crate::locate::source::{ParsedSource, ancestors, children, is_field, line_of};
 
 const PRELUDE: &str = "extern int gridcheck_edit; extern unsigned char *gridcheck_reached;\n";
 
@@ -17,7 +17,7 @@ const PRELUDE: &str = "extern int gridcheck_edit; extern unsigned char *gridchec
 const MOST_LINES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum SiteRole {
     Statement,
     Condition,
     /// Only its effect counts, as in the last part of a `for`.
@@ -25,29 +25,29 @@ enum Role {
     Value,
 }
 
-struct Site {
+struct SwitchSite {
     range: Range<usize>,
     line: usize,
-    role: Role,
+    role: SiteRole,
     edits: Vec<usize>,
 }
 
 pub(super) struct Switched<'a> {
-    source: &'a Source,
-    edits: &'a [Edit],
+    source: &'a ParsedSource,
+    edits: &'a [SourceEdit],
     /// In the order of their starts, and each before those within it.
-    sites: Vec<Site>,
+    sites: Vec<SwitchSite>,
 }
 
 /// A text, and the edit that each of its lines belongs to.
 #[derive(Default)]
-struct Writer {
+struct SwitchedText {
     text: String,
     lines: usize,
     edit_on_line: HashMap<usize, usize>,
 }
 
-impl Writer {
+impl SwitchedText {
     fn push(&mut self, text: &str) {
         self.text += text;
         self.lines += text.matches('\n').count();
@@ -62,18 +62,18 @@ impl Writer {
 }
 
 impl<'a> Switched<'a> {
-    pub fn new(source: &'a Source, edits: &'a [Edit]) -> Self {
+    pub fn new(source: &'a ParsedSource, edits: &'a [SourceEdit]) -> Self {
         let site = |node: Node| {
             let role = role(source, node).filter(|_| is_at_run_time(source, node))?;
-            Some(Site {
+            Some(SwitchSite {
                 range: node.byte_range(),
                 line: line_of(node).min(MOST_LINES - 1),
                 role,
                 edits: Vec::new(),
             })
         };
-        let mut sites = Vec::from_iter(source.nodes().into_iter().filter_map(site));
-        for (place, Edit { range, .. }) in edits.iter().enumerate() {
+        let mut sites = Vec::from_iter(source.code().into_iter().filter_map(site));
+        for (place, SourceEdit { range, .. }) in edits.iter().enumerate() {
             let innermost = sites
                 .iter_mut()
                 .rfind(|it| it.range.start <= range.start && range.end <= it.range.end);
@@ -92,14 +92,14 @@ impl<'a> Switched<'a> {
     /// Takes out the edits that do not compile. If none is to blame, the sites are: first those of
     /// values, which may have to be constant, and then all.
     pub fn remove(&mut self, faulty: &[usize]) {
-        let has_values = self.sites.iter().any(|it| it.role == Role::Value);
-        self.sites.retain(|it| !faulty.is_empty() || has_values && it.role != Role::Value);
+        let has_values = self.sites.iter().any(|it| it.role == SiteRole::Value);
+        self.sites.retain(|it| !faulty.is_empty() || has_values && it.role != SiteRole::Value);
         self.sites.iter_mut().for_each(|site| site.edits.retain(|edit| !faulty.contains(edit)));
     }
 
     /// The text, and the edit that each of its lines belongs to.
     pub fn text(&self) -> (String, HashMap<usize, usize>) {
-        let mut writer = Writer::default();
+        let mut writer = SwitchedText::default();
         writer.push(PRELUDE);
         self.write(0..self.source.text.len(), &mut self.sites.iter().peekable(), &mut writer);
         (writer.text, writer.edit_on_line)
@@ -108,18 +108,18 @@ impl<'a> Switched<'a> {
     fn write(
         &self,
         mut range: Range<usize>,
-        sites: &mut std::iter::Peekable<std::slice::Iter<Site>>,
-        writer: &mut Writer,
+        sites: &mut std::iter::Peekable<std::slice::Iter<SwitchSite>>,
+        writer: &mut SwitchedText,
     ) {
         while let Some(site) = sites.next_if(|it| it.range.start < range.end) {
             writer.push(&self.source.text[range.start..site.range.start]);
             let (open, close) = match site.role {
-                Role::Statement => ("{ ", " }"),
-                Role::Condition => ("((", ") ? 1 : 0)"),
-                Role::Effect => ("(void)(", ")"),
-                Role::Value => ("(", ")"),
+                SiteRole::Statement => ("{ ", " }"),
+                SiteRole::Condition => ("((", ") ? 1 : 0)"),
+                SiteRole::Effect => ("(void)(", ")"),
+                SiteRole::Value => ("(", ")"),
             };
-            let is_statement = site.role == Role::Statement;
+            let is_statement = site.role == SiteRole::Statement;
             writer.push(if is_statement { "{" } else { "(" });
             for &edit in &site.edits {
                 let copy = self.source.replaced(
@@ -152,7 +152,7 @@ impl<'a> Switched<'a> {
     }
 }
 
-fn role(source: &Source, node: Node) -> Option<Role> {
+fn role(source: &ParsedSource, node: Node) -> Option<SiteRole> {
     let parent = node.parent().filter(|_| node.is_named() && !node.has_error())?;
     let is_in_macro =
         ancestors(node).find(|it| it.kind() != "comma_expression").is_some_and(|clause| {
@@ -174,32 +174,32 @@ fn role(source: &Source, node: Node) -> Option<Role> {
         // A macro that declares a name looks like a call, and must stay in its scope.
         "expression_statement" if calls_macro(source, node) => None,
         "expression_statement" | "return_statement" | "break_statement" | "continue_statement" => {
-            Some(Role::Statement)
+            Some(SiteRole::Statement)
         }
         kind if NO_VALUES.contains(&kind) => None,
         kind if is_in_macro => {
             let is_variable =
                 is_field(node, "left") && parent.parent()?.kind() == "condition_clause";
             (kind != "comma_expression" && parent.kind() == "comma_expression" && !is_variable)
-                .then_some(Role::Value)
+                .then_some(SiteRole::Value)
         }
         _ if parent.kind() == "condition_clause"
             && parent.parent()?.kind() != "switch_statement" =>
         {
-            is_field(node, "value").then_some(Role::Condition)
+            is_field(node, "value").then_some(SiteRole::Condition)
         }
         _ if parent.kind() == "for_statement" && is_field(node, "condition") => {
-            Some(Role::Condition)
+            Some(SiteRole::Condition)
         }
         _ if parent.kind() == "for_statement" => {
-            (is_field(node, "update") || is_field(node, "initializer")).then_some(Role::Effect)
+            (is_field(node, "update") || is_field(node, "initializer")).then_some(SiteRole::Effect)
         }
         _ => (is_initial(node) || parent.kind() == "argument_list" && is_initial(parent))
-            .then_some(Role::Value),
+            .then_some(SiteRole::Value),
     }
 }
 
-fn calls_macro(source: &Source, statement: Node) -> bool {
+fn calls_macro(source: &ParsedSource, statement: Node) -> bool {
     let function = statement.named_child(0).and_then(|it| it.child_by_field_name("function"));
     function.is_some_and(|it| {
         source.text.contains(&format!("define {}(", source.of(it)))
@@ -208,7 +208,7 @@ fn calls_macro(source: &Source, statement: Node) -> bool {
 }
 
 /// Whether it is worked out while a function runs, and not by the compiler.
-fn is_at_run_time(source: &Source, node: Node) -> bool {
+fn is_at_run_time(source: &ParsedSource, node: Node) -> bool {
     let has = |node: Node, words: &[&str]| {
         children(node).iter().any(|it| words.contains(&source.of(*it)))
     };

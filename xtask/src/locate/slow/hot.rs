@@ -8,10 +8,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use gridcheck_fuzz::run::{Deadline, HotLine};
 
-use crate::locate::source::Source;
+use crate::locate::source::ParsedSource;
 use crate::locate::toolchain::{self, Compiler};
 use crate::program::{self, Launch, Limits, janitor, run_tool};
 use crate::stages::Roles;
@@ -25,49 +25,40 @@ const LEAST_SHARE: f64 = 0.05;
 
 pub(in crate::locate) fn lines(
     roles: &Roles,
-    source: &Source,
+    source: &ParsedSource,
     input: &str,
     deadline: Deadline,
 ) -> Result<Vec<HotLine>> {
+    let time = (deadline.left() / 5).min(MOST_TIME);
     let sample = |mut launch: Launch| {
-        let (path, time) = (
-            janitor::new_folder()?.join("samples"),
-            deadline.left().clamp(MOST_TIME / 10, MOST_TIME),
-        );
+        let path = janitor::new_folder()?.join("samples");
         launch.environment.push(("GRIDCHECK_SAMPLING", time.as_millis().to_string().into()));
         launch.environment.push(("GRIDCHECK_SAMPLES", path.clone().into()));
         let file =
             roles.puzzle.description.setup.files.as_ref().map(|[name, _]| (name.as_str(), input));
-        program::run_once(
-            &launch,
-            input.as_bytes(),
-            file.as_slice(),
-            Limits { time: time + MOST_TIME, ..roles.limits() },
-        )?;
+        let limits = Limits { time: deadline.left().min(2 * time), ..roles.limits() };
+        program::run_once(&launch, input.as_bytes(), file.as_slice(), limits)?;
         anyhow::Ok(std::fs::read_to_string(path).unwrap_or_default())
     };
     let lines = if source.language.is_c() {
-        let (compiler, driver) =
-            (Compiler::new(&roles.options, source)?, include_str!("../drivers/sampled.c"));
-        // The build is not what the time is for, and without it nothing could be said.
-        let unhurried =
-            Deadline::after(&crate::interrupt::InterruptibleClock, Limits::GENEROUS.time);
-        let Ok(program) =
-            compiler.build(&source.text, driver, &["-O2", "-g", "-no-pie"], unhurried)?
-        else {
-            return Ok(Vec::new());
-        };
-        own_lines(&sample(Launch::new(vec![program.clone().into()]))?, &program, compiler.name())
+        let mut compiler = Compiler::new(&roles.options, source)?;
+        compiler.sanitize = false;
+        let built = compiler.build(
+            &source.text,
+            include_str!("../drivers/sampled.c"),
+            &["-O2", "-g", "-no-pie"],
+            deadline,
+        )?;
+        let launch = built.ok().context("the source does not build with our sampler")?;
+        own_lines(&sample(launch.clone())?, launch.words[0].as_ref(), compiler.name())?
     } else {
-        let samples = sample(toolchain::python(
-            &roles.options,
-            source,
-            include_str!("../drivers/sampled.py"),
-        )?)?;
-        samples.lines().filter_map(|it| it.parse().ok()).collect()
+        let launch =
+            toolchain::python(&roles.options, source, include_str!("../drivers/sampled.py"))?;
+        sample(launch)?.lines().map(|it| it.parse().ok()).collect()
     };
+    ensure!(lines.iter().any(Option::is_some), "no sample fell in the source");
     let mut counts = HashMap::<usize, usize>::new();
-    lines.iter().for_each(|&line| *counts.entry(line).or_default() += 1);
+    lines.iter().flatten().for_each(|&line| *counts.entry(line).or_default() += 1);
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(line, count)| (std::cmp::Reverse(count), line));
     let hot = |(line, count): (usize, usize)| HotLine {
@@ -78,14 +69,14 @@ pub(in crate::locate) fn lines(
     Ok(counts.into_iter().take(SHOWN).map(hot).filter(|it| it.share >= LEAST_SHARE).collect())
 }
 
-/// For each sample, a stack of addresses, the innermost line that is the source's own.
-fn own_lines(samples: &str, program: &Path, name: &str) -> Vec<usize> {
+/// For each sample, a stack of addresses, the innermost line that is the source's own, if one is.
+fn own_lines(samples: &str, program: &Path, name: &str) -> Result<Vec<Option<usize>>> {
     let mut command = Command::new("addr2line");
     command
         .args(["--addresses", "--inlines", "--exe"])
         .arg(program)
         .args(BTreeSet::from_iter(samples.split_whitespace()));
-    let printed = run_tool(command, Limits::GENEROUS).map(|it| it.stdout).unwrap_or_default();
+    let printed = run_tool(command, Limits::GENEROUS).context("C and C++ need addr2line")?.stdout;
     let (mut address, mut lines) = ("", HashMap::new());
     for line in printed.lines() {
         if let Some(digits) = line.strip_prefix("0x") {
@@ -94,8 +85,8 @@ fn own_lines(samples: &str, program: &Path, name: &str) -> Vec<usize> {
             lines.entry(address).or_insert(line);
         }
     }
-    samples
+    Ok(samples
         .lines()
-        .filter_map(|stack| stack.split(' ').find_map(|it| lines.get(it).copied()))
-        .collect()
+        .map(|stack| stack.split(' ').find_map(|it| lines.get(it).copied()))
+        .collect())
 }

@@ -59,6 +59,33 @@ pub fn c_arguments(
     Ok((flags, words![bridge, driver]))
 }
 
+/// A copy of the object in which the program's own names are local. Then its `read` or `getenv`
+/// cannot stand in for the library's, in our server or in the library itself. With no binutils it
+/// is the object as it is, and a program that does that is sent cold.
+pub fn hide_names(object: &Path) -> PathBuf {
+    let (hidden, mut command) =
+        (object.with_file_name("gridcheck-hidden.o"), Command::new("objcopy"));
+    let patterns =
+        ["!main", "!_Z*", "!__*", "!DW.ref.*", "*"].map(|it| format!("--localize-symbol={it}"));
+    command.arg("--wildcard").args(patterns).arg(object).arg(&hidden);
+    if run_tool(command, Limits::GENEROUS).is_ok_and(|it| it.succeeded()) {
+        hidden
+    } else {
+        object.into()
+    }
+}
+
+/// The flags that add sanitizers to a program which starts so.
+pub fn with_sanitizers(launch: &mut Launch) -> Vec<OsString> {
+    // Contest code never frees anything, so a leak is no fault.
+    launch
+        .environment
+        .push(("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:handle_abort=1".into()));
+    launch.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1".into()));
+    launch.overhead = 512 << 20;
+    words!["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+}
+
 impl Builder<'_> {
     pub(super) fn c(&self, extension: &str) -> Result<Launch> {
         let (source, binary) =
@@ -68,17 +95,7 @@ impl Builder<'_> {
             c_arguments(&source, &self.home, &self.compiler, self.options.method)?;
         arguments.push("-O2".into());
         if self.options.sanitize {
-            arguments.extend(words![
-                "-g",
-                "-fsanitize=address,undefined",
-                "-fno-sanitize-recover=all"
-            ]);
-            // Contest code never frees anything, so a leak is no fault.
-            launch
-                .environment
-                .push(("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:handle_abort=1".into()));
-            launch.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1".into()));
-            launch.overhead = 512 << 20;
+            arguments.extend(with_sanitizers(&mut launch));
         }
         let link = |inputs: &[OsString], output: &Path| {
             self.compile(&[&arguments[..], inputs, &words!["-o", output, "-lm"]].concat(), &[])
@@ -99,7 +116,7 @@ impl Builder<'_> {
         let (plain, server) = rayon::join(
             || link(&inputs(&object), &binary),
             || {
-                let Some(hidden) = has_object.then(|| self.hide_names(&object)) else {
+                let Some(hidden) = has_object.then(|| hide_names(&object)) else {
                     return anyhow::Ok(None);
                 };
                 let (mut inputs, server) = (inputs(&hidden), self.own("server"));
@@ -117,21 +134,6 @@ impl Builder<'_> {
         launch.why_cold = (is_warm && launch.servers.is_empty())
             .then(|| "it does not link statically with our server".into());
         Ok(launch)
-    }
-
-    /// A copy of the object in which the program's own names are local. Then its `read` or `getenv`
-    /// cannot stand in for the library's, in our server or in the library itself. With no binutils it
-    /// is the object as it is, and a program that does that is sent cold.
-    fn hide_names(&self, object: &Path) -> PathBuf {
-        let (hidden, mut command) = (self.own("hidden.o"), Command::new("objcopy"));
-        let patterns =
-            ["!main", "!_Z*", "!__*", "!DW.ref.*", "*"].map(|it| format!("--localize-symbol={it}"));
-        command.arg("--wildcard").args(patterns).arg(object).arg(&hidden);
-        if run_tool(command, Limits::GENEROUS).is_ok_and(|it| it.succeeded()) {
-            hidden
-        } else {
-            object.into()
-        }
     }
 
     /// Tries the flags that old and very new sources need, and names the first that work.

@@ -20,7 +20,7 @@ use anyhow::{Context, Result, bail, ensure};
 use gridcheck_fuzz::builtin::Method;
 use regex_lite::Regex;
 
-pub use c::c_arguments;
+pub use c::{c_arguments, hide_names, with_sanitizers};
 
 use super::{Language, Launch, Limits, janitor, run_tool, split_command};
 use crate::interrupt;

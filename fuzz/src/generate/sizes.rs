@@ -1,15 +1,15 @@
 //! The sizes and numbers of a case that its cost may grow with, and the same case at other values of each.
 
-use super::Dice;
 use super::repair::Repair;
 use super::reshape::{self, Axis, Growth};
+use super::{Dice, Space};
 use crate::puzzle::{Case, Description, Number, Role, Slot};
 
 /// A narrower range shows no law.
 const FEWEST_VALUES: Number = 8;
 
 /// One size or number that stands outside every `repeat`.
-pub struct Scale {
+pub struct CaseSize {
     /// What the user calls it.
     pub name: String,
     /// The least value that its bounds allow in this case.
@@ -18,15 +18,15 @@ pub struct Scale {
     pub value: Number,
     /// The greatest.
     pub limit: Number,
-    place: ScalePlace,
+    place: CaseSizePlace,
 }
 
-enum ScalePlace {
+enum CaseSizePlace {
     Length(Axis),
     Number(Slot),
 }
 
-impl Scale {
+impl CaseSize {
     /// Those of a case, sizes first.
     pub fn all(description: &Description, case: &Case) -> Vec<Self> {
         let outermost =
@@ -46,12 +46,12 @@ impl Scale {
             };
             let (lengths, value) = (axis.lengths(description, case)?, axis.length(case) as Number);
             let (least, limit) = (*lengths.start() as Number, *lengths.end() as Number);
-            Some(Self { name, least, value, limit, place: ScalePlace::Length(axis) })
+            Some(Self { name, least, value, limit, place: CaseSizePlace::Length(axis) })
         };
         let number = |(slot, value)| {
             let name = outermost(slot).filter(|it| it.role == Role::Free)?.name.clone();
             let (least, limit) = description.range_at(case, slot)?.into_inner();
-            Some(Self { name, least, value, limit, place: ScalePlace::Number(slot) })
+            Some(Self { name, least, value, limit, place: CaseSizePlace::Number(slot) })
         };
         let all = reshape::axes(description, case)
             .filter_map(length)
@@ -60,25 +60,22 @@ impl Scale {
     }
 
     /// A valid case with this value, and otherwise as near to this one as may be.
-    pub fn set(
-        &self,
-        description: &Description,
-        case: &Case,
-        value: Number,
-        dice: &mut Dice,
-    ) -> Option<Case> {
+    pub fn set(&self, space: Space, case: &Case, value: Number, dice: &mut Dice) -> Option<Case> {
+        let description = space.description;
         let mut case = match self.place {
-            ScalePlace::Length(axis) => {
+            CaseSizePlace::Length(axis) => {
                 let length = usize::try_from(value).ok()?;
                 reshape::resize(description, case, axis, length, [length; 2], Growth::Tile)?
             }
-            ScalePlace::Number(slot) => {
+            CaseSizePlace::Number(slot) => {
                 let mut case = case.clone();
                 case.set_number(slot, value);
                 reshape::refit(description, &case)?
             }
         };
         Repair::new(description).all(&mut case, dice);
-        description.check_case(&case).is_ok().then_some(case)
+        let is_valid = description.check_case(&case).is_ok()
+            && description.fit_together(std::slice::from_ref(&case));
+        (is_valid && space.admits(&case)).then_some(case)
     }
 }
