@@ -101,7 +101,7 @@ impl fmt::Display for Effect {
         write!(f, "{count} of {failing} failing inputs {what}")?;
         match (broken, passing) {
             (_, 0) => write!(f, ", and no passing one was tried"),
-            (0, _) => write!(f, " and none of {passing} passing ones breaks"),
+            (0, _) => write!(f, " and no passing one breaks ({passing} tried)"),
             _ => write!(f, " and {broken} of {passing} passing ones break"),
         }?;
         f.write_str(if hangs { ", up to one on which it hangs" } else { "" })

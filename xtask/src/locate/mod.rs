@@ -37,7 +37,7 @@ pub const DEFAULT_TIME: &str = "20s";
 pub fn require_language(subject: &SubjectOptions) -> Result<()> {
     ensure!(
         ParsedSource::is_supported(subject),
-        "locating a line is not for this language: it needs a Python, C or C++ file, given with --source"
+        "locating a line is not for this language, or for a command: it needs a Python, C or C++ file, given with --source"
     );
     Ok(())
 }
@@ -116,12 +116,12 @@ fn locate_one(
         stored,
         first,
         build_time: deadline.now() - started,
+        spinner: &spinner,
     };
     let mut search = EditSearch::start(roles.programs(), &harness, examples, share(0.3))?;
     search.try_edits(share(0.7))?;
     failure.suspects = rank::suspects(&source, &search, stop.clone(), None);
 
-    spinner.show("checking a repair");
     let repair = check.find(&mut search, deadline)?;
     if repair.is_none() && !search.untried.is_empty() {
         spinner.show(&format!("trying {} more edits", search.untried.len()));
@@ -153,7 +153,10 @@ fn stop(
             how: format!("{:.0}% of the time is spent here", 100.0 * hottest.share),
         });
     }
-    let mut reports = [&failure.detail].into_iter().chain(&failure.notes);
-    let line = reports.find_map(|text| program::stop_line(&source.name, text))?;
-    Some(StopLine { line, how: "the program stops here".into() })
+    let stop = |text: &String, how: &str| {
+        Some(StopLine { line: program::stop_line(&source.name, text)?, how: how.into() })
+    };
+    let sanitized =
+        failure.notes.iter().find_map(|note| stop(note, "a sanitized build stops here"));
+    stop(&failure.detail, "the program stops here").or(sanitized)
 }

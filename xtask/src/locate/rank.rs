@@ -134,22 +134,22 @@ impl Evidence {
 
 /// Why the evidence is weak, if it is.
 pub(super) fn doubt(search: &EditSearch) -> Option<String> {
-    let (effects, Inputs { failing, passing }) = (search.effects(), inputs(search));
-    let is_strong =
-        effects.iter().any(|(_, it)| it.strength() >= STRONG && 2 * it.mended > it.failing);
-    if !is_strong && !search.untried.is_empty() {
+    let effects = search.effects();
+    let strong = effects
+        .iter()
+        .map(|it| it.1)
+        .find(|it| it.strength() >= STRONG && 2 * it.mended > it.failing);
+    if strong.is_none() && !search.untried.is_empty() {
         Some(format!("{} edits had no time to run; raise --locate-time", search.untried.len()))
     } else if effects.is_empty() {
         Some("it rests only on the lines that each input reaches".into())
     } else if search.lacks_truth() {
         Some("with no true answer, an input is taken to pass if the program ends well".into())
-    } else if !is_strong {
-        Some(
-            "no one edit mends most failing inputs without breaking others, so code may be missing"
-                .into(),
-        )
+    } else if let Some(Effect { failing, passing, .. }) = strong {
+        (failing.min(passing) < FEW_INPUTS).then(|| {
+            format!("the best edit had few inputs: {failing} failing and {passing} passing")
+        })
     } else {
-        (failing.min(passing) < FEW_INPUTS)
-            .then(|| format!("it rests on only {failing} failing and {passing} passing inputs"))
+        Some("no one edit mends most failing inputs without breaking others, so the fix may be larger".into())
     }
 }

@@ -12,7 +12,7 @@ use super::search::EditSearch;
 use super::source::ParsedSource;
 use crate::options::SubjectOptions;
 use crate::program::janitor;
-use crate::stages::{self, Roles};
+use crate::stages::{self, Roles, Spinner};
 
 /// The time for new cases, and the least time and cases that count as a check.
 const TIME: Duration = Duration::from_secs(6);
@@ -30,6 +30,7 @@ pub(super) struct RepairCheck<'a> {
     pub first: Entry,
     /// About what a build takes, which cannot be cut short.
     pub build_time: Duration,
+    pub spinner: &'a Spinner,
 }
 
 enum Checked {
@@ -49,8 +50,15 @@ impl RepairCheck<'_> {
             let perfect =
                 search.effects().into_iter().filter(|it| it.1.is_perfect()).map(|it| it.0);
             let new = perfect.filter(|at| !tried.contains(at) && is_fit(search.edit(*at)));
-            let Some(at) = new.min_by_key(|&at| search.edit(at).slip) else { break };
+            // Of `n` and `n * 1` for `n + 1`, a person would write the first.
+            let is_cut =
+                |edit: &SourceEdit| edit.slip == Slip::Term && edit.new.len() < edit.range.len();
+            let Some(at) = new.min_by_key(|&at| (!is_cut(search.edit(at)), search.edit(at).slip))
+            else {
+                break;
+            };
             tried.push(at);
+            self.spinner.show("checking a repair");
             match self.check(&search.edit(at).applied(self.source), deadline)? {
                 Checked::Survived => return Ok(Some(at)),
                 Checked::Failed(failure) => {

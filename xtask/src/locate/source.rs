@@ -36,7 +36,8 @@ impl ParsedSource {
     pub fn read(roles: &Roles) -> Result<Self> {
         super::require_language(&roles.options)?;
         let path = roles.options.source.clone().context("there is no source")?;
-        let text = File::read_up_to(&path, MOST_BYTES)?.text().replace("\r\n", "\n");
+        let text =
+            File::read_up_to(&path, MOST_BYTES)?.text().replace("\r\n", "\n").replace('\r', "\n");
         let source = Self::parse(path, text)?;
         let is_driven = |&it: &Method| {
             !roles.options.no_driver

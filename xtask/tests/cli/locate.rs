@@ -37,7 +37,7 @@ fn c_gets_its_line_and_a_repair_and_is_left_as_it_was() {
 #define rep(i, n) for (int i = 0; i < (n); i++)\r
 int main() {\r
     int n, x, count = 0;\r
-    scanf(\"%d\", &n);\r
+    scanf(\"%d\", &n); x = n;\r
     rep(i, n) {\r
         scanf(\"%d\", &x);\r
         if (5<x) count++; /* <b> */\r
@@ -46,11 +46,14 @@ int main() {\r
 }\r
 ";
     let sandbox = counting("mine.c", source);
-    let failure = locate(&sandbox, "mine.c", "wrong-answer");
+    let failure = locate(&sandbox, "mine.c --flags=-std=c99", "wrong-answer");
     let [old, new] = ["<", "<="].map(|it| format!("        if (5{it}x) count++; /* <b> */"));
     assert_eq!(failure["repair"], json!({"line": 8, "old": old, "new": new}));
     assert!(lines(&failure)[0] == 8 && lines(&failure).len() <= 5);
-    assert!(text(&failure["suspects"][0], "reason").starts_with("with `<=` for `<`, "));
+    assert!(
+        text(&failure["suspects"][0], "reason")
+            .starts_with("with `<=` for the `<` in column 14,  ")
+    );
     assert!(sandbox.read("page.html").contains("5&lt;=x) count++; /* &lt;b&gt; */"));
     assert_eq!(sandbox.read("mine.c"), source);
 }
@@ -159,10 +162,11 @@ fn growth_is_named_and_a_crash_that_it_meets_is_a_failure() {
         sandbox.run("slowest p.puzzle --source slow.py --time 6s --seed 1 --json").exits(0).json();
     assert!(report["slowest"]["laws"][0].as_str().unwrap().contains("grows"), "{report:#}");
 
+    // The hunt meets the largest values, and only the timing of sizes meets the crash.
     sandbox
-        .write("p.puzzle", "n: 1..10^9\n")
-        .write("odd.py", "assert int(input()) not in range(2, 70)");
+        .write("p.puzzle", "a: list(1..10^5, 0..9)\n")
+        .write("odd.py", "assert len(input().split()) != 2");
     sandbox
-        .run("slowest p.puzzle --source odd.py --time 1s --shrink-time 0s --json")
+        .run("slowest p.puzzle --source odd.py --time 2s --shrink-time 0s --json")
         .failure("crash");
 }

@@ -1,5 +1,6 @@
 /* Runs the edits of a program on many inputs, with a fork for each run. It is C and C++ at once.
    harness/mod.rs has the protocol. */
+#define _DEFAULT_SOURCE 1 /* The flags may ask for strict C. */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>

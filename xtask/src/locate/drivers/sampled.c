@@ -1,4 +1,5 @@
 /* Samples the stack of a program while it runs. It is C and C++ at once. slow/hot.rs has the protocol. */
+#define _DEFAULT_SOURCE 1 /* The flags may ask for strict C. */
 #include <execinfo.h>
 #include <fcntl.h>
 #include <signal.h>

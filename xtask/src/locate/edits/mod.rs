@@ -63,6 +63,16 @@ impl SourceEdit {
             Some(more) if old.len() > 20 => {
                 format!("with `{}` after `{}`", more.trim_start_matches([';', ' ']), short(old))
             }
+            _ if source.line(self.line).matches(old).count() > 1 => {
+                let before =
+                    source.text[..self.range.start].rsplit('\n').next().unwrap_or_default();
+                format!(
+                    "with `{}` for the `{}` in column {}",
+                    short(&self.new),
+                    short(old),
+                    before.chars().count() + 1
+                )
+            }
             _ => format!("with `{}` for `{}`", short(&self.new), short(old)),
         }
     }

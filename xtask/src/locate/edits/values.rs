@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::names;
 use crate::locate::source::{ParsedSource, is_among, is_field, parts as parts_of};
+use crate::program::Language;
 
 const PRIMARIES: &str =
     "identifier call call_expression subscript subscript_expression parenthesized_expression";
@@ -119,11 +120,12 @@ pub(super) fn completed(source: &ParsedSource, node: Node, moduli: &[String]) ->
     if is_kept && is_arithmetic(source, node) {
         texts.extend(reduced(source, node, moduli));
     }
-    // The best so far is overwritten, and not compared with.
+    // The best so far is overwritten, and not compared with. C has no `max`.
     if is_stored(node)
         && is_value(source, node)
         && parent.kind().starts_with("assignment")
         && !text.contains("input")
+        && source.language != Language::C
     {
         let target = source.field(parent, "left");
         texts.extend(["max", "min"].map(|best| format!("{best}({target}, {text})")));

@@ -16,7 +16,7 @@ use crate::program::Launch;
 const DRIVER: &str = include_str!("../drivers/edited.c");
 
 /// How often the edits that do not compile are taken out before we give up.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 8;
 
 /// Each edit that is built apart costs about as much as all others together.
 const MOST_APART: usize = 8;
@@ -58,8 +58,8 @@ pub(super) fn build<'a>(
     });
     unswitched.truncate(MOST_APART);
     for _ in 0..ROUNDS {
-        let (text, edit_on_line) = switched.text();
-        let errors = match compiler.build(&text, DRIVER, &["-O0"], deadline)? {
+        let text = switched.text();
+        let errors = match compiler.build(&text.text, DRIVER, &["-O0"], deadline)? {
             Ok(launch) => {
                 let never = switched.left_out().into_iter().map(|at| (at, OnceLock::from(None)));
                 let launches =
@@ -68,9 +68,7 @@ pub(super) fn build<'a>(
             }
             Err(lines) => lines,
         };
-        let faulty =
-            Vec::from_iter(errors.iter().filter_map(|line| edit_on_line.get(line).copied()));
-        switched.remove(&faulty);
+        switched.remove(&text, &errors);
     }
     bail!("the source does not build with our edits in it")
 }

@@ -3,7 +3,7 @@
 //! Each statement, condition or initial value is a *site*. It becomes a chain of choices between its
 //! edited copies, and last itself, which notes that its line was reached.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use tree_sitter::Node;
@@ -39,12 +39,14 @@ pub(super) struct Switched<'a> {
     sites: Vec<SwitchSite>,
 }
 
-/// A text, and the edit that each of its lines belongs to.
+/// A text, and what its lines belong to.
 #[derive(Default)]
-struct SwitchedText {
-    text: String,
+pub(super) struct SwitchedText {
+    pub text: String,
     lines: usize,
     edit_on_line: HashMap<usize, usize>,
+    /// Where in the source the site starts that is written from this line on.
+    site_from_line: BTreeMap<usize, usize>,
 }
 
 impl SwitchedText {
@@ -89,20 +91,27 @@ impl<'a> Switched<'a> {
         (0..self.edits.len()).filter(|&edit| !is_held[edit]).collect()
     }
 
-    /// Takes out the edits that do not compile. If none is to blame, the sites are: first those of
-    /// values, which may have to be constant, and then all.
-    pub fn remove(&mut self, faulty: &[usize]) {
-        let has_values = self.sites.iter().any(|it| it.role == SiteRole::Value);
-        self.sites.retain(|it| !faulty.is_empty() || has_values && it.role != SiteRole::Value);
-        self.sites.iter_mut().for_each(|site| site.edits.retain(|edit| !faulty.contains(edit)));
+    /// Takes out what the compiler's errors name: edits, and a site that was misread or must be constant.
+    /// If they name nothing, all edits go, and the lines that are reached can still be noted.
+    pub fn remove(&mut self, text: &SwitchedText, errors: &[usize]) {
+        let first = errors.first().filter(|line| !text.edit_on_line.contains_key(line));
+        let site =
+            first.and_then(|line| text.site_from_line.range(..=line).next_back()).map(|it| *it.1);
+        let faulty = Vec::from_iter(errors.iter().filter_map(|line| text.edit_on_line.get(line)));
+        // A template's error is also reported where it is used.
+        let site = site.filter(|_| faulty.is_empty());
+        let is_unexplained = faulty.is_empty() && site.is_none();
+        self.sites.retain(|it| Some(it.range.start) != site);
+        self.sites
+            .iter_mut()
+            .for_each(|it| it.edits.retain(|edit| !is_unexplained && !faulty.contains(&edit)));
     }
 
-    /// The text, and the edit that each of its lines belongs to.
-    pub fn text(&self) -> (String, HashMap<usize, usize>) {
+    pub fn text(&self) -> SwitchedText {
         let mut writer = SwitchedText::default();
         writer.push(PRELUDE);
         self.write(0..self.source.text.len(), &mut self.sites.iter().peekable(), &mut writer);
-        (writer.text, writer.edit_on_line)
+        writer
     }
 
     fn write(
@@ -113,6 +122,8 @@ impl<'a> Switched<'a> {
     ) {
         while let Some(site) = sites.next_if(|it| it.range.start < range.end) {
             writer.push(&self.source.text[range.start..site.range.start]);
+            writer.push("\n");
+            writer.site_from_line.insert(writer.lines + 1, site.range.start);
             let (open, close) = match site.role {
                 SiteRole::Statement => ("{ ", " }"),
                 SiteRole::Condition => ("((", ") ? 1 : 0)"),

@@ -29,7 +29,7 @@ pub(in crate::locate) fn lines(
     input: &str,
     deadline: Deadline,
 ) -> Result<Vec<HotLine>> {
-    let time = (deadline.left() / 5).min(MOST_TIME);
+    let time = (deadline.left() / 3).min(MOST_TIME);
     let sample = |mut launch: Launch| {
         let path = janitor::new_folder()?.join("samples");
         launch.environment.push(("GRIDCHECK_SAMPLING", time.as_millis().to_string().into()));

@@ -2,26 +2,32 @@
 
 mod growth;
 pub(super) mod hot;
+mod law;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_fuzz::generate::Supply;
-use gridcheck_fuzz::run::{Deadline, Plan};
+use gridcheck_fuzz::run::{Deadline, Kind, Plan};
 
 use super::source::ParsedSource;
 use crate::interrupt::{self, InterruptibleClock};
+use crate::report::Report;
 use crate::stages::{Roles, Spinner, Stages};
 
 /// Measures both for so long, on the slowest input of the report.
 pub fn explain(stages: &mut Stages, roles: &Roles, time: Duration) -> Result<()> {
-    let Some(mut slowest) = stages.reporter.report.slowest.clone() else { return Ok(()) };
+    let Report { slowest, failures, .. } = &stages.reporter.report;
+    let (has_failed, is_broken) =
+        (!failures.is_empty(), failures.iter().any(|it| it.kind != Kind::Timeout));
+    let Some(mut slowest) = slowest.clone().filter(|_| !is_broken) else { return Ok(()) };
     let (deadline, spinner) =
         (Deadline::after(&InterruptibleClock, time), Spinner::new("measuring"));
     if ParsedSource::is_supported(&roles.options) && slowest.seconds >= hot::LEAST_SECONDS {
         spinner.show("where the time goes");
-        let lines = ParsedSource::read(roles)
-            .and_then(|it| hot::lines(roles, &it, &slowest.input, deadline));
+        let lines = ParsedSource::read(roles).and_then(|it| {
+            hot::lines(roles, &it, &slowest.input, deadline.within(time.mul_f64(0.6)))
+        });
         interrupt::check()?;
         match lines {
             Ok(lines) => slowest.hot_lines = lines,
@@ -31,8 +37,8 @@ pub fn explain(stages: &mut Stages, roles: &Roles, time: Duration) -> Result<()>
     spinner.show("how the time grows");
     let failing = growth::measure(&roles.programs(), &mut slowest, deadline)?;
     drop(spinner);
-    if !failing.is_empty() && !stages.is_over() {
-        stages.run(roles, [("growth", Plan::new(Supply::Stored(failing)))])?;
+    if let Some(entry) = failing.filter(|_| !has_failed) {
+        stages.run(roles, [("growth", Plan::new(Supply::Stored(vec![entry])))])?;
     }
     stages.reporter.report.slowest = Some(slowest);
     interrupt::check()
