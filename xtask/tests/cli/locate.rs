@@ -51,8 +51,7 @@ int main() {\r
     assert_eq!(failure["repair"], json!({"line": 8, "old": old, "new": new}));
     assert!(lines(&failure)[0] == 8 && lines(&failure).len() <= 5);
     assert!(
-        text(&failure["suspects"][0], "reason")
-            .starts_with("with `<=` for the `<` in column 14,  ")
+        text(&failure["suspects"][0], "reason").starts_with("with `<=` for the `<` in column 14, ")
     );
     assert!(sandbox.read("page.html").contains("5&lt;=x) count++; /* &lt;b&gt; */"));
     assert_eq!(sandbox.read("mine.c"), source);
