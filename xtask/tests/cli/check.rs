@@ -92,7 +92,9 @@ fn a_solver_that_hangs_or_kills_its_process_is_an_ordinary_failure() {
         // The time runs out during the hang, which must not let it pass.
         for command in ["check --seed 1 --no-corpus --time 400ms", "exhaust --cells 4", "replay"] {
             let sandbox = Sandbox::new();
-            let run = sandbox.run(&format!("{command} --mutant {mutant} --timeout 500ms --json"));
+            let run = sandbox.run(&format!(
+                "{command} --mutant {mutant} --timeout 500ms --shrink-time 1s --json"
+            ));
             let failure = &run.exits(1).json()["failures"][0];
             assert_eq!((text(failure, "kind"), &failure["expected"]), (kind, &2.into()));
             assert_eq!(sandbox.read(text(failure, "file")), failure["input"]);
