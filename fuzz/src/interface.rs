@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use gridcheck_description::{Case, Description, MAX_INPUT_BYTES};
+use gridcheck_generate::Space;
 
+use crate::boards::bytes;
 use crate::builtin::{Extras, Method, Mutant};
-use crate::generate::boards::{BoardFamilies, bytes};
-use crate::generate::{GENERAL, Space};
-use crate::puzzle::{Case, Description, MAX_INPUT_BYTES};
 use crate::run::{Matching, UNKNOWN};
 
 /// A description, and whatever extras are compiled in for it.
@@ -83,12 +83,12 @@ impl Puzzle {
 
     /// All that it reads, which its own solver gets too.
     pub fn tolerated(&self) -> Space<'_> {
-        let boards = self.solver().and_then(|extras| extras.families);
-        Space {
-            description: self.built_in.as_ref().map_or(&self.description, |it| &it.1),
-            strategies: boards.map_or(&GENERAL, BoardFamilies::strategies),
-            is_narrowed: false,
-            numbers_count_steps: boards.is_some(),
+        let general = Space::of(self.built_in.as_ref().map_or(&self.description, |it| &it.1));
+        match self.solver().and_then(|extras| extras.families) {
+            Some(boards) => {
+                Space { strategies: boards.strategies(), numbers_count_steps: true, ..general }
+            }
+            None => general,
         }
     }
 

@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use gridcheck_fuzz::builtin::{Native, Oracle, thief::THIEF};
-//! use gridcheck_fuzz::generate::Generator;
+//! use gridcheck_generate::Generator;
 //! use gridcheck_fuzz::run::{Programs, TrialOptions};
 //! use gridcheck_fuzz::Puzzle;
 //!
@@ -30,11 +30,9 @@ macro_rules! canary {
     }};
 }
 
+pub mod boards;
 pub mod builtin;
-pub mod describe;
-pub mod generate;
 mod interface;
-pub mod puzzle;
 pub mod run;
 pub mod shrink;
 #[cfg(test)]

@@ -6,11 +6,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Case;
+use gridcheck_generate::{self as generate, Dice, Drawn, Entry, Generator, Space, Supply};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use crate::generate::{self, Dice, Drawn, Entry, Generator, Space, Supply};
-use crate::puzzle::Case;
 use crate::run::{Deadline, Findings, Plan, Programs};
 
 /// How many of the slowest cases are climbed from.

@@ -5,12 +5,13 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use gridcheck_description::Description;
+use gridcheck_generate::Generator;
+use gridcheck_statement as statement;
+
 use crate::Puzzle;
+use crate::boards::bytes;
 use crate::builtin::{self, Extras, Native};
-use crate::describe;
-use crate::generate::Generator;
-use crate::generate::boards::bytes;
-use crate::puzzle::Description;
 
 /// Names a planted bug for the fuzz target to test in place of the built-in solver.
 pub const MUTANT_VARIABLE: &str = "GRIDCHECK_MUTANT";
@@ -81,7 +82,7 @@ pub fn assert_described_round_trip(bytes: &[u8]) {
 
 /// The reader of statements does not panic, and what it writes loads and takes the statement's samples.
 pub fn assert_statement_read(bytes: &[u8]) {
-    let Ok(statement) = describe::from_statement(&gridcheck_solver::decode(bytes), &[]) else {
+    let Ok(statement) = statement::from_statement(&gridcheck_solver::decode(bytes), &[]) else {
         return;
     };
     let description = Description::parse(&statement.description).unwrap();

@@ -6,11 +6,12 @@ use std::hint::black_box;
 
 use common::{THIEF_HARD, THIEF_SLOWEST, deserts, for_oracle, museums};
 use criterion::{Criterion, Throughput};
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::{self, Native, Oracle, wind::WIND};
-use gridcheck_fuzz::generate::{Generator, Supply};
-use gridcheck_fuzz::puzzle::Case;
+use gridcheck_fuzz::builtin::wind::WIND;
+use gridcheck_fuzz::builtin::{self, Native, Oracle};
 use gridcheck_fuzz::run::{Plan, Programs};
+use gridcheck_generate::{Generator, Supply};
 use gridcheck_oracle::thief::Engine;
 use gridcheck_solver::{thief, wind};
 

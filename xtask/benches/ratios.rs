@@ -42,7 +42,7 @@ fn rate(arguments: &str) -> f64 {
 
 fn proptest_rate() -> f64 {
     const CASES: u32 = 50_000;
-    let agree = |case: gridcheck_fuzz::generate::boards::Board| {
+    let agree = |case: gridcheck_fuzz::boards::Board| {
         let museum = thief::Museum::new(&case.grid.rows(), case.limit).unwrap();
         let truth = for_oracle(&museum).fewest_seals_with(Engine::PLAIN).unwrap();
         prop_assert_eq!(thief::solve(&museum).count(), truth.len());

@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::boards::{Board, bytes};
 use gridcheck_fuzz::builtin::{self, Extras, Native, Oracle};
-use gridcheck_fuzz::generate::boards::{Board, bytes};
 use gridcheck_fuzz::run::{Programs, TrialOptions};
 use gridcheck_fuzz::targets::MUTANT_VARIABLE;
 use proptest::prelude::*;

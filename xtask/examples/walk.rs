@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Description, Slot, Stream, Table, regions};
 use gridcheck_fuzz::builtin::{Extras, Mutant, Solved};
-use gridcheck_fuzz::puzzle::{Case, Description, Slot, Stream, Table, regions};
 
 fn main() -> ExitCode {
     static ALL: [&Extras; 1] = [&WALK];

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use gridcheck_description::{Description, MAX_DESCRIPTION_BYTES};
 use gridcheck_fuzz::Puzzle;
 use gridcheck_fuzz::builtin::Extras;
-use gridcheck_fuzz::puzzle::{Description, MAX_DESCRIPTION_BYTES};
 
 use crate::store::File;
 

@@ -86,11 +86,7 @@ impl<T: Copy + PartialEq> Grid<T> {
 
     /// A step that, going off the side, comes back in on the next row.
     #[inline]
-    pub(crate) fn step_without_edges(
-        &self,
-        cell: usize,
-        (down, right): (isize, isize),
-    ) -> Option<usize> {
+    pub fn step_without_edges(&self, cell: usize, (down, right): (isize, isize)) -> Option<usize> {
         cell.checked_add_signed(down * self.width() as isize + right)
             .filter(|&next| next < self.len())
     }

@@ -1,7 +1,7 @@
 //! What an input is: descriptions, values, reading, writing and rules.
 //!
 //! ```
-//! use gridcheck_fuzz::puzzle::Description;
+//! use gridcheck_description::Description;
 //!
 //! let rooms = Description::parse("n: 1..9  m: 1..9\nmap: grid(n, m, \".#\")").unwrap();
 //! let input = rooms.read("1 2 \r\n.#").unwrap();

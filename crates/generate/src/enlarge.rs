@@ -1,12 +1,12 @@
 //! Takes a small case to full size, and keeps its pattern. If its answer was the greatest among small
 //! cases, the answer at full size is likely to be past what a narrow integer holds.
 
+use gridcheck_description::{Case, Description, Role};
 use rand::prelude::*;
 
 use super::repair::Repair;
 use super::reshape::{self, Axis, Growth};
 use super::{Dice, Scope};
-use crate::puzzle::{Case, Description, Role};
 
 /// The most axes to lengthen. A case with more has them in the rounds of a `repeat`.
 const MOST_AXES: usize = 6;

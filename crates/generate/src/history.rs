@@ -5,8 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use gridcheck_description::{Case, Description};
+
 use super::{Enumeration, MAX_CELLS, Scope, Values};
-use crate::puzzle::{Case, Description};
 
 /// The most cases to remember, and so the most in a domain that is walked.
 const MOST: usize = 1 << 20;

@@ -3,7 +3,6 @@
 //! A blind case is a pure function of a seed, an index and the literals of the programs' sources.
 //! Nothing here knows a solver's answers, since a broken one would steer away from its own bug.
 
-pub mod boards;
 mod draft;
 mod enlarge;
 mod enumerate;
@@ -27,24 +26,23 @@ mod strategy;
 mod supply;
 
 use anyhow::{Result, bail, ensure};
-use rand::prelude::*;
-use serde::{Deserialize, Serialize};
-
-pub use draft::GENERAL;
+use draft::GENERAL;
 pub use enlarge::enlarge;
 pub use enumerate::{Enumeration, MAX_CELLS, Values};
+use gridcheck_description::{Case, Description};
 pub use history::{Fingerprint, History};
 pub use lane::Lane;
 pub use limits::at_limits;
 pub use literals::Literals;
 pub use mutate::mutate;
+pub use periodic::pattern as periodic_pattern;
 pub use pool::Pool;
+use rand::prelude::*;
 pub use scope::{Scope, SizeClass};
+use serde::{Deserialize, Serialize};
 pub use sizes::CaseSize;
-pub use strategy::Strategies;
+pub use strategy::{Aim, Attempt, Obstacle, Strategies, Strategy};
 pub use supply::{Entry, Shard, Supply};
-
-use crate::puzzle::{Case, Description};
 
 /// The source of all randomness in a case.
 pub type Dice = rand_chacha::ChaCha8Rng;
@@ -106,7 +104,12 @@ pub struct Space<'a> {
     pub numbers_count_steps: bool,
 }
 
-impl Space<'_> {
+impl<'a> Space<'a> {
+    /// Every input that keeps the description, drawn by the general strategies.
+    pub fn of(description: &'a Description) -> Self {
+        Self { description, strategies: &GENERAL, is_narrowed: false, numbers_count_steps: false }
+    }
+
     /// Whether a case that was read, drawn or enumerated is one of these.
     pub fn admits(&self, case: &Case) -> bool {
         !self.is_narrowed || self.description.check_case(case).is_ok()

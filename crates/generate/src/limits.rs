@@ -1,11 +1,11 @@
 //! Picks a few inputs that together reach a description's limits.
 
 use anyhow::Result;
+use gridcheck_description::{Case, Cases, Measure};
 use rayon::prelude::*;
 
 use super::lane::FIRST_LARGEST;
 use super::{Generator, Space};
-use crate::puzzle::{Case, Cases, Measure};
 
 /// How many of the largest cases there are to choose from.
 const CANDIDATES: u64 = 24;

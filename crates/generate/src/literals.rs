@@ -4,11 +4,10 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use gridcheck_description::Case;
 use indexmap::IndexSet;
 use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
-
-use crate::puzzle::Case;
 
 /// Of each kind, a source gives at most so many. More come from a table, and would drown the rest.
 const MOST: usize = 200;

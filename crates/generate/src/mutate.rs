@@ -3,12 +3,12 @@
 //! A sample often shows a pattern that chance never draws, such as a solved sudoku. Its near misses
 //! and its turned, cropped and tiled relatives are where wrong solutions differ from right ones.
 
+use gridcheck_description::{Case, Description, Number, Slot, Table};
 use rand::prelude::*;
 
 use super::repair::Repair;
 use super::reshape::{self, Axis, Growth};
 use super::{Dice, Scope};
-use crate::puzzle::{Case, Description, Number, Slot, Table};
 
 const MAX_DRAWS: usize = 24;
 

@@ -1,6 +1,6 @@
 //! What makes one case smaller than another: fewer cells, then smaller numbers, then plainer symbols.
 
-use crate::puzzle::{Case, Description, Field, Number};
+use gridcheck_description::{Case, Description, Field, Number};
 
 /// 0, 1, −1, 2, −2 and so on.
 pub(super) fn number_rank(number: Number) -> u128 {

@@ -1,13 +1,13 @@
 //! Lattices, stripes, chequers, rings and tilings. They make many cells do the same at the same
 //! time, which fills buffers and counters that chance never does.
 
+use gridcheck_description::Grid;
 use rand::prelude::*;
 
 use super::Dice;
-use crate::puzzle::Grid;
 
 /// A pattern of the classes 0, 1 and 2, where 0 is the background.
-pub(super) fn pattern(dice: &mut Dice, shape: (usize, usize)) -> Grid {
+pub fn pattern(dice: &mut Dice, shape: (usize, usize)) -> Grid {
     let mut period = || *[2, 2, 3, 3, 3, 4, 5, 7].choose(dice).expect("not empty");
     let (tall, wide) = (period(), period());
     let (top, left) = (dice.random_range(0..tall), dice.random_range(0..wide));

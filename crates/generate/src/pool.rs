@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gridcheck_description::Case;
 use rand::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Dice;
-use crate::puzzle::Case;
 
 const MAX_CLASSES: usize = 256;
 /// For each class of answer and each size, by its number of bits.

@@ -1,8 +1,9 @@
 //! Copies a case so that every table and `repeat` is as large as its sizes now say, and every
 //! number is in range.
 
+use gridcheck_description::{Case, Description, Memo, Round, Slot, Table, Walker};
+
 use super::reshape::{Axis, Resizing, Sources};
-use crate::puzzle::{Case, Description, Memo, Round, Slot, Table, Walker};
 
 pub(super) struct Refit<'a> {
     description: &'a Description,

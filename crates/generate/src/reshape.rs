@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use gridcheck_description::{Case, Description, Memo, Number, Role, Round, RoundPath, Size, Slot};
+
 use super::refit::Refit;
-use crate::puzzle::{Case, Description, Memo, Number, Role, Round, RoundPath, Size, Slot};
 
 /// Something with a length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -217,7 +218,7 @@ pub(super) fn refit_with(description: &Description, case: &Case, sources: Source
     Refit::new(description, case, sources).run()
 }
 
-/// Every grid in another of its [orientations](crate::puzzle::Grid::turned), with the sizes and
+/// Every grid in another of its [orientations](gridcheck_description::Grid::turned), with the sizes and
 /// coordinates to match.
 pub(super) fn turn(description: &Description, old: &Case, which: u8) -> Option<Case> {
     let (mut case, memo) = (old.clone(), Memo::default());

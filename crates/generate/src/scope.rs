@@ -1,8 +1,7 @@
 //! How large cases may be.
 
+use gridcheck_description::{Case, Description};
 use serde::{Deserialize, Serialize};
-
-use crate::puzzle::{Case, Description};
 
 /// Bounds on the cases to generate, within those of the description.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,9 +1,10 @@
 //! The sizes and numbers of a case that its cost may grow with, and the same case at other values of each.
 
+use gridcheck_description::{Case, Description, Number, Role, Slot};
+
 use super::repair::Repair;
 use super::reshape::{self, Axis, Growth};
 use super::{Dice, Space};
-use crate::puzzle::{Case, Description, Number, Role, Slot};
 
 /// A narrower range shows no law.
 const FEWEST_VALUES: Number = 8;

@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Context, Expr, Node, Number, Operator};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use crate::puzzle::{Context, Expr, Node, Number, Operator};
 
 /// Below 2⁶⁴, no number is further than this from a prime.
 const PRIME_GAP: Number = 1550;

@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
+use gridcheck_description::{Breach, Case, Description, Span};
 use rand::prelude::*;
 
 use super::{
     Dice, Drawn, EXTREME, GENERATOR, Generator, MUTATION, NoInput, Scope, SizeClass, Space,
 };
-use crate::puzzle::{Breach, Case, Description, Span};
 
 /// The draws of a case share this much work for each that is allowed, in cells and rounds.
 const WORK_PER_DRAW: usize = 20_000;
@@ -21,10 +21,12 @@ type Weigh = dyn Fn(&Description) -> Option<u32> + Send + Sync;
 type Draw = dyn Fn(&mut Attempt, &mut Dice) -> Result<Case, Obstacle> + Send + Sync;
 
 /// A named way to draw a case. Users know it as a family.
-pub(super) struct Strategy {
+pub struct Strategy {
+    /// The name that `--family` takes.
     pub name: &'static str,
-    /// Its share of the mix, unless it makes no difference for the description.
+    /// Gives the strategy's share of the mix, or `None` if it makes no difference for a description.
     pub weight: Box<Weigh>,
+    /// Makes one attempt at a case.
     pub draw: Box<Draw>,
 }
 
@@ -35,8 +37,6 @@ pub struct Strategies {
     pub(super) aim: fn(&Generator, u64) -> Aim,
     /// The usual longest side and the longest that a user may ask for, if grids have such bounds.
     pub(super) sides: Option<(usize, usize)>,
-    /// Names that an earlier release took, and that now make no difference.
-    pub retired: &'static [&'static str],
     /// Whether some cases are left to mutation and to the user's generator. If not, every case is a
     /// function of the seed and its index.
     pub are_steered: bool,
@@ -44,10 +44,12 @@ pub struct Strategies {
 
 /// What a case should be like, if the description allows that.
 #[derive(Clone, Copy)]
-pub(super) struct Aim {
+pub struct Aim {
+    /// About how large the case should be.
     pub size: SizeClass,
+    /// The most rows and columns of a grid.
     pub max_side: usize,
-    /// It is tried first, unless the user has left it out or asked for another.
+    /// The strategy to try first, unless the user has left it out or asked for another.
     pub strategy: Option<&'static str>,
 }
 
@@ -62,19 +64,22 @@ impl From<SizeClass> for Aim {
 }
 
 /// One try at a case.
-pub(super) struct Attempt<'a> {
-    pub generator: &'a Generator,
-    pub description: &'a Description,
-    /// The name of the strategy that makes it.
-    pub strategy: &'static str,
+pub struct Attempt<'a> {
+    pub(crate) generator: &'a Generator,
+    pub(crate) description: &'a Description,
+    /// The name of the strategy that makes the attempt.
+    pub(crate) strategy: &'static str,
+    /// The bounds that the case must keep.
     pub scope: Scope,
+    /// About how large the case should be.
     pub size: SizeClass,
-    /// What it has cost, in cells and rounds.
-    pub work: usize,
+    /// What the attempt has cost, in cells and rounds.
+    pub(crate) work: usize,
 }
 
 /// Why an attempt gave no case.
-pub(super) enum Obstacle {
+pub enum Obstacle {
+    /// The case breaks a bound or a rule.
     Breach(Breach),
     /// The case would be larger or smaller than was asked for.
     Scope,
@@ -87,6 +92,17 @@ impl<T: Into<Breach>> From<T> for Obstacle {
 }
 
 impl Strategies {
+    /// The strategies of a grid puzzle that brings its own. Nothing steers them. `usual_side` is
+    /// the longest side by default, and `max_side` the longest that a user may ask for.
+    pub fn for_grids(
+        all: Vec<Strategy>,
+        aim: fn(&Generator, u64) -> Aim,
+        usual_side: usize,
+        max_side: usize,
+    ) -> Self {
+        Self { all, aim, sides: Some((usual_side, max_side)), are_steered: false }
+    }
+
     /// The names that `--family` takes.
     pub fn names(&self) -> Vec<&'static str> {
         self.names_of(|_| true)
@@ -202,7 +218,7 @@ impl Generator {
 
 impl Attempt<'_> {
     /// Of some ways to draw one part of a case, the one that has the strategy's name, or else any.
-    pub fn choose<T>(
+    pub(crate) fn choose<T>(
         &self,
         all: &'static [T],
         name_and_weight: impl Fn(&T) -> (&'static str, u32),

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+use gridcheck_description::Case;
 use serde::{Deserialize, Serialize};
 
 use super::{Enumeration, Generator, Pool};
-use crate::puzzle::Case;
 
 /// A numbered sequence of items. An item is a case, or a whole stored input.
 #[derive(Clone, Serialize, Deserialize)]
@@ -86,7 +86,7 @@ impl Shard {
     }
 
     /// The supply's index of this shard's item at `position`.
-    pub(crate) fn index(self, position: u64) -> u64 {
+    pub fn index(self, position: u64) -> u64 {
         position.saturating_mul(self.count).saturating_add(self.number - 1)
     }
 }

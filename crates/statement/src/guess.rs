@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use crate::puzzle::{Extremes, Number};
+use gridcheck_description::{Extremes, Number};
 
 /// A whole number, as descriptions read them.
 pub fn number(word: &str) -> Option<i64> {

@@ -1,9 +1,9 @@
 //! Statements and samples, and the descriptions that are written from them.
 
-use gridcheck_fuzz::describe::{from_samples, from_statement};
-use gridcheck_fuzz::generate::Dice;
-use gridcheck_fuzz::targets::assert_statement_read;
+use gridcheck_description::Description;
+use gridcheck_statement::{from_samples, from_statement};
 use rand::prelude::*;
+use rand_chacha::ChaCha8Rng;
 
 /// ` / ` parts the lines of the format and the description, ` | ` the constraints, and `/` a sample's lines.
 fn markdown(format: &str, constraints: &str, sample: &str) -> String {
@@ -279,14 +279,19 @@ fn a_damaged_statement_is_refused_or_takes_its_samples() {
         DRAWN.iter().map(|[format, constraints, sample, _]| markdown(format, constraints, sample));
     let all =
         drawn.chain(PROSE.iter().map(prose)).chain([PAGE.into(), COPIED.replace('Z', "\u{200b}")]);
-    let (all, mut dice) = (Vec::from_iter(all.map(String::into_bytes)), Dice::seed_from_u64(1));
+    let (all, mut dice) =
+        (Vec::from_iter(all.map(String::into_bytes)), ChaCha8Rng::seed_from_u64(1));
     for _ in 0..1000 {
         let (mut text, other) =
             (all.choose(&mut dice).unwrap().clone(), all.choose(&mut dice).unwrap());
         let [at, from] = [text.len(), other.len()].map(|it| dice.random_range(0..it));
         let [gone, new] = [(); 2].map(|()| *[0, 1, 3, 20, 999].choose(&mut dice).unwrap());
         text.splice(at..text.len().min(at + gone), other[from..].iter().take(new).copied());
-        assert_statement_read(&text);
+        let Ok(statement) = from_statement(&String::from_utf8_lossy(&text), &[]) else { continue };
+        let description = Description::parse(&statement.description).unwrap();
+        for sample in statement.samples {
+            description.read(&sample.input).unwrap();
+        }
     }
 }
 

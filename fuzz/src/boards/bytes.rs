@@ -13,9 +13,9 @@
 //! the grid and does not shear it. Missing bytes are zeros.
 
 use arbitrary::Unstructured;
+use gridcheck_description::{Case, Grid};
 
 use super::{Board, BoardFamilies};
-use crate::puzzle::{Case, Grid};
 
 /// Size bytes below this give sides of 1 to 8, so that most mutations stay quick to check.
 const LARGE: u8 = 200;

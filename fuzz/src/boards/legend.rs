@@ -1,6 +1,6 @@
 //! What the symbols of a map mean.
 
-use crate::puzzle::Grid;
+use gridcheck_description::Grid;
 
 /// A puzzle's symbols and sizes. Any grid of them with each marker once is valid.
 #[derive(Clone, Copy)]

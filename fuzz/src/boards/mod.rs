@@ -12,15 +12,12 @@ mod terrain;
 
 use std::sync::OnceLock;
 
-use rand::prelude::*;
-
+use gridcheck_description::{Case, Grid};
+use gridcheck_generate::{Aim, Dice, Generator, Scope, SizeClass, Strategies, Strategy};
 pub use legend::Legend;
+use rand::prelude::*;
 pub use sketch::Sketch;
 pub use terrain::Terrain;
-
-use super::strategy::{Aim, Strategy};
-use super::{Dice, Generator, Scope, SizeClass, Strategies};
-use crate::puzzle::{Case, Grid};
 
 /// A batch of larger grids would break the bound on a run's memory.
 const MAX_SIDE: usize = 200;
@@ -99,7 +96,7 @@ impl Family {
 fn aim(generator: &Generator, index: u64) -> Aim {
     let any = Aim::from(SizeClass::Small);
     match index {
-        _ if index >= OPENING || generator.family.is_some() => any,
+        _ if index >= OPENING || !generator.is_mixed() => any,
         _ if index % 4 == 3 && generator.uses(VAST) => Aim { strategy: Some(VAST), ..any },
         _ => Aim { max_side: 3 + index as usize / 12, ..any },
     }
@@ -119,12 +116,9 @@ impl BoardFamilies {
                 Ok((self.case)(self.build(recipe, dice, scope)))
             }),
         };
-        self.strategies.get_or_init(|| Strategies {
-            all: self.families.iter().map(strategy).collect(),
-            aim,
-            sides: Some((self.legend.statement_side, MAX_SIDE)),
-            retired: &[],
-            are_steered: false,
+        self.strategies.get_or_init(|| {
+            let all = self.families.iter().map(strategy).collect();
+            Strategies::for_grids(all, aim, self.legend.statement_side, MAX_SIDE)
         })
     }
 

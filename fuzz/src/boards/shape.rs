@@ -1,8 +1,7 @@
 //! Rows and columns, with the extremes far more likely than by chance.
 
+use gridcheck_generate::{Dice, Scope};
 use rand::prelude::*;
-
-use crate::generate::{Dice, Scope};
 
 /// The side up to which most cases stay, since an oracle can answer those.
 const SMALL_SIDE: usize = 8;

@@ -1,10 +1,10 @@
 //! A grid being drawn, and the ways to put markers and targets on it.
 
+use gridcheck_description::Grid;
+use gridcheck_generate::{Dice, periodic_pattern};
 use rand::prelude::*;
 
 use super::Legend;
-use crate::generate::{Dice, periodic};
-use crate::puzzle::Grid;
 
 /// A grid under construction. Nothing drawn on it ever covers a marker.
 pub struct Sketch<'a> {
@@ -42,7 +42,7 @@ impl<'a> Sketch<'a> {
         let mut symbols = self.legend.fillers();
         let first = usize::from(self.chance(85));
         symbols[first..].shuffle(self.dice);
-        let pattern = periodic::pattern(self.dice, self.grid.shape());
+        let pattern = periodic_pattern(self.dice, self.grid.shape());
         self.grid
             .iter_mut()
             .zip(pattern.iter())

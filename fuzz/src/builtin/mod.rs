@@ -5,11 +5,10 @@ pub mod thief;
 pub mod wind;
 
 use anyhow::Result;
-
+use gridcheck_description::{Case, Description, Stream};
 pub use native::{Native, Oracle, STACK_SIZE};
 
-use crate::generate::boards::BoardFamilies;
-use crate::puzzle::{Case, Description, Stream};
+use crate::boards::BoardFamilies;
 use crate::run::Picture;
 
 /// Every built-in puzzle. A new one needs only a place in this list.

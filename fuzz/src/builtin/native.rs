@@ -7,9 +7,9 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use gridcheck_description::Case;
 
 use super::{Extras, Solved};
-use crate::puzzle::Case;
 use crate::run::{
     Fault, Input, Kind, Output, Program, Question, Reply, Request, Response, UNKNOWN,
 };

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use gridcheck_generate::{Lane, SizeClass};
+
 use super::Ledger;
-use crate::generate::{Lane, SizeClass};
 
 /// So many tiny cases come before any other, since the next may take seconds.
 const HEAD_START: u64 = 8;

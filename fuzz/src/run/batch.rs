@@ -1,6 +1,8 @@
 //! Runs one batch: turns its items into cases, and packs those into inputs.
 
 use anyhow::Result;
+use gridcheck_description::Case;
+use gridcheck_generate::{Entry, Enumeration, Generator, Lane, Supply};
 
 use super::Alone;
 use super::input::{Apart, InputRun, Together};
@@ -9,8 +11,6 @@ use super::postponed::SlowCase;
 use super::reach::Asking;
 use super::state::BatchRun;
 use super::steer::Steering;
-use crate::generate::{Entry, Enumeration, Generator, Lane, Supply};
-use crate::puzzle::Case;
 
 /// The most cells in an input that we put together from several cases.
 const MAX_INPUT_CELLS: usize = 1 << 20;

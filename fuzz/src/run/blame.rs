@@ -2,10 +2,10 @@
 //! case to case: the one whose answers change when the cases come apart.
 
 use anyhow::Result;
+use gridcheck_description::Case;
 
 use super::judge::Source;
 use super::{Answer, Culprit, Failure, Fault, Input, Kind, Programs, Trial, TrialOptions, answers};
-use crate::puzzle::Case;
 
 /// Where an input cannot be halved, it is taken apart case by case, if it has no more than these.
 const FEW_CASES: usize = 16;

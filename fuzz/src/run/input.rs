@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Case;
+use gridcheck_generate::{Lane, Pool, SizeClass, Supply};
 
 use super::plan::Origin;
 use super::reach::Asking;
 use super::state::BatchRun;
 use super::{Failure, Input, Kept, Outcome, Reason, Slowest, Trial, TrialOptions};
-use crate::generate::{Lane, Pool, SizeClass, Supply};
-use crate::puzzle::Case;
 
 /// The budget of one input, in time limits. It pays for the runs that clear no case, and once the
 /// run's time is up for all.

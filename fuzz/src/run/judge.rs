@@ -2,11 +2,11 @@
 //!
 //! The judge runs nothing. While it lacks a reply, it says which one it needs.
 
+use gridcheck_description::Case;
 use serde::{Deserialize, Serialize};
 
 use super::matching::{Mismatch, clip};
 use super::{Culprit, Failure, Fault, Input, Kind, Matching, Output, Reply, Response};
-use crate::puzzle::Case;
 
 /// What became of some cases.
 #[derive(Clone, Copy, Debug, PartialEq)]

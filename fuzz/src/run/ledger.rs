@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use gridcheck_description::{Case, Description, Measure, Number};
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Outcome, Reason};
-use crate::puzzle::{Case, Description, Measure, Number};
 
 /// Past this many different answers, new ones are counted together, unless they are small numbers.
 const MAX_ANSWERS: usize = 300;

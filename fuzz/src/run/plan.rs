@@ -6,11 +6,11 @@ use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Case;
+use gridcheck_generate::{Shard, Supply};
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, Ledger, Request};
-use crate::generate::{Shard, Supply};
-use crate::puzzle::Case;
 
 /// Which cases to run, and how.
 #[derive(Clone, Serialize, Deserialize)]

@@ -3,10 +3,11 @@
 
 use std::time::Duration;
 
+use gridcheck_description::Case;
+use gridcheck_generate::{Lane, SizeClass};
+
 use super::plan::Origin;
 use super::{Failure, Findings, Outcome, Plan, Reason, Trial};
-use crate::generate::{Lane, SizeClass};
-use crate::puzzle::Case;
 
 /// They wait for at most so many time limits.
 const PATIENCE: u32 = 4;

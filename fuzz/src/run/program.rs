@@ -7,10 +7,10 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use gridcheck_description::{Case, Description};
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use crate::puzzle::{Case, Description};
 
 /// How it is started is its own secret. An `Err` is trouble in the harness.
 pub trait Program: Sync {

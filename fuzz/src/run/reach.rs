@@ -8,9 +8,10 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
+use gridcheck_description::{Case, Description, Measure};
+use gridcheck_generate::Supply;
+
 use super::{Plan, Reply, Response};
-use crate::generate::Supply;
-use crate::puzzle::{Case, Description, Measure};
 
 /// At least one in so many cases like a miss is asked.
 const RAREST: u64 = 256;

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
+use gridcheck_description::Case;
+use gridcheck_generate::{Fingerprint, Generator, History, Pool, STEERING, Space, Supply};
+
 use super::account::Account;
 use super::postponed::{Postponed, SlowCase};
 use super::{Findings, Ledger, Plan};
-use crate::generate::{Fingerprint, Generator, History, Pool, STEERING, Space, Supply};
-use crate::puzzle::Case;
 
 /// The most cases of a generator that make one batch.
 const MAX_BATCH: u64 = 512;

@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, RwLock};
 
+use gridcheck_description::Measure;
+
 use super::reach::Reach;
 use super::schedule::{Batch, Feedback};
 use super::{Deadline, Failure, Findings, Plan, Programs};
-use crate::puzzle::Measure;
 
 /// What the threads of one run have in common.
 pub(super) struct RunState<'a> {

@@ -2,6 +2,10 @@
 //! reference's answers steer it, and the generator may write it. The subject has no part.
 
 use anyhow::{Context, Result, bail};
+use gridcheck_description::Case;
+use gridcheck_generate::{
+    self as generate, Dice, Drawn, Fingerprint, Generator, Lane, NoInput, Pool, SizeClass, Space,
+};
 use rand::prelude::*;
 
 use super::input::{InputRun, Together};
@@ -11,10 +15,6 @@ use super::threshold::threshold;
 use super::{
     Culprit, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Response, Trial,
 };
-use crate::generate::{
-    self, Dice, Drawn, Fingerprint, Generator, Lane, NoInput, Pool, SizeClass, Space,
-};
-use crate::puzzle::Case;
 
 /// How many inputs in a row the validator may refuse.
 const MAX_REFUSALS: usize = 2000;

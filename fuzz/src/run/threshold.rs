@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Number, Role};
+use gridcheck_generate::Dice;
 use rand::prelude::*;
 
 use super::TrialOptions;
 use super::plan::Origin;
 use super::state::BatchRun;
 use super::steer::probe;
-use crate::generate::Dice;
-use crate::puzzle::{Case, Number, Role};
 
 /// A threshold is not worth waiting for a slow reference.
 const PROBE_TIME: Duration = Duration::from_millis(200);

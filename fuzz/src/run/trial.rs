@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Case;
+use gridcheck_generate::Space;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::judge::{Judge, Need, Replies, Source};
@@ -10,8 +12,6 @@ use super::{
     Clock, Culprit, Failure, Input, Kind, Matching, Outcome, Output, Program, Question, Reason,
     Reply, Request, Response, Supervisor, WallClock,
 };
-use crate::generate::Space;
-use crate::puzzle::Case;
 
 /// Everyone who takes part in a run, and the rules between them.
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 use anyhow::Result;
+use gridcheck_description::{Case, Description, Stream};
+use gridcheck_generate::order::Complexity;
+use gridcheck_generate::simplify::{self, Edit, Sweep};
 
 use super::Shrinker;
-use crate::generate::order::Complexity;
-use crate::generate::simplify::{self, Edit, Sweep};
-use crate::puzzle::{Case, Description, Stream};
 
 /// The most cells to rule out at once.
 const WINDOW_CELLS: usize = 50_000;

@@ -14,11 +14,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
-
+use gridcheck_description::Case;
+use gridcheck_generate::{Space, Supply};
 pub use predicate::{Effort, StillFails, reduce};
 
-use crate::generate::{Space, Supply};
-use crate::puzzle::Case;
 use crate::run::Deadline;
 
 /// Any longer time is as good as this, which is safe to multiply.

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Case;
+use gridcheck_generate::Supply;
 
 use super::{Predicate, Search, Shrinker};
-use crate::generate::Supply;
-use crate::puzzle::Case;
 use crate::run::{
     Alone, Culprit, Deadline, Failure, Kind, Outcome, Plan, Programs, Reason, Request, TrialOptions,
 };

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Role};
+use gridcheck_generate::{
+    self as generate, Enumeration, Generator, Literals, Scope, Supply, Values, order,
+};
 
 use super::{Proof, Search, Shrinker};
-use crate::generate::{self, Enumeration, Generator, Literals, Scope, Supply, Values, order};
-use crate::puzzle::{Case, Role};
 
 /// Generated cases to try before giving up on a smaller size.
 const GENERATED_CASES: u64 = 3000;
@@ -139,7 +141,7 @@ impl Shrinker<'_> {
         let (mut limited, has_numbers) = (near.limited(), numbers.count() > 0);
         // No count of steps past twice the cells changes an answer. A failure that needs a greater
         // one is about the number itself, and so may be about any.
-        let is_modest = |(slot, number): (crate::puzzle::Slot, i128)| {
+        let is_modest = |(slot, number): (gridcheck_description::Slot, i128)| {
             description.fields[slot.field].role != Role::Free || number <= 2 * cells as i128
         };
         let are_near_all = limited.is_empty()

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Description};
+use gridcheck_generate::{Space, Supply};
 
 use super::{Predicate, Search, Shrinker};
 use crate::Puzzle;
-use crate::generate::{Space, Supply};
-use crate::puzzle::{Case, Description};
 use crate::run::{Clock, Deadline};
 
 /// No budget ever ends on it.

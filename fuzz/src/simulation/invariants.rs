@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use gridcheck_description::Case;
 
 use super::scenario::{CaseSource, GREATEST, Played, Scenario};
 use super::script::{Actor, Call, Habit, LIMIT, START_UP, is_valid, key, truth};
-use crate::puzzle::Case;
 use crate::run::{Culprit, Failure, Kind, Response, Start, Verdict};
 
 pub fn check(scenario: &Scenario, played: &Played) -> Result<()> {

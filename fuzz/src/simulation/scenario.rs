@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use gridcheck_description::{Case, Description, Value};
+use gridcheck_generate::{Dice, Entry, Enumeration, Generator, Shard, Supply};
 use rand::prelude::*;
 
 use super::script::{Actor, Call, Habit, LIMIT, Script, World};
 use crate::Puzzle;
-use crate::generate::{Dice, Entry, Enumeration, Generator, Shard, Supply};
-use crate::puzzle::{Case, Description, Value};
 use crate::run::{
     Alone, Clock, Deadline, Failure, Ledger, Plan, Program, Programs, Start, Starter,
 };

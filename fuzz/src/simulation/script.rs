@@ -4,8 +4,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Number};
 
-use crate::puzzle::{Case, Number};
 use crate::run::{Clock, Fault, Kind, Launcher, Output, Question, Reply, Response, Start};
 
 pub const LIMIT: Duration = Duration::from_secs(5);

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use gridcheck_fuzz::builtin::{self, thief::THIEF, wind::WIND};
-use gridcheck_fuzz::generate::boards::bytes;
-use gridcheck_fuzz::generate::order::Complexity;
-use gridcheck_fuzz::generate::simplify::{self, Sweep};
-use gridcheck_fuzz::generate::{Dice, Enumeration, Generator, Scope, Space, Values};
-use gridcheck_fuzz::puzzle::{Case, Slot};
+use gridcheck_description::{Case, Slot};
+use gridcheck_fuzz::boards::bytes;
+use gridcheck_fuzz::builtin::thief::THIEF;
+use gridcheck_fuzz::builtin::wind::WIND;
+use gridcheck_fuzz::builtin::{self};
 use gridcheck_fuzz::{Puzzle, targets};
+use gridcheck_generate::order::Complexity;
+use gridcheck_generate::simplify::{self, Sweep};
+use gridcheck_generate::{Dice, Enumeration, Generator, Scope, Space, Values};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::prelude::{IndexedRandom, RngExt, SeedableRng};

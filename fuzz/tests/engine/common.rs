@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Description;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::{Native, thief::THIEF};
-use gridcheck_fuzz::generate::{Generator, Supply};
-use gridcheck_fuzz::puzzle::Description;
+use gridcheck_fuzz::builtin::Native;
+use gridcheck_fuzz::builtin::thief::THIEF;
 use gridcheck_fuzz::run::{
     Findings, Input, Plan, Program, Programs, Question, Reply, Request, Response,
 };
+use gridcheck_generate::{Generator, Supply};
 
 /// A solver that does whatever the closure says.
 struct Closure<F>(F);

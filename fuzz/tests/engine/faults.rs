@@ -1,14 +1,16 @@
 //! Trials and runs: faults land on the right case and the right culprit.
 
 use anyhow::Result;
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::{Native, Oracle, thief::THIEF, wind::WIND};
-use gridcheck_fuzz::generate::{Entry, Generator, Supply};
-use gridcheck_fuzz::puzzle::Case;
+use gridcheck_fuzz::builtin::thief::THIEF;
+use gridcheck_fuzz::builtin::wind::WIND;
+use gridcheck_fuzz::builtin::{Native, Oracle};
 use gridcheck_fuzz::run::{
     Answer, Culprit, Failure, Fault, Findings, Kind, Output, Plan, Program, Programs, Request,
     Response, Stall, Supervisor, TrialOptions,
 };
+use gridcheck_generate::{Entry, Generator, Supply};
 
 use crate::common::*;
 

@@ -2,14 +2,9 @@
 
 mod cases;
 mod common;
-mod described;
 mod faults;
-mod forms;
-mod grammar;
-mod language;
 mod outputs;
-mod statements;
+mod shrinking;
 mod steering;
 mod strategies;
-mod structures;
 mod whole_runs;

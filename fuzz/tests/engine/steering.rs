@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use gridcheck_fuzz::generate::{Generator, Supply};
 use gridcheck_fuzz::run::{Culprit, Failure, Fault, Findings, Input, Kind, Plan, Response};
+use gridcheck_generate::{Generator, Supply};
 
 use crate::common::*;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use gridcheck_fuzz::generate::{Generator, Literals, Supply};
-use gridcheck_fuzz::puzzle::is_prime;
+use gridcheck_description::is_prime;
 use gridcheck_fuzz::run::{Deadline, Fault, Kind, Plan, Response, TrialOptions, WallClock};
 use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_generate::{Generator, Literals, Supply};
 
 use crate::common::*;
 

@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::{self, Native, Oracle, thief::THIEF};
-use gridcheck_fuzz::generate::{Enumeration, Generator, Shard, Supply};
+use gridcheck_fuzz::builtin::thief::THIEF;
+use gridcheck_fuzz::builtin::{self, Native, Oracle};
 use gridcheck_fuzz::run::{Plan, TrialOptions};
+use gridcheck_generate::{Enumeration, Generator, Shard, Supply};
 
 use crate::common::*;
 
@@ -57,8 +58,7 @@ fn shards_together_cover_exactly_the_whole_run() {
     };
     let space = thief.tolerated();
     let enumerated = Supply::Enumerated(
-        Enumeration::new(space.description, 1..=4, gridcheck_fuzz::generate::Values::Nearest(0))
-            .unwrap(),
+        Enumeration::new(space.description, 1..=4, gridcheck_generate::Values::Nearest(0)).unwrap(),
     );
     for supply in [Supply::generated(Generator::new(space, 4), 1000), enumerated] {
         let whole = seen_by(&supply, &[Shard::WHOLE]);

@@ -4,7 +4,8 @@
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 use super::{Cells, Museum, SealSet, each, lowest};
 

@@ -2,7 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 /// 512 lanes in memory, on one cache line.
 #[derive(Clone, Copy)]

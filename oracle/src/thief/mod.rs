@@ -20,10 +20,10 @@ mod proof;
 mod sliced;
 mod subsets;
 
-pub use engine::Engine;
-
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+pub use engine::Engine;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use crate::grid::{self, Rectangle};
 use crate::{Error, ensure};

@@ -13,9 +13,10 @@
 mod certificate;
 mod game;
 
+use game::Game;
+
 use crate::Error;
 use crate::grid::{self, Rectangle};
-use game::Game;
 
 /// The compass, for winds and moves alike. A wind is named for where it comes from, so the move of
 /// the same name goes straight into it.

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use gridcheck_fuzz::generate::{Entry, Generator};
-use gridcheck_fuzz::puzzle::Case;
+use gridcheck_description::Case;
+use gridcheck_generate::{Entry, Generator};
 use serde_json::json;
 
 use crate::Exit;

@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use gridcheck_fuzz::generate::Shard;
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::Shard;
 
 use crate::catalog::Catalog;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};

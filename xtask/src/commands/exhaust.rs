@@ -1,8 +1,8 @@
 use anyhow::Result;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use gridcheck_fuzz::generate::{MAX_CELLS, Shard};
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::{MAX_CELLS, Shard};
 
 use crate::Exit;
 use crate::catalog::Catalog;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::{Ledger, Plan};
 
 use crate::catalog::Catalog;

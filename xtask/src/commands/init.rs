@@ -2,8 +2,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::describe::{self, MAX_STATEMENT_BYTES, NEEDS_CHECKER, NOT_UNDERSTOOD, Sample};
-use gridcheck_fuzz::puzzle::MAX_INPUT_BYTES;
+use gridcheck_description::MAX_INPUT_BYTES;
+use gridcheck_statement::{
+    self as statement, MAX_STATEMENT_BYTES, NEEDS_CHECKER, NOT_UNDERSTOOD, Sample,
+};
 
 use crate::checkout;
 use crate::console::{self, PLAIN, WARY, count};
@@ -41,14 +43,14 @@ impl Init {
             Some(statement) => {
                 let file = File::or_standard_input(Some(statement), MAX_STATEMENT_BYTES)?;
                 let statement =
-                    describe::from_statement(&file.text(), &texts).context(file.name)?;
+                    statement::from_statement(&file.text(), &texts).context(file.name)?;
                 let folder = format!("{name}-samples");
                 let has_any =
                     self.save_samples(statement.samples, &texts, &path.with_file_name(&folder))?;
                 (statement.description, has_any.then_some(folder))
             }
             None => {
-                let description = describe::from_samples(&texts)
+                let description = statement::from_samples(&texts)
                     .context("no layout fits all these samples. Are they inputs of one problem? If so, describe it by hand")?;
                 (description, self.samples_folder(&path))
             }
@@ -65,7 +67,7 @@ impl Init {
             &format!("wrote {}:\n\n{}", path.display(), console::indent(description)),
         );
         let warn = |text: &str| console::say(WARY, &format!("warning: {text}"));
-        let unknown = describe::comments(description, NOT_UNDERSTOOD).count() as u64;
+        let unknown = statement::comments(description, NOT_UNDERSTOOD).count() as u64;
         if self.statement.is_none() {
             warn("samples show no limits, so these are guesses. Correct them, or give --statement");
         } else if unknown > 0 {
@@ -74,7 +76,7 @@ impl Init {
                 count(unknown, "line")
             ));
         }
-        if describe::comments(description, NEEDS_CHECKER).next().is_some() {
+        if statement::comments(description, NEEDS_CHECKER).next().is_some() {
             warn(
                 "the statement allows several answers, so it needs a checker: add `checker \"check.py\"`, or give --checker",
             );

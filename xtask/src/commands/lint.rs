@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::generate::Generator;
-use gridcheck_fuzz::puzzle::InputError;
+use gridcheck_description::InputError;
 use gridcheck_fuzz::run::{Input, Question, Request, Response};
+use gridcheck_generate::Generator;
 use rayon::prelude::*;
 
 use crate::Exit;

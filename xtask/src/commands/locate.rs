@@ -3,8 +3,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use gridcheck_fuzz::generate::{Entry, Supply};
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::{Entry, Supply};
 
 use crate::catalog::Catalog;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::Args;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::Supply;
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::Supply;
 use serde::Serialize;
 use serde_json::json;
 

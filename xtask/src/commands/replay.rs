@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::generate::{Entry, Supply};
 use gridcheck_fuzz::run::Plan;
 use gridcheck_fuzz::{Corpus, Puzzle};
+use gridcheck_generate::{Entry, Supply};
 
 use crate::catalog::{self, Catalog};
 use crate::options::{RunOptions, SubjectOptions};

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::generate::{Entry, Supply};
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::{Entry, Supply};
 
 use crate::catalog::Catalog;
 use crate::options::{RunOptions, SubjectOptions};

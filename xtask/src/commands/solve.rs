@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
 use gridcheck_fuzz::builtin::{Extras, Solved, Witness};
-use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::{Culprit, Failure, TrialOptions};
 
 use crate::catalog::Catalog;

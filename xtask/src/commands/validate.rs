@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use gridcheck_fuzz::generate::{Entry, Generator, MAX_CELLS, Supply};
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::{Entry, Generator, MAX_CELLS, Supply};
 
 use crate::Exit;
 use crate::catalog::Catalog;

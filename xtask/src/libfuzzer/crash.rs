@@ -5,9 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{Entry, Supply};
-use gridcheck_fuzz::run::Plan;
-use gridcheck_fuzz::run::{Culprit, Failure, Fault};
+use gridcheck_fuzz::run::{Culprit, Failure, Fault, Plan};
+use gridcheck_generate::{Entry, Supply};
 
 use super::Target;
 use crate::options::SubjectOptions;

@@ -12,7 +12,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use gridcheck_fuzz::targets::{MUTANT_VARIABLE, TRAIL_VARIABLE};
-
 pub use target::Target;
 pub use wrapper::wrap_rustc;
 

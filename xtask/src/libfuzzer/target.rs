@@ -88,8 +88,7 @@ impl Target {
 #[test]
 fn the_statements_are_understood() {
     for statement in STATEMENTS {
-        let description =
-            gridcheck_fuzz::describe::from_statement(statement, &[]).unwrap().description;
+        let description = gridcheck_statement::from_statement(statement, &[]).unwrap().description;
         assert!(!description.contains("not understood"), "{description}");
     }
 }
@@ -97,7 +96,7 @@ fn the_statements_are_understood() {
 #[test]
 fn the_tour_of_the_language_is_valid() {
     for (description, input) in TOURS.map(|tour| tour.split_once('\0').unwrap()) {
-        let description = gridcheck_fuzz::puzzle::Description::parse(description).unwrap();
+        let description = gridcheck_description::Description::parse(description).unwrap();
         assert_eq!(description.read(input).unwrap().len(), 1);
     }
 }

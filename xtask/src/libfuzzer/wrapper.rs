@@ -10,8 +10,15 @@ use anyhow::Result;
 
 const VARIABLE: &str = "GRIDCHECK_WRAPS_RUSTC";
 
-/// The solvers and their readers; and the planted bugs and the readers of descriptions and statements.
-const UNDER_TEST: [&str; 2] = ["gridcheck_solver", "gridcheck_fuzz"];
+/// The crates whose coverage guides the fuzzer: the solvers, the planted bugs, and the code that reads
+/// descriptions and statements or generates inputs.
+const UNDER_TEST: [&str; 5] = [
+    "gridcheck_solver",
+    "gridcheck_fuzz",
+    "gridcheck_description",
+    "gridcheck_generate",
+    "gridcheck_statement",
+];
 
 /// Has a cargo command start this program in place of rustc.
 pub(super) fn interpose(cargo: &mut Command) -> Result<()> {

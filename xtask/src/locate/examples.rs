@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridcheck_fuzz::generate::{self, Entry, Generator, Literals, SizeClass};
-use gridcheck_fuzz::puzzle::Case;
+use gridcheck_description::Case;
 use gridcheck_fuzz::run::{
     Culprit, Deadline, Failure, Input, Kind, Outcome, Program, Programs, Question, Reason, Reply,
     Request, Response, Trial, TrialOptions,
 };
+use gridcheck_generate::{self as generate, Entry, Generator, Literals, SizeClass};
 use rand::prelude::*;
 
 const FAILING: usize = 32;

@@ -18,18 +18,18 @@ mod toolchain;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridcheck_fuzz::generate::Entry;
 use gridcheck_fuzz::run::{Culprit, Deadline, Failure, Kind};
-
-use crate::interrupt::{self, InterruptibleClock};
-use crate::options::{SubjectOptions, path_word};
-use crate::stages::{Roles, Spinner, Stages};
-use crate::{checkout, program};
+use gridcheck_generate::Entry;
 use harness::Harness;
 use rank::StopLine;
 use repair::RepairCheck;
 use search::EditSearch;
 use source::ParsedSource;
+
+use crate::interrupt::{self, InterruptibleClock};
+use crate::options::{SubjectOptions, path_word};
+use crate::stages::{Roles, Spinner, Stages};
+use crate::{checkout, program};
 
 pub const DEFAULT_TIME: &str = "20s";
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{Entry, Generator, Supply};
 use gridcheck_fuzz::run::{Culprit, Deadline, Failure, Plan, Programs};
+use gridcheck_generate::{Entry, Generator, Supply};
 
 use super::edits::{Slip, SourceEdit};
 use super::examples::Example;

@@ -1,7 +1,6 @@
 //! Builds and starts the source as the subject was, but with one of our drivers.
 
 use std::ffi::OsString;
-
 use std::process::Command;
 
 use anyhow::{Result, ensure};

@@ -1,17 +1,11 @@
 //! Which cases to generate.
 
-use std::sync::Once;
-
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::{Generator, Space};
+use gridcheck_generate::{Generator, Space};
 
 use super::parse_seed;
-use crate::console;
-
-/// A command may make several generators from the same options.
-static NOTED: Once = Once::new();
 
 #[derive(Args, Debug, Clone, Default)]
 pub struct GeneratorOptions {
@@ -62,25 +56,12 @@ impl GeneratorOptions {
             scope.min_side,
             scope.max_side
         );
-        let is_retired = |name: &&String| space.strategies.retired.contains(&name.as_str());
-        let retired =
-            Vec::from_iter(self.family.iter().chain(&self.without).filter(is_retired).cloned());
-        if !retired.is_empty() {
-            let note = format!(
-                "{} found nothing that other families miss, and no longer makes a difference for a description",
-                retired.join(", ")
-            );
-            NOTED.call_once(|| console::note(&note));
+        for name in &self.without {
+            generator = generator.without(space, name).context(puzzle.name.clone())?;
         }
-        let without = self
-            .without
-            .iter()
-            .filter(|it| !is_retired(it))
-            .try_fold(generator, |generator, name| generator.without(space, name));
-        let only = |generator: Generator| match self.family.as_ref().filter(|it| !is_retired(it)) {
-            Some(family) => generator.only(space, family),
+        match &self.family {
+            Some(family) => generator.only(space, family).context(puzzle.name.clone()),
             None => Ok(generator),
-        };
-        without.and_then(only).context(puzzle.name.clone())
+        }
     }
 }

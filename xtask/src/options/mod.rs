@@ -10,10 +10,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use gridcheck_fuzz::builtin::STACK_SIZE;
-
 pub use generator::GeneratorOptions;
-pub use gridcheck_fuzz::puzzle::limits::{parse_budget, parse_size, parse_time};
+pub use gridcheck_description::limits::{parse_budget, parse_size, parse_time};
+use gridcheck_fuzz::builtin::STACK_SIZE;
 pub use helpers::HelperOptions;
 pub use subject::SubjectOptions;
 

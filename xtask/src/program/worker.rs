@@ -14,11 +14,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use gridcheck_fuzz::Puzzle;
 use gridcheck_fuzz::builtin::{Extras, Native, Oracle, STACK_SIZE, Wrong};
-use gridcheck_fuzz::generate::Supply;
 use gridcheck_fuzz::run::{
     Culprit, Event, Fault, Findings, Input, Output, Picture, Plan, Program, Programs, Question,
     Reply, Request, Response, Stall, Supervisor,
 };
+use gridcheck_generate::Supply;
 use serde::{Deserialize, Serialize};
 
 use super::meter::TICK;

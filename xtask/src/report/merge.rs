@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use gridcheck_fuzz::generate::Shard;
 use gridcheck_fuzz::run::{Failure, Fault, Kind, Slowest};
+use gridcheck_generate::Shard;
 
 use super::Report;
 use crate::store::File;

@@ -13,12 +13,11 @@ pub mod text;
 pub mod warnings;
 
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::Shard;
 use gridcheck_fuzz::run::{Failure, Ledger, Outcome, Slowest, Verdict};
-use serde::{Deserialize, Serialize};
-
+use gridcheck_generate::Shard;
 pub use merge::merge;
 pub use reporter::Reporter;
+use serde::{Deserialize, Serialize};
 
 /// It is the JSON report, so these fields are public: add to them, but never change one. Those with
 /// a default are missing from the reports of some release.

@@ -1,7 +1,7 @@
 //! What a stage that passed has shown, and what it has not, by its ledger.
 
-use gridcheck_fuzz::generate::Supply;
 use gridcheck_fuzz::run::{Alone, Ledger, NOTHING, Plan, Programs, Reason, Slowest};
+use gridcheck_generate::Supply;
 
 use crate::console::count;
 

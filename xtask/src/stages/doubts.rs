@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::Generator;
 use gridcheck_fuzz::run::{Input, Question, Request};
+use gridcheck_generate::Generator;
 
 use super::Roles;
 

@@ -14,11 +14,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{Generator, Supply};
+pub use follow::shrink;
 use gridcheck_fuzz::run::{Failure, Findings, Kind, Plan, Slowest};
 use gridcheck_fuzz::slowest;
-
-pub use follow::shrink;
+use gridcheck_generate::{Generator, Supply};
+use progress::Progress;
 pub use progress::Spinner;
 pub use roles::{Roles, samples_folder, subject};
 pub use sanitized::SanitizedShare;
@@ -26,7 +26,6 @@ pub use sanitized::SanitizedShare;
 use crate::options::{self, RunOptions};
 use crate::report::{Reporter, Stage, Status, warnings};
 use crate::{Exit, interrupt};
-use progress::Progress;
 
 /// Which failures a run reports.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use gridcheck_fuzz::Corpus;
-use gridcheck_fuzz::generate::{Entry, Enumeration, Generator, Supply};
 use gridcheck_fuzz::run::Plan;
+use gridcheck_generate::{Entry, Enumeration, Generator, Supply};
 
 use super::{Roles, Stages};
 use crate::console;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use gridcheck_fuzz::Puzzle;
 use gridcheck_fuzz::builtin::Oracle;
-use gridcheck_fuzz::generate::Literals;
 use gridcheck_fuzz::run::{Alone, Culprit, Program, Programs, Starter};
+use gridcheck_generate::Literals;
 use rayon::prelude::*;
 
 use crate::interrupt::InterruptibleClock;

@@ -4,9 +4,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{Entry, Generator, NoInput, Supply};
 use gridcheck_fuzz::run::{Alone, Culprit, Deadline, Failure, Plan, Programs};
 use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_generate::{Entry, Generator, NoInput, Supply};
 
 use super::{Roles, Stages};
 use crate::interrupt::InterruptibleClock;

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::Entry;
-use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::UNKNOWN;
+use gridcheck_generate::Entry;
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 

@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::puzzle::Case;
 
 use crate::{console, interrupt};
 

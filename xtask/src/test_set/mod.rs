@@ -9,16 +9,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{self, Entry, Generator, Supply};
-use gridcheck_fuzz::puzzle::Case;
+use gridcheck_description::Case;
 use gridcheck_fuzz::run::{Alone, Kept, Ledger, Plan, Programs, Request, Verdict};
+use gridcheck_generate::{self as generate, Entry, Generator, Supply};
+use written::Written;
 
 use crate::Exit;
 use crate::console::{self, PLAIN, WARY, count};
 use crate::report::text;
 use crate::stages::{Roles, shrink};
 use crate::store::corpus;
-use written::Written;
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use gridcheck_fuzz::puzzle::Description;
+use gridcheck_description::Description;
 use gridcheck_fuzz::run::{Kept, Ledger};
 use xxhash_rust::xxh3::xxh3_128;
 

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use gridcheck_fuzz::generate::Supply;
 use gridcheck_fuzz::run::{
     Culprit, Failure, Findings, Kind, Plan, Programs, Request, TrialOptions,
 };
 use gridcheck_fuzz::slowest;
+use gridcheck_generate::Supply;
 
 use super::{SHRINK_TIME, TestSet};
 use crate::console::{self, BAD, GOOD, PLAIN, WARY};

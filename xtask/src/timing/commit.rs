@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use gridcheck_description::Case;
 use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::puzzle::Case;
 
 use super::{SpeedRatio, pairs};
 use crate::program::{Limits, janitor, run_tool};

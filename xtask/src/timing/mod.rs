@@ -6,11 +6,10 @@ mod pairs;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::puzzle::{Case, Description};
-use gridcheck_fuzz::run::{Input, Program, Question, Reply, Request, Response, Starter};
-
 pub use commit::against_commit;
+use gridcheck_description::{Case, Description};
+use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::run::{Input, Program, Question, Reply, Request, Response, Starter};
 pub use pairs::SpeedRatio;
 
 use crate::options::SubjectOptions;

@@ -217,9 +217,8 @@ fn the_other_commands_take_a_description() {
     sandbox.run("replay add.puzzle --cmd 'sh right'").exits(0);
     sandbox.run("replay add.puzzle corpus --cmd 'sh mine'").exits(1);
     sandbox.run("list add.puzzle").exits(0).says("add --family special");
-    for retired in ["--family maze", "--without boxes"] {
-        let run = sandbox.run(&format!("gen add.puzzle --cases 1 {retired}")).exits(0);
-        assert!(run.stderr.contains("no longer makes a difference"));
+    for built_in_only in ["--family maze", "--without boxes"] {
+        sandbox.run(&format!("gen add.puzzle --cases 1 {built_in_only}")).refuses("there is no");
     }
     assert_eq!(
         sandbox.run("gen add.puzzle --cases 3 --seed 1").exits(0).stdout.split("\n\n").count(),

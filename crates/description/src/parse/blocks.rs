@@ -2,7 +2,7 @@
 
 use super::tokens::{Token, TokenKind};
 use super::{Parsed, Parser};
-use crate::puzzle::{Block, Element, Expr, Operator, Repeat, Size, Span};
+use crate::{Block, Element, Expr, Operator, Repeat, Size, Span};
 
 /// Past these, a description is no longer a few lines.
 const MAX_BLOCKS: usize = 200;

@@ -3,8 +3,8 @@
 use super::tokens::{Token, TokenKind};
 use super::types::Type;
 use super::{Parsed, Parser, Position};
-use crate::puzzle::notation::plain_decimal;
-use crate::puzzle::{Comparison, Expr, Node, Operator, Span};
+use crate::notation::plain_decimal;
+use crate::{Comparison, Expr, Node, Operator, Span};
 
 const MAX_DEPTH: usize = 32;
 

@@ -3,8 +3,8 @@
 use super::tokens::{Token, TokenKind};
 use super::types::{Type, in_units};
 use super::{Parsed, Parser};
-use crate::puzzle::Operator::{Add, Multiply};
-use crate::puzzle::{
+use crate::Operator::{Add, Multiply};
+use crate::{
     Access, Alphabet, Comparison, Domain, Element, Expr, Field, Fold, Line, MAX_ITEMS, Node,
     Notation, Number, Part, Places, Repeat, Role, RoundPath, Shape, Size,
 };

@@ -4,7 +4,7 @@ use super::expression::zero;
 use super::tokens::{Token, TokenKind};
 use super::types::Type;
 use super::{Parsed, Parser, Position};
-use crate::puzzle::{
+use crate::{
     Access, Expr, Fold, GraphRule, Node, Notation, Number, Operator, Over, RoundPath, Series, Set,
     Span,
 };

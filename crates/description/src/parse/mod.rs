@@ -10,9 +10,10 @@ mod statement;
 mod tokens;
 mod types;
 
-use super::{Block, Cases, Description, Mistake, Rule, Span, roles};
 use names::Naming;
 use tokens::{Token, TokenKind};
+
+use super::{Block, Cases, Description, Mistake, Rule, Span, roles};
 
 /// The largest description.
 pub const MAX_DESCRIPTION_BYTES: usize = 64 << 10;

@@ -4,7 +4,7 @@ use super::expression::Typed;
 use super::tokens::{Token, TokenKind};
 use super::types::Type;
 use super::{Parsed, Parser};
-use crate::puzzle::{Access, Expr, Node, Notation, Operator, RoundPath, Span};
+use crate::{Access, Expr, Node, Notation, Operator, RoundPath, Span};
 
 /// What a field of a closed block stands for.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -5,8 +5,8 @@ use super::names::{Named, Naming};
 use super::tokens::{Token, TokenKind};
 use super::types::Type;
 use super::{Parsed, Parser};
-use crate::puzzle::context::MAX_VARIABLES;
-use crate::puzzle::{Access, Expr, Fold, Loop, Node, Notation, Over, RoundPath, Series, Span};
+use crate::context::MAX_VARIABLES;
+use crate::{Access, Expr, Fold, Loop, Node, Notation, Over, RoundPath, Series, Span};
 
 impl<'a> Parser<'a> {
     /// The tokens from here to the bracket that closes the function, each with its place and depth.

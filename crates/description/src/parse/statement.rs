@@ -3,7 +3,7 @@
 use super::tokens::{Token, TokenKind};
 use super::types::Type;
 use super::{Parsed, Parser, Position};
-use crate::puzzle::{
+use crate::{
     Access, Cases, Element, Expr, MAX_ITEMS, Node, Number, Repeat, RoundPath, Rule, Setup, Size,
     limits,
 };

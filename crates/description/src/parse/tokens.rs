@@ -1,6 +1,6 @@
 //! Cuts one line of a description into tokens.
 
-use crate::puzzle::{Mistake, Span};
+use crate::{Mistake, Span};
 
 /// It bounds how deep an expression can get without brackets.
 const MAX_TOKENS: usize = 500;

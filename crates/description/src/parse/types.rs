@@ -2,8 +2,8 @@
 
 use super::expression::Typed;
 use super::{Parsed, Parser, Position};
-use crate::puzzle::arithmetic::OVERFLOW;
-use crate::puzzle::{Comparison, Expr, Node, Notation, Number, Operator, Span};
+use crate::arithmetic::OVERFLOW;
+use crate::{Comparison, Expr, Node, Notation, Number, Operator, Span};
 
 /// The most places of a decimal, so that a 1 in them fits 128 bits.
 const MAX_PLACES: u32 = 36;

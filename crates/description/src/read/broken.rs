@@ -1,7 +1,7 @@
 //! Where in an input a rule is broken.
 
 use super::Complaint;
-use crate::puzzle::{
+use crate::{
     Breach, Case, Cause, Description, Expr, Loop, Memo, Over, RoundPath, Series, Slot, Stop,
 };
 

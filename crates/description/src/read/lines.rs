@@ -1,7 +1,7 @@
 //! The lines of an input, trimmed, and the places where empty ones may stand.
 
 use super::{Complaint, complain};
-use crate::puzzle::Span;
+use crate::Span;
 
 /// Empty lines that a description asks for may be missing at the end, but no more than this many.
 const MISSING_AT_END: usize = 1 << 16;

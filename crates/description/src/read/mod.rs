@@ -10,11 +10,12 @@ mod values;
 use std::fmt;
 use std::str::SplitWhitespace;
 
+use lines::Lines;
+
 use super::{
     Breach, Case, Cases, Cause, Context, Description, Line, MAX_ITEMS, Memo, Mistake, Notation,
     Number, Part, Round, Slot, Span, Stop, Walker,
 };
-use lines::Lines;
 
 /// The largest input of a described puzzle.
 pub const MAX_INPUT_BYTES: usize = 128 << 20;

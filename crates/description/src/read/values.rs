@@ -5,7 +5,7 @@ use std::str::SplitWhitespace;
 
 use super::lines::Lines;
 use super::{Complaint, clip, complain};
-use crate::puzzle::{Context, Domain, Field, Grid, Notation, Number, Shape, Span, Table};
+use crate::{Context, Domain, Field, Grid, Notation, Number, Shape, Span, Table};
 
 pub(super) fn number(
     word: Option<&str>,

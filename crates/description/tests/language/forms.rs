@@ -1,6 +1,6 @@
 //! The forms of the language for nested and tagged lines, words, decimals, "for all" and graphs.
 
-use crate::language::{check, refuses};
+use crate::{check, refuses};
 
 #[test]
 fn repeats_nest_and_count_their_rounds() {

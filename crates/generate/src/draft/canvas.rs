@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Grid, Number, Table};
 use rand::prelude::*;
 
-use crate::generate::Dice;
-use crate::puzzle::{Grid, Number, Table};
+use crate::Dice;
 
 /// A table to be filled. Fills work with numbers, which for symbols are places in `symbols`.
 pub(super) struct Canvas<'a> {

@@ -1,10 +1,10 @@
 //! Words and lists with a make-up: whole alphabets, palindromes, periods, pairs, runs, and strings of
 //! a few shorter words. In a grid each row is one.
 
+use gridcheck_description::Table;
 use rand::prelude::*;
 
 use super::canvas::Canvas;
-use crate::puzzle::Table;
 
 pub(super) fn any(canvas: &mut Canvas) -> Table {
     let forms: [fn(&mut Canvas, usize) -> Vec<i64>; 7] =

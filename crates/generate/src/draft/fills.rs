@@ -1,13 +1,13 @@
 //! Ways to fill a table, whether with symbols or numbers.
 
+use gridcheck_description::{Description, Field, Table};
 use rand::distr::Uniform;
 use rand::prelude::*;
 
 use super::canvas::Canvas;
 use super::{composed, numbers, numeric};
-use crate::generate::strategy::Attempt;
-use crate::generate::{Dice, periodic};
-use crate::puzzle::{Description, Field, Table};
+use crate::strategy::Attempt;
+use crate::{Dice, periodic};
 
 pub(super) struct Fill {
     pub name: &'static str,

@@ -2,8 +2,8 @@
 
 use rand::prelude::*;
 
-use crate::generate::Dice;
-use crate::generate::strategy::Attempt;
+use crate::Dice;
+use crate::strategy::Attempt;
 
 pub(super) struct Mix {
     pub name: &'static str,

@@ -22,18 +22,17 @@ mod wishes;
 
 use std::collections::HashSet;
 
+use gridcheck_description::{Breach, Case, Cause, Context, Description, Round, Stop};
 use rand::prelude::*;
-
+use rounds::{Key, OpenRepeat};
+use shares::Allowance;
 pub use strategies::GENERAL;
+use style::Style;
+use wishes::Wishes;
 
 use super::Dice;
 use super::repair::Repair;
 use super::strategy::{Attempt, Obstacle};
-use crate::puzzle::{Breach, Case, Cause, Context, Description, Round, Stop};
-use rounds::{Key, OpenRepeat};
-use shares::Allowance;
-use style::Style;
-use wishes::Wishes;
 
 fn draw(attempt: &mut Attempt, dice: &mut Dice) -> Result<Case, Obstacle> {
     let mut draft = Draft::new(attempt.description, Style::draw(attempt, dice), dice);

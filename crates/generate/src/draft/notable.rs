@@ -3,11 +3,11 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Field, Number, Slot, Table};
 use rand::prelude::*;
 
 use super::strategies::RELATED;
 use super::{Draft, special};
-use crate::puzzle::{Field, Number, Slot, Table};
 
 /// Adding up a longer table for each number would make a draw quadratic.
 const MOST_SUMMED: usize = 2000;

@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Breach, Expr, Notation, Number, Role, Rule, Slot};
 use rand::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Draft, Obstacle};
-use crate::generate::{Dice, EXTREME, SizeClass, solve};
-use crate::puzzle::{Breach, Expr, Notation, Number, Role, Rule, Slot};
+use crate::{Dice, EXTREME, SizeClass, solve};
 
 /// A number that its rules move further than this has met a bound, and not just a parity or a prime.
 const NEAR: Number = 20;

@@ -1,10 +1,10 @@
 //! Tables with arithmetic structure: progressions, ties, orders and bounds.
 
+use gridcheck_description::{Number, Table};
 use rand::prelude::*;
 
 use super::canvas::Canvas;
 use super::numbers;
-use crate::puzzle::{Number, Table};
 
 pub(super) fn any(canvas: &mut Canvas) -> Table {
     match canvas.dice.random_range(0..100) {

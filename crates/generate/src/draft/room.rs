@@ -1,9 +1,11 @@
 //! Keeps the sizes of a case within what can be held, written and checked.
 
+use gridcheck_description::{
+    Context, Expr, Extremes, Field, Node, Number, Over, Series, Size, Slot,
+};
 use smallvec::SmallVec;
 
 use super::Draft;
-use crate::puzzle::{Context, Expr, Extremes, Field, Node, Number, Over, Series, Size, Slot};
 
 /// The text of one block, and that of all together.
 const MAX_BYTES: [f64; 2] = [64e6, 128e6];

@@ -1,14 +1,14 @@
 //! Fills a `repeat` or an `either`, drawing a round again if it breaks a rule or repeats a tuple.
 
+use gridcheck_description::{
+    Breach, Cause, Expr, Fold, Node, Number, Round, Rule, Series, Size, Slot, Span, Walker,
+};
 use rand::prelude::*;
 use smallvec::SmallVec;
 
 use super::mixes::{self, Turn};
 use super::wishes::Wishes;
 use super::{Draft, Obstacle};
-use crate::puzzle::{
-    Breach, Cause, Expr, Fold, Node, Number, Round, Rule, Series, Size, Slot, Span, Walker,
-};
 
 /// How often one round is drawn before the `repeat` is cut short, where it can be.
 const MAX_DRAWS: usize = 40;

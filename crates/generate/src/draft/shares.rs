@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Comparison, Expr, Extremes, Fold, Node, Number, Round};
+
 use super::Draft;
-use crate::puzzle::{Comparison, Expr, Extremes, Fold, Node, Number, Round};
 
 /// The draw of a round from which it may pass its share.
 const BORROWS_FROM: usize = 3;

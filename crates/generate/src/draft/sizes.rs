@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Expr, Number, Slot};
 use rand::prelude::*;
 
 use super::Draft;
-use crate::generate::SizeClass;
-use crate::puzzle::{Expr, Number, Slot};
+use crate::SizeClass;
 
 impl<'a> Draft<'a> {
     /// The part of a range that the scope allows, or all of it if that is none.

@@ -3,10 +3,10 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Number, Table, is_prime};
 use rand::prelude::*;
 
-use crate::generate::Dice;
-use crate::puzzle::{Number, Table, is_prime};
+use crate::Dice;
 
 /// Where an integer of 32 or 64 bits, or a `float` or `double`, stops being exact.
 const EXACT_BITS: [u32; 6] = [24, 31, 32, 53, 63, 64];

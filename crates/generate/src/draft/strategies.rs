@@ -3,11 +3,12 @@
 
 use std::sync::LazyLock;
 
+use gridcheck_description::Description;
+
 use super::{fills, mixes};
-use crate::generate::lane::FIRST_LARGEST;
-use crate::generate::strategy::{Aim, Strategy};
-use crate::generate::{EXTREME, Generator, LITERALS, Lane, SizeClass, Strategies, UNIFORM, graphs};
-use crate::puzzle::Description;
+use crate::lane::FIRST_LARGEST;
+use crate::strategy::{Aim, Strategy};
+use crate::{EXTREME, Generator, LITERALS, Lane, SizeClass, Strategies, UNIFORM, graphs};
 
 /// The strategy that makes numbers and tables from earlier ones, and aims coordinates.
 pub(super) const RELATED: &str = "related";
@@ -34,8 +35,7 @@ pub static GENERAL: LazyLock<Strategies> = LazyLock::new(|| {
     // Fills, shapes and mixes each have a `uniform`, and one strategy picks all three.
     let parts = shapes.chain(mixes).filter(|it| it.name != UNIFORM);
     let all = fills.chain(parts).chain(features).collect();
-    let retired = &["boxes", "open", "rubble", "bottleneck", "corridor", "maze"];
-    Strategies { all, aim, sides: None, retired, are_steered: true }
+    Strategies { all, aim, sides: None, are_steered: true }
 });
 
 fn strategy(

@@ -7,9 +7,9 @@ use super::fills::{self, Fill};
 use super::mixes::{self, Mix};
 use super::numbers::Magnitude;
 use super::strategies::{RELATED, SPECIAL};
-use crate::generate::graphs::{self, GraphShape};
-use crate::generate::strategy::Attempt;
-use crate::generate::{Dice, EXTREME, Generator, LITERALS, Scope, SizeClass, UNIFORM};
+use crate::graphs::{self, GraphShape};
+use crate::strategy::Attempt;
+use crate::{Dice, EXTREME, Generator, LITERALS, Scope, SizeClass, UNIFORM};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style<'a> {

@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Breach, Domain, Field, Fold, Node, Number, Shape, Slot, Table};
 use rand::prelude::*;
 
 use super::canvas::{Canvas, Favoured};
 use super::numbers::within;
 use super::{Draft, Obstacle, fills, numeric, special};
-use crate::generate::SizeClass;
-use crate::generate::mutate::rearrange;
-use crate::puzzle::{Breach, Domain, Field, Fold, Node, Number, Shape, Slot, Table};
+use crate::SizeClass;
+use crate::mutate::rearrange;
 
 impl Draft<'_> {
     /// Says whether the rules that end at this table hold.

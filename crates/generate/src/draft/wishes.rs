@@ -1,9 +1,10 @@
 //! What the numbers of a `repeat` should be, planned for all its rounds at once.
 
+use gridcheck_description::{Graph, Number, Round, Table};
+
 use super::Draft;
-use crate::generate::repair::with_distinct_items;
-use crate::generate::{SizeClass, graphs};
-use crate::puzzle::{Graph, Number, Round, Table};
+use crate::repair::with_distinct_items;
+use crate::{SizeClass, graphs};
 
 /// A field, and a value for each of its rounds or items.
 pub(super) type Wishes = (usize, Vec<i64>);

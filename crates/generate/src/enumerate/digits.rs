@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Case, Description, Number, Slot};
 use serde::{Deserialize, Serialize};
 
 use super::frames::Frame;
-use crate::generate::order::number_rank;
-use crate::puzzle::{Case, Description, Number, Slot};
+use crate::order::number_rank;
 
 /// The items of a table take all their values if there are at most so many.
 const FEW_VALUES: Number = 10;
@@ -22,7 +22,7 @@ pub enum Values<'a> {
     Nearest(Number),
     /// The fewest of `Nearest`, a number's greatest value, and the one that it has in this case.
     Around(&'a Case),
-    /// All that leave the case a [weight](crate::generate::order::weight) below this.
+    /// All that leave the case a [weight](crate::order::weight) below this.
     LighterThan(u128),
 }
 

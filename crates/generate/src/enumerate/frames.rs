@@ -7,8 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
-
-use crate::puzzle::{
+use gridcheck_description::{
     Case, Description, Expr, Extremes, Field, Memo, Node, Number, Round, Slot, Table, Walker,
 };
 

@@ -10,13 +10,12 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
+use digits::Digits;
+pub use digits::Values;
+use gridcheck_description::{Case, Cases, Description, Node, Notation, Number, Rule, Set};
 use serde::{Deserialize, Serialize};
 
-pub use digits::Values;
-
 use super::{Space, order};
-use crate::puzzle::{Case, Cases, Description, Node, Notation, Number, Rule, Set};
-use digits::Digits;
 
 /// Past this the count would soon overflow, and the run would take centuries.
 pub const MAX_CELLS: usize = 24;

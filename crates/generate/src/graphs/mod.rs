@@ -7,15 +7,14 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Components, Edge, Ends, Graph, GraphRule, Number};
 use rand::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
+use shapes::Link;
 pub(super) use shapes::{ALL as SHAPES, GraphShape, PATH, choose};
 pub(super) use smaller::{Removal, smaller};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Dice;
-use crate::puzzle::{Components, Edge, Ends, Graph, GraphRule, Number};
-use shapes::Link;
 
 /// The links so far. It refuses one that would keep the whole from meeting its rules.
 pub(super) struct Links {

@@ -1,10 +1,10 @@
 //! The shapes of graphs.
 
+use gridcheck_description::Description;
 use rand::prelude::*;
 
-use crate::generate::Dice;
-use crate::generate::strategy::Attempt;
-use crate::puzzle::Description;
+use crate::Dice;
+use crate::strategy::Attempt;
 
 /// Two of the vertices `0..n`.
 pub type Link = [usize; 2];
@@ -75,7 +75,7 @@ impl GraphShape {
     }
 }
 
-pub(in crate::generate) fn choose(attempt: &Attempt, dice: &mut Dice) -> &'static GraphShape {
+pub(crate) fn choose(attempt: &Attempt, dice: &mut Dice) -> &'static GraphShape {
     let kind = usize::from(!attempt.description.has_only_trees());
     attempt.choose(ALL, |shape| (shape.name, shape.weights[kind]), dice)
 }

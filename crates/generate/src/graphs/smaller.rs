@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::oriented;
-use crate::generate::reshape::{self, Resizing};
-use crate::puzzle::{
+use gridcheck_description::{
     Case, Components, Description, Graph, GraphRule, Memo, Number, Round, Size, link,
 };
+
+use super::oriented;
+use crate::reshape::{self, Resizing};
 
 /// Which vertices go.
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Access, Members, Node, Number, Slot, Stop};
 use rand::prelude::*;
 
 use super::RuleRepair;
-use crate::generate::Dice;
-use crate::puzzle::{Access, Members, Node, Number, Slot, Stop};
+use crate::Dice;
 
 /// Some items that a table may hold.
 pub(super) struct ItemChoices(Vec<RangeInclusive<Number>>);

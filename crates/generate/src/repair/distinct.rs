@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Field, Number, Slot, Spot, Stop, Table};
 use rand::prelude::*;
 
 use super::RuleRepair;
-use crate::generate::Dice;
-use crate::puzzle::{Field, Number, Slot, Spot, Stop, Table};
+use crate::Dice;
 
 /// How many values one item may turn down.
 const MAX_REFUSALS: usize = 2000;

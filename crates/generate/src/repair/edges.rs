@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
+use gridcheck_description::{Edge, Graph, GraphRule, Spot, Stop, link};
 use rand::prelude::*;
 
 use super::RuleRepair;
-use crate::generate::graphs::{Links, oriented};
-use crate::puzzle::{Edge, Graph, GraphRule, Spot, Stop, link};
+use crate::graphs::{Links, oriented};
 
 impl RuleRepair<'_, '_> {
     pub(super) fn mend_graph(&mut self, graph: &Graph, broken: GraphRule) -> Result<(), Stop> {

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
+use gridcheck_description::{Bindings, Expr, Fold, Node, Number, Series, Slot, Spot, Stop};
 use rand::prelude::*;
 
 use super::RuleRepair;
-use crate::generate::solve;
-use crate::puzzle::{Bindings, Expr, Fold, Node, Number, Series, Slot, Spot, Stop};
+use crate::solve;
 
 /// A "for all" is given up after so many terms that could not be mended.
 const MAX_MISSES: usize = 50;

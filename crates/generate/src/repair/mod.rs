@@ -13,15 +13,15 @@ mod sums;
 
 use std::collections::HashSet;
 
-use rand::prelude::*;
-
-use super::Dice;
-use crate::puzzle::{
+use cells::ItemChoices;
+pub(super) use distinct::with_distinct_items;
+use gridcheck_description::{
     Binding, Case, Comparison, Context, Description, Expr, Fold, Members, Memo, Node, Number,
     Round, Rule, Slot, Spot, Stop, regions,
 };
-use cells::ItemChoices;
-pub(super) use distinct::with_distinct_items;
+use rand::prelude::*;
+
+use super::Dice;
 
 const PASSES: usize = 5;
 

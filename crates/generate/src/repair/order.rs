@@ -1,9 +1,10 @@
 //! Repairs that put things in order: `sorted`, chains of comparisons, and words.
 
-use super::RuleRepair;
-use crate::puzzle::{
+use gridcheck_description::{
     Access, Comparison, Description, Expr, Grid, Node, Round, RoundPath, Slot, Stop, Table,
 };
+
+use super::RuleRepair;
 
 impl RuleRepair<'_, '_> {
     pub(super) fn sort_items(&mut self, slot: Slot, is_rising: bool) {

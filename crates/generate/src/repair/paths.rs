@@ -1,10 +1,10 @@
 //! Repairs that carve paths: `connected` and `reaches`.
 
+use gridcheck_description::{Members, Slot, regions};
 use rand::prelude::*;
 
 use super::RuleRepair;
 use super::cells::ItemChoices;
-use crate::puzzle::{Members, Slot, regions};
 
 impl RuleRepair<'_, '_> {
     pub(super) fn connect(&mut self, slot: Slot, members: &Members, diagonal: bool) {

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::{Fold, Node, Number, Series, Slot, Stop};
 use rand::prelude::*;
 
 use super::RuleRepair;
-use crate::generate::Dice;
-use crate::puzzle::{Fold, Node, Number, Series, Slot, Stop};
+use crate::Dice;
 
 impl RuleRepair<'_, '_> {
     /// A negative `excess` raises it.

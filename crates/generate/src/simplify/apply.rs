@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use gridcheck_description::{Case, Description, Number, Role, Slot, Table};
+
 use super::{Change, Edit, Scale};
-use crate::generate::graphs;
-use crate::generate::order::{Complexity, ranker};
-use crate::generate::reshape::{self, Axis, Growth, Place};
-use crate::puzzle::{Case, Description, Number, Role, Slot, Table};
+use crate::graphs;
+use crate::order::{Complexity, ranker};
+use crate::reshape::{self, Axis, Growth, Place};
 
 impl Edit {
     /// The changed case, if it is valid and simpler. `bar` is the complexity of the old one.

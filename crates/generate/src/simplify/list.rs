@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::apply::{amounts, is_renamed, items};
-use super::{Change, Edit, Scale, Sweep, halvings, starts};
-use crate::generate::graphs::Removal;
-use crate::generate::order::{number_rank, ranker};
-use crate::generate::reshape::{self, Axis};
-use crate::puzzle::{
+use gridcheck_description::{
     Case, Description, Field, Memo, Number, Role, Round, Slot, Stream, Table, regions,
 };
+
+use super::apply::{amounts, is_renamed, items};
+use super::{Change, Edit, Scale, Sweep, halvings, starts};
+use crate::graphs::Removal;
+use crate::order::{number_rank, ranker};
+use crate::reshape::{self, Axis};
 
 /// Up to this many cells a case is cheap to run, and every cell is worth its own edits.
 const SMALL: usize = 100;

@@ -8,11 +8,11 @@ mod list;
 
 use std::ops::Range;
 
+use gridcheck_description::{Number, Round, Slot};
+pub use list::edits;
+
 use super::graphs::Removal;
 use super::reshape::{Axis, Place};
-use crate::puzzle::{Number, Round, Slot};
-
-pub use list::edits;
 
 /// How many edits to list.
 #[derive(Clone, Copy, PartialEq)]

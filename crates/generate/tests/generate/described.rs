@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::order::Complexity;
-use gridcheck_fuzz::generate::simplify::{self, Sweep};
-use gridcheck_fuzz::generate::{self, Enumeration, Generator};
-use gridcheck_fuzz::puzzle::{Case, Description, MAX_INPUT_BYTES};
+use gridcheck_description::{Case, Description, MAX_INPUT_BYTES};
+use gridcheck_generate::order::Complexity;
+use gridcheck_generate::simplify::{self, Sweep};
+use gridcheck_generate::{self as generate, Enumeration, Generator, Space};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
+
+use crate::parse;
 
 const CASES: [&str; 6] = [
     "",
@@ -79,10 +80,6 @@ fn descriptions() -> impl Strategy<Value = String> {
     )
 }
 
-fn puzzle(description: &str) -> Puzzle {
-    Puzzle::described(String::new(), None, Description::parse(description).unwrap())
-}
-
 /// The text is read anew, which shares no check of sizes and bounds with what made the case.
 #[track_caller]
 pub fn assert_valid(description: &Description, case: &Case) {
@@ -102,8 +99,8 @@ proptest! {
 
     #[test]
     fn what_is_generated_or_mutated_is_valid_and_reads_back(text in descriptions(), seed: u64) {
-        let puzzle = puzzle(&text);
-        let (space, generator) = (puzzle.legal(), Generator::new(puzzle.legal(), seed));
+        let puzzle = parse(&text);
+        let (space, generator) = (Space::of(&puzzle), Generator::new(Space::of(&puzzle), seed));
         let mut changed = 0;
         for index in 0..60 {
             let (case, _) = generator.case(space, index).unwrap();
@@ -116,8 +113,8 @@ proptest! {
 
     #[test]
     fn every_candidate_is_valid_and_shrinking_ends_small(text in descriptions(), seed: u64) {
-        let puzzle = puzzle(&text);
-        let (space, description) = (puzzle.legal(), &puzzle.description);
+        let puzzle = parse(&text);
+        let (space, description) = (Space::of(&puzzle), &puzzle);
         let complexity = |case: &Case| Complexity::of(description, case);
         let (mut case, _) = Generator::new(space, seed).case(space, 9).unwrap();
         for edit in simplify::edits(description, &case, Sweep::Thorough).step_by(7) {
@@ -141,10 +138,10 @@ proptest! {
 
 #[test]
 fn rules_are_built_in_and_not_met_by_chance() {
-    let room = puzzle(
+    let room = parse(
         "n: 3..500  m: 3..500\ng: grid(n, m, \".#S\")\nrequire border(g, \"#\") and connected(g, \".S\") and count(g, \"S\") == 1",
     );
-    let space = room.legal();
+    let space = Space::of(&room);
     for family in ["uniform", "skewed", "periodic"] {
         let mut generator = Generator::new(space, 1).only(space, family).unwrap();
         (generator.scope.min_side, generator.scope.max_side) = (200, 200);
@@ -154,8 +151,8 @@ fn rules_are_built_in_and_not_met_by_chance() {
 
 #[test]
 fn sizes_reach_both_ends_of_a_product_bound() {
-    let strip = puzzle("h: 1..200000  w: 1..200000\nrequire h*w <= 200000\ng: grid(h, w, \".#\")");
-    let (space, generator) = (strip.legal(), Generator::new(strip.legal(), 1));
+    let strip = parse("h: 1..200000  w: 1..200000\nrequire h*w <= 200000\ng: grid(h, w, \".#\")");
+    let (space, generator) = (Space::of(&strip), Generator::new(Space::of(&strip), 1));
     let shapes =
         (0..40).map(|index| generator.largest(space, &mut generator.dice(index)).unwrap().0);
     let shapes =
@@ -166,11 +163,10 @@ fn sizes_reach_both_ends_of_a_product_bound() {
 #[test]
 fn an_enumeration_has_every_valid_case_once() {
     let count = |description: &str, cells| {
-        let puzzle = puzzle(description);
-        let all = Enumeration::up_to(puzzle.legal(), cells).unwrap();
-        let cases =
-            Vec::from_iter((0..all.count()).filter_map(|it| all.case(&puzzle.description, it)));
-        cases.iter().for_each(|case| assert_valid(&puzzle.description, case));
+        let puzzle = parse(description);
+        let all = Enumeration::up_to(Space::of(&puzzle), cells).unwrap();
+        let cases = Vec::from_iter((0..all.count()).filter_map(|it| all.case(&puzzle, it)));
+        cases.iter().for_each(|case| assert_valid(&puzzle, case));
         assert_eq!(HashSet::<&Case>::from_iter(&cases).len(), cases.len());
         (cases.len(), all.limited.len())
     };
@@ -215,19 +211,19 @@ fn an_enumeration_has_every_valid_case_once() {
 #[test]
 fn the_largest_input_can_be_read() {
     let lists = String::from_iter((0..3).map(|it| format!("a{it}: list(n, 10^18..2*10^18)\n")));
-    let long = puzzle(&format!("n: 1..4*10^6\n{lists}"));
-    let (case, _) = Generator::new(long.legal(), 1).case(long.legal(), 40).unwrap();
+    let long = parse(&format!("n: 1..4*10^6\n{lists}"));
+    let (case, _) = Generator::new(Space::of(&long), 1).case(Space::of(&long), 40).unwrap();
     let bytes = long.write(&[case]).len();
     assert!((MAX_INPUT_BYTES / 4..=MAX_INPUT_BYTES).contains(&bytes), "{bytes}");
 }
 
 #[test]
 fn a_side_past_32_bits_can_be_drawn() {
-    let odd = puzzle("n: 2^32..2^33  k: 1..100\ng: grid(n%3+1, 2, \".#\")");
+    let odd = parse("n: 2^32..2^33  k: 1..100\ng: grid(n%3+1, 2, \".#\")");
     for index in 0..100 {
         assert_valid(
-            &odd.description,
-            &Generator::new(odd.legal(), 1).case(odd.legal(), index).unwrap().0,
+            &odd,
+            &Generator::new(Space::of(&odd), 1).case(Space::of(&odd), index).unwrap().0,
         );
     }
 }

@@ -1,11 +1,10 @@
 //! Descriptions from a grammar, in which any rule may meet any layout. Many cannot be met, which must be
 //! said. Whatever is made must be valid.
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::order::Complexity;
-use gridcheck_fuzz::generate::simplify::{self, Sweep};
-use gridcheck_fuzz::generate::{self, Dice, Enumeration, Generator, SizeClass};
-use gridcheck_fuzz::puzzle::Description;
+use gridcheck_description::Description;
+use gridcheck_generate::order::Complexity;
+use gridcheck_generate::simplify::{self, Sweep};
+use gridcheck_generate::{self as generate, Dice, Enumeration, Generator, SizeClass, Space};
 use rand::prelude::*;
 
 use crate::described::assert_valid;
@@ -111,8 +110,8 @@ fn description(seed: u64) -> String {
 
 /// Says whether any case could be made.
 fn try_out(text: &str, seed: u64) -> bool {
-    let puzzle = Puzzle::described(String::new(), None, Description::parse(text).unwrap());
-    let (space, description) = (puzzle.legal(), &puzzle.description);
+    let puzzle = Description::parse(text).unwrap();
+    let (space, description) = (Space::of(&puzzle), &puzzle);
     let mut generator = Generator::new(space, seed);
     (generator.scope.max_cells, generator.max_draws) = (200, 20);
     for index in 0..6 {

@@ -1,27 +1,18 @@
 //! Rules are met by construction at full size, and shrinking keeps what they describe.
 
 use std::collections::{BTreeSet, HashSet};
-use std::time::Duration;
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::{Generator, SizeClass};
-use gridcheck_fuzz::puzzle::{Case, Components};
-use gridcheck_fuzz::run::{Deadline, TrialOptions, WallClock};
-use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_description::{Case, Description};
+use gridcheck_generate::{Generator, SizeClass, Space};
 
-use crate::common::*;
 use crate::described::assert_valid;
-use crate::language::parse;
+use crate::parse;
 
 const TREE: &str = "N: 2..5000 / repeat N-1 { u: 1..N  v: 1..N } / require tree(1..N, u, v)";
 
-fn puzzle(description: &str) -> Puzzle {
-    Puzzle::described(String::new(), None, parse(description))
-}
-
-fn drawn(puzzle: &Puzzle, generator: &Generator, size: SizeClass, index: u64) -> Case {
-    let (case, _) = generator.draft(puzzle.legal(), size, &mut generator.dice(index)).unwrap();
-    assert_valid(&puzzle.description, &case);
+fn drawn(puzzle: &Description, generator: &Generator, size: SizeClass, index: u64) -> Case {
+    let (case, _) = generator.draft(Space::of(&puzzle), size, &mut generator.dice(index)).unwrap();
+    assert_valid(&puzzle, &case);
     case
 }
 
@@ -80,8 +71,8 @@ fn the_first_of_the_largest_cases_has_every_size_at_its_limit() {
             "5000",
         ),
     ] {
-        let puzzle = puzzle(description);
-        let case = drawn(&puzzle, &Generator::new(puzzle.legal(), 1), SizeClass::Utmost, 0);
+        let puzzle = parse(description);
+        let case = drawn(&puzzle, &Generator::new(Space::of(&puzzle), 1), SizeClass::Utmost, 0);
         assert_eq!(puzzle.write(&[case]).lines().next(), Some(first_line), "{description}");
     }
 }
@@ -89,19 +80,20 @@ fn the_first_of_the_largest_cases_has_every_size_at_its_limit() {
 #[test]
 fn a_large_size_that_cannot_be_made_gives_way_to_a_small_one() {
     let puzzle =
-        puzzle("n: 1..10^4 / repeat n { a: list(3, 1..999) } / require n < 9 or a[1][1] < 0");
-    let mut generator = Generator::new(puzzle.legal(), 1);
+        parse("n: 1..10^4 / repeat n { a: list(3, 1..999) } / require n < 9 or a[1][1] < 0");
+    let mut generator = Generator::new(Space::of(&puzzle), 1);
     generator.max_draws = 12;
     assert!(drawn(&puzzle, &generator, SizeClass::Utmost, 0).cells() < 27);
 }
 
 #[test]
 fn trees_have_their_shapes_with_labels_in_and_out_of_order() {
-    let puzzle = puzzle(&TREE.replace("2..5000", "63..63"));
+    let puzzle = parse(&TREE.replace("2..5000", "63..63"));
     for (family, leaves, widest) in
         [("path", 2, 2), ("star", 62, 62), ("binary", 32, 3), ("broom", 32, 32)]
     {
-        let generator = Generator::new(puzzle.legal(), 1).only(puzzle.legal(), family).unwrap();
+        let generator =
+            Generator::new(Space::of(&puzzle), 1).only(Space::of(&puzzle), family).unwrap();
         let trees =
             Vec::from_iter((0..40).map(|it| {
                 rows(&puzzle.write(&[drawn(&puzzle, &generator, SizeClass::Small, it)]))
@@ -120,11 +112,12 @@ fn trees_have_their_shapes_with_labels_in_and_out_of_order() {
 
 #[test]
 fn queries_come_in_mixes() {
-    let puzzle = puzzle(
+    let puzzle = parse(
         "N: 50..50 / A: list(N, 0..0) / repeat 40 { either { \"1\"  l: 1..N  r: l..N } or { \"2\"  x: 1..10^9 } }",
     );
     let queries = |family| {
-        let generator = Generator::new(puzzle.legal(), 1).only(puzzle.legal(), family).unwrap();
+        let generator =
+            Generator::new(Space::of(&puzzle), 1).only(Space::of(&puzzle), family).unwrap();
         rows(&puzzle.write(&[drawn(&puzzle, &generator, SizeClass::Small, 0)])).split_off(2)
     };
     let runs = |family| queries(family).chunk_by(|one, next| one[0] == next[0]).count();
@@ -134,100 +127,11 @@ fn queries_come_in_mixes() {
 }
 
 /// What a failure of over 1,000 items shrinks to, if the subject is wrong on inputs like that.
-fn shrunk(
-    description: &str,
-    is_wrong: impl Fn(&[Vec<usize>]) -> bool + Send + Sync,
-) -> Vec<Vec<usize>> {
-    let (puzzle, reference) = (puzzle(description), script(|_, _| says(false)));
-    let subject = script(|input, _| says(is_wrong(&rows(input.text()))));
-    let (both, generator) =
-        (programs(&puzzle, Some(&subject), &reference), Generator::new(puzzle.legal(), 1));
-    let large = (0..)
-        .map(|it| vec![drawn(&puzzle, &generator, SizeClass::Large, it)])
-        .filter(|it| it[0].cells() > 1000);
-    let (mut failure, input) = { large }
-        .find_map(|it| {
-            Some((both.trial(&it, TrialOptions::default()).unwrap().into_failure()?, it))
-        })
-        .unwrap();
-    let deadline = Deadline::after(&WallClock, Duration::from_secs(60));
-    reduce(
-        &both,
-        &mut failure,
-        input,
-        Effort { deadline, prove: false, keep_symptom: false, progress: &drop },
-    )
-    .unwrap();
-    rows(&failure.input)
-}
-
-#[test]
-fn a_vertex_of_degree_three_shrinks_to_four_vertices() {
-    assert_eq!(shrunk(TREE, |rows| degrees(rows).iter().any(|&it| it >= 3))[0], [4]);
-    let has_triplets = |rows: &[Vec<usize>]| {
-        rows[1].iter().any(|one| rows[1].iter().filter(|it| *it == one).nth(2).is_some())
-    };
-    assert_eq!(
-        shrunk("N: 2..5000 / P: list(i in 2..N, 1..i-1)", has_triplets),
-        [vec![4], vec![1, 1, 1]]
-    );
-}
-
-#[test]
-fn an_odd_cycle_shrinks_to_a_triangle() {
-    let has_odd_cycle = |rows: &[Vec<usize>]| {
-        let mut sides = Components::new(2 * rows[0][0] + 2);
-        rows[1..].iter().for_each(|edge| {
-            _ = (sides.join(2 * edge[0], 2 * edge[1] + 1), sides.join(2 * edge[0] + 1, 2 * edge[1]))
-        });
-        (1..=rows[0][0]).any(|vertex| sides.leader(2 * vertex) == sides.leader(2 * vertex + 1))
-    };
-    for rules in ["simple(u, v)", "simple(u, v) and connected(1..N, u, v)"] {
-        let graph = format!(
-            "N: 2..5000  M: 1..5000 / repeat M {{ u: 1..N-1  v: u+1..N }} / require {rules}"
-        );
-        assert_eq!(shrunk(&graph, has_odd_cycle)[0], [3, 3]);
-    }
-}
-
-#[test]
-fn an_update_between_equal_queries_shrinks_to_those_three() {
-    let queries = "N: 1..5000  Q: 1..5000 / A: list(N, 1..10^9) / repeat Q { either { \"1\"  p: 1..N  x: 1..10^9 } or { \"2\"  l: 1..N  r: l..N } }";
-    let is_stale = |rows: &[Vec<usize>]| {
-        let mut asked = HashSet::new();
-        let mut stale = HashSet::new();
-        rows[2..].iter().any(|query| match query[..] {
-            [1, place, _] => {
-                stale.extend(asked.extract_if(|&(left, right)| (left..=right).contains(&place)));
-                false
-            }
-            _ => {
-                asked.insert((query[1], query[2]));
-                stale.contains(&(query[1], query[2]))
-            }
-        })
-    };
-    assert_eq!(
-        shrunk(queries, is_stale),
-        [vec![1, 3], vec![1], vec![2, 1, 1], vec![1, 1, 1], vec![2, 1, 1]]
-    );
-}
-
-#[test]
-fn a_permutation_shrinks_to_the_pattern_that_fails() {
-    let falls_twice =
-        |rows: &[Vec<usize>]| rows[1].windows(3).any(|it| it[0] > it[1] && it[1] > it[2]);
-    assert_eq!(
-        shrunk("N: 1..5000 / P: list(N, 1..N) / require distinct(P)", falls_twice)[1],
-        [3, 2, 1]
-    );
-}
-
 #[test]
 fn cases_that_depend_on_their_count_or_must_reach_a_total_vary() {
     let inputs = |description| {
-        let puzzle = puzzle(description);
-        let generator = Generator::new(puzzle.legal(), 1);
+        let puzzle = parse(description);
+        let generator = Generator::new(Space::of(&puzzle), 1);
         Vec::from_iter(
             (0..60)
                 .map(|it| rows(&puzzle.write(&[drawn(&puzzle, &generator, SizeClass::Small, it)]))),
@@ -244,4 +148,23 @@ fn cases_that_depend_on_their_count_or_must_reach_a_total_vary() {
             .iter()
             .any(|it| it[1][0] > 0)
     );
+}
+
+#[test]
+fn rules_that_nothing_meets_are_named() {
+    for (description, cause) in [
+        ("n: 1..9 / require n > 9", "`n > 9`"),
+        ("n: 1..3 / m: 4..n", "`m: 4..n`"),
+        ("g: grid(2, 2, \".#\") / require count(g, \"#\") == 5", "count"),
+        ("repeat 5 { / k: 1..4 / } / require distinct(k)", "distinct(k)"),
+        ("n: 0..0 / m: 1..9/n", "divides by zero"),
+        ("g: grid(10^6, 10^6, \".\")", "limit"),
+    ] {
+        let puzzle = parse(description);
+        let error = Generator::new(Space::of(&puzzle), 1)
+            .case(Space::of(&puzzle), 0)
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(cause), "no {cause:?} in\n{error}");
+    }
 }

@@ -6,7 +6,7 @@
 mod shapes;
 mod wording;
 
-use crate::puzzle::Description;
+use gridcheck_description::Description;
 use shapes::Guess;
 use wording::Wording;
 

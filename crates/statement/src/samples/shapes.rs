@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use gridcheck_description::Components;
+
 use super::{Explained, Words};
-use crate::describe::guess::{is_numeral, number};
-use crate::puzzle::Components;
+use crate::guess::{is_numeral, number};
 
 /// More words on a line than this are a list, not fields.
 const MAX_FIELDS: usize = 9;

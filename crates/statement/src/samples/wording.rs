@@ -2,7 +2,7 @@
 
 use super::shapes::{Cells, Guess, Length, kinds};
 use super::{Explained, Layout, Words};
-use crate::describe::guess::{self, is_numeral, number, quoted};
+use crate::guess::{self, is_numeral, number, quoted};
 
 const MARK: &str = "  # guessed: correct the bounds";
 

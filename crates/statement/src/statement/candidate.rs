@@ -1,11 +1,12 @@
 //! Holds a layout and its constraints to the samples.
 
+use gridcheck_description::Description;
+
 use super::facts::{Direction, Facts};
 use super::format::Format;
 use super::meaning::Interpreter;
 use super::text::shown;
 use super::write::{self, Body};
-use crate::puzzle::Description;
 
 /// One reading of a statement.
 pub(super) struct Reading {

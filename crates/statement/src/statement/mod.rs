@@ -9,7 +9,7 @@
 macro_rules! regex {
     ($pattern:expr) => {{
         static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| $crate::describe::statement::compiled($pattern));
+            std::sync::LazyLock::new(|| $crate::statement::compiled($pattern));
         &*PATTERN
     }};
 }
@@ -27,13 +27,13 @@ mod text;
 mod write;
 
 use anyhow::{Context, Result, bail, ensure};
-
-use super::{NEEDS_CHECKER, NOT_UNDERSTOOD};
-use crate::puzzle::Description;
 use candidate::{Candidate, Reading};
 use format::{Format, Prose};
+use gridcheck_description::Description;
 pub use text::Sample;
 use text::{Page, bullets, shown};
+
+use super::{NEEDS_CHECKER, NOT_UNDERSTOOD};
 
 /// The largest page, with all its markup.
 pub const MAX_STATEMENT_BYTES: usize = 2 << 20;

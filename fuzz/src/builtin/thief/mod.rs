@@ -7,12 +7,12 @@ mod plain;
 mod timing;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Description, Grid, Table, Value};
 use gridcheck_oracle::thief as oracle;
 use gridcheck_solver::thief as solver;
 
 use super::{Extras, Solved};
-use crate::generate::boards::{Board, BoardFamilies, Legend};
-use crate::puzzle::{Case, Description, Grid, Table, Value};
+use crate::boards::{Board, BoardFamilies, Legend};
 
 /// Its extras.
 pub static THIEF: Extras = Extras {

@@ -2,11 +2,12 @@
 
 use std::hint::black_box;
 
+use gridcheck_description::{Case, Grid};
+
 use super::board;
 use super::plain::{CORRECT, PlainThief};
+use crate::boards::Board;
 use crate::builtin::{Mutant, Solved};
-use crate::generate::boards::Board;
-use crate::puzzle::{Case, Grid};
 
 pub(super) const ALL: &[Mutant] = &[
     // Misread rules.

@@ -1,11 +1,11 @@
 //! Draws seals, and the route that gets past too few of them.
 
 use anyhow::Result;
+use gridcheck_description::Case;
 
 use super::plain::CORRECT;
 use super::{board, for_oracle, parts, solve};
 use crate::builtin::{Witness, Wrong};
-use crate::puzzle::Case;
 use crate::run::{Mark, Picture, Tile};
 
 pub(super) fn witness(case: &Case, whose: Witness) -> Result<Option<Picture>> {

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use gridcheck_description::{Case, Grid};
+
 use super::{LEGEND, board};
+use crate::boards::Board;
 use crate::builtin::Solved;
-use crate::generate::boards::Board;
-use crate::puzzle::{Case, Grid};
 
 pub(super) struct PlainThief {
     pub in_time: fn(minutes: u64, limit: u64) -> bool,
@@ -109,9 +110,11 @@ impl PlainThief {
 
 #[cfg(test)]
 mod tests {
+    use gridcheck_generate::Generator;
+
     use super::CORRECT;
+    use crate::Puzzle;
     use crate::builtin::thief::THIEF;
-    use crate::{Puzzle, generate::Generator};
 
     #[test]
     fn it_is_right_until_a_bug_is_planted() {

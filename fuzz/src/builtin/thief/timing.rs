@@ -1,10 +1,10 @@
 //! Picks time limits that matter, from the harness's own measure of the thief's routes.
 
+use gridcheck_description::Grid;
+use gridcheck_generate::Dice;
 use rand::prelude::*;
 
 use super::LEGEND;
-use crate::generate::Dice;
-use crate::puzzle::Grid;
 
 /// The most that an outside program is given.
 const MAX_LEGAL_TIME: u64 = 1_000_000_000;

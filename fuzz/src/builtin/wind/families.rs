@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 
-use crate::generate::boards::{Family, Recipe, Sketch, Terrain};
+use crate::boards::{Family, Recipe, Sketch, Terrain};
 
 pub(super) const ALL: &[Family] = &[
     Family::new("uniform", 1, Recipe::Uniform),

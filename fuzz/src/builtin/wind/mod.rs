@@ -5,12 +5,12 @@ mod mutants;
 mod pictures;
 mod plain;
 
+use gridcheck_description::{Case, Description, Grid, Table, Value};
 use gridcheck_oracle::wind as oracle;
 use gridcheck_solver::wind as solver;
 
 use super::{Extras, Method, Solved};
-use crate::generate::boards::{Board, BoardFamilies, Legend};
-use crate::puzzle::{Case, Description, Grid, Table, Value};
+use crate::boards::{Board, BoardFamilies, Legend};
 
 /// Its extras.
 pub static WIND: Extras = Extras {

@@ -1,8 +1,9 @@
 //! Planted bugs in the wind solver.
 
+use gridcheck_description::Grid;
+
 use super::plain::{CORRECT, PlainWind};
 use crate::builtin::{Mutant, Solved};
-use crate::puzzle::Grid;
 
 pub(super) const ALL: &[Mutant] = &[
     // Misread rules.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use gridcheck_description::{Case, Grid};
 use gridcheck_solver::wind as solver;
 
 use super::{LEGEND, ORACLE_CELLS, for_oracle, for_solver, grid};
 use crate::builtin::{Witness, Wrong};
-use crate::puzzle::{Case, Grid};
 use crate::run::{Mark, Picture, Row, Tile};
 
 /// The names of `LEGEND.moves`, and their arrows.

@@ -1,8 +1,9 @@
 //! A wind solver as a contestant would write it, with a hook wherever one might slip.
 
+use gridcheck_description::{Case, Grid};
+
 use super::LEGEND;
 use crate::builtin::Solved;
-use crate::puzzle::{Case, Grid};
 
 pub(super) struct PlainWind {
     pub step: fn(&Grid, usize, (isize, isize)) -> Option<usize>,
@@ -65,9 +66,11 @@ impl PlainWind {
 
 #[cfg(test)]
 mod tests {
+    use gridcheck_generate::Generator;
+
     use super::CORRECT;
+    use crate::Puzzle;
     use crate::builtin::wind::WIND;
-    use crate::{Puzzle, generate::Generator};
 
     #[test]
     fn it_is_right_until_a_bug_is_planted() {

@@ -1,9 +1,9 @@
 //! Times the slowest input at several values of each of its sizes.
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{CaseSize, Dice, Entry};
-use gridcheck_fuzz::puzzle::{Case, Number};
+use gridcheck_description::{Case, Number};
 use gridcheck_fuzz::run::{Deadline, Kind, Programs, Request, Slowest, TrialOptions};
+use gridcheck_generate::{CaseSize, Dice, Entry};
 use rand::SeedableRng;
 
 use super::law::{Measurement, add_law};

@@ -1,7 +1,7 @@
 //! Fits a power to the times of several sizes, and puts it in words.
 
-use gridcheck_fuzz::generate::CaseSize;
 use gridcheck_fuzz::run::Slowest;
+use gridcheck_generate::CaseSize;
 
 /// The fit takes so many of the largest sizes.
 const POINTS: usize = 7;

@@ -7,8 +7,8 @@ mod law;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::Supply;
 use gridcheck_fuzz::run::{Deadline, Kind, Plan};
+use gridcheck_generate::Supply;
 
 use super::source::ParsedSource;
 use crate::interrupt::{self, InterruptibleClock};

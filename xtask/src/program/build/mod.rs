@@ -17,10 +17,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+pub use c::{c_arguments, hide_names, with_sanitizers};
 use gridcheck_fuzz::builtin::Method;
 use regex_lite::Regex;
-
-pub use c::{c_arguments, hide_names, with_sanitizers};
 
 use super::{Language, Launch, Limits, janitor, run_tool, split_command};
 use crate::interrupt;

@@ -1,6 +1,6 @@
 //! The graph of a failing input, if it has one that is small enough to draw.
 
-use gridcheck_fuzz::puzzle::{Case, Description, GraphRule, Memo, Number, Round, Slot};
+use gridcheck_description::{Case, Description, GraphRule, Memo, Number, Round, Slot};
 use gridcheck_fuzz::run::GraphPicture;
 
 /// The most vertices and edges that stay readable.

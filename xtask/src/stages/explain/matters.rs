@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use gridcheck_fuzz::puzzle::{Case, Description, Number, Piece, Spot};
+use gridcheck_description::{Case, Description, Number, Piece, Spot};
 use gridcheck_fuzz::run::{Deadline, Failure, Mark, Outcome, Picture, Programs, Row, Tile, Topic};
 use gridcheck_fuzz::shrink::{Effort, StillFails};
 

@@ -9,12 +9,12 @@ mod pattern;
 use std::time::Duration;
 
 use anyhow::Result;
+use gridcheck_description::Case;
 use gridcheck_fuzz::builtin::Wrong;
-use gridcheck_fuzz::describe::{self, NEEDS_CHECKER, NOT_UNDERSTOOD};
-use gridcheck_fuzz::puzzle::Case;
 use gridcheck_fuzz::run::{
     Culprit, Deadline, Failure, Input, Kind, Program, Question, Request, Response,
 };
+use gridcheck_statement::{self as statement, NEEDS_CHECKER, NOT_UNDERSTOOD};
 
 use super::Roles;
 use crate::options::SubjectOptions;
@@ -73,7 +73,7 @@ pub(super) fn explain(roles: &Roles, failure: &mut Failure, deadline: Deadline) 
 
 /// What the description's own comments say that could make a right program fail.
 fn reminders(roles: &Roles, failure: &Failure) -> Vec<String> {
-    let comments = |start| describe::comments(roles.puzzle.description.source(), start);
+    let comments = |start| statement::comments(roles.puzzle.description.source(), start);
     let unknown = comments(NOT_UNDERSTOOD).filter(|_| !failure.contradicts_record).map(|(line, text)| {
         format!("the input may break what line {line} of the description has as not understood: {text}")
     });

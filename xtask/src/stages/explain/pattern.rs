@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use gridcheck_fuzz::generate::{self, Generator, SizeClass};
-use gridcheck_fuzz::puzzle::Case;
+use gridcheck_description::Case;
 use gridcheck_fuzz::run::{Deadline, Failure, Kind, Outcome, Programs};
 use gridcheck_fuzz::shrink::{Effort, StillFails};
+use gridcheck_generate::{self as generate, Generator, SizeClass};
 
 use super::causes::{self, Suggestion};
 

@@ -1,10 +1,11 @@
 //! Makes bounds of the inequalities that a variable can keep on its own, and rules of the others.
 
+use gridcheck_description::{Extremes, Number, Operator};
+
 use super::{Direction, Facts, Inequality, ItemKind, Promise};
-use crate::describe::guess::is_numeral;
-use crate::describe::statement::format::{Format, length};
-use crate::describe::statement::math::{ENDLESS, Op, Term};
-use crate::puzzle::{Extremes, Number, Operator};
+use crate::guess::is_numeral;
+use crate::statement::format::{Format, length};
+use crate::statement::math::{ENDLESS, Op, Term};
 
 /// How many variables a constant bound is passed along.
 const PASSES: usize = 6;

@@ -1,7 +1,7 @@
 //! Finds the edges that a sentence about "the graph" means.
 
 use super::bounds::{Bounded, Bounds, Side};
-use crate::describe::statement::math::{Op, Term};
+use crate::statement::math::{Op, Term};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {

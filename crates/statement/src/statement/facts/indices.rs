@@ -1,8 +1,8 @@
 //! Ties the indices of a claim to the sequences of the format.
 
 use super::Promise;
-use crate::describe::statement::format::Format;
-use crate::describe::statement::math::{Op, Term};
+use crate::statement::format::Format;
+use crate::statement::math::{Op, Term};
 
 /// A claim under its conditions, with no free name and no condition that the format implies.
 pub(super) fn indexed(whole: &Term, format: &Format) -> Option<Promise> {

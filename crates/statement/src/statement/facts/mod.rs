@@ -6,11 +6,11 @@ mod indices;
 
 pub use bounds::{Bounded, Bounds, Side};
 pub use graphs::Direction;
+use gridcheck_description::Number;
+use indices::indexed;
 
 use super::format::{Format, Sequence};
 use super::math::{Op, Term};
-use crate::puzzle::Number;
-use indices::indexed;
 
 #[derive(Clone, Default)]
 pub struct Facts {

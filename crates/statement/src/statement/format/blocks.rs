@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::Pattern;
 use super::folding::folded;
-use crate::describe::statement::math::{Term, terms};
-use crate::describe::statement::text::{GLUE, MARK, Page, marked};
+use crate::statement::math::{Term, terms};
+use crate::statement::text::{GLUE, MARK, Page, marked};
 
 /// More lines than any format is drawn with.
 const MAX_LINES: usize = 400;

@@ -1,8 +1,9 @@
 //! Walks the samples with a format. They tell where lines break, and which rows have no blanks.
 
+use gridcheck_description::{Extremes, Number};
+
 use super::{Format, FormatPart, length};
-use crate::describe::statement::math::{Op, Term};
-use crate::puzzle::{Extremes, Number};
+use crate::statement::math::{Op, Term};
 
 /// The most rows that are tried both with blanks and without.
 const MAX_DOUBTFUL_ROWS: usize = 4;

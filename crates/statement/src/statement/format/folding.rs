@@ -3,7 +3,7 @@
 //! Lines count for little here, since a copied page loses them. The samples have the last word on those.
 
 use super::Pattern;
-use crate::describe::statement::math::{Term, generalized};
+use crate::statement::math::{Term, generalized};
 
 /// The most values and rows in one round.
 const MAX_ROUND: usize = 12;

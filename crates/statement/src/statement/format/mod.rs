@@ -210,7 +210,9 @@ pub fn length(from: &Term, to: &Term) -> Term {
                 [base, _] if from.excess(base).is_some() => (base, from.excess(base).unwrap_or(0)),
                 _ => (from, 0),
             };
-            to.clone().with(crate::puzzle::Operator::Subtract, base.clone()).plus(1 - offset)
+            to.clone()
+                .with(gridcheck_description::Operator::Subtract, base.clone())
+                .plus(1 - offset)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Tells which variable a name in a formula means.
 
 use super::{Format, Variable};
-use crate::describe::statement::math::Term;
+use crate::statement::math::Term;
 
 impl Format {
     /// The term with variables for their names, as a kind of query sees them. What is left are indices.

@@ -4,9 +4,9 @@
 use super::Pattern;
 use super::blocks::{drawn_terms, kinds_in_prose};
 use super::folding::folded;
-use crate::describe::statement::cues;
-use crate::describe::statement::math::{Term, claim};
-use crate::describe::statement::text::{GLUE, Page, formulas, marked, sentences, unmarked};
+use crate::statement::cues;
+use crate::statement::math::{Term, claim};
+use crate::statement::text::{GLUE, Page, formulas, marked, sentences, unmarked};
 
 /// The most layouts that are offered.
 const MAX_LAYOUTS: usize = 64;

@@ -1,7 +1,8 @@
 //! Splits a formula into numbers, names and signs.
 
+use gridcheck_description::{Number, Operator};
+
 use super::{Op, Term};
-use crate::puzzle::{Number, Operator};
 
 /// More than any constraint has. It also bounds how deep a term can be.
 const MAX_LEXEMES: usize = 160;

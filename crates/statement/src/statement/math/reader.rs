@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use gridcheck_description::Operator;
+
 use super::lexer::{Lexeme, lexemes};
 use super::{Op, Term, ends, generalized};
-use crate::puzzle::Operator;
 
 /// Says whether some letters are one name.
 type Names<'a> = &'a dyn Fn(&str) -> bool;

@@ -1,7 +1,8 @@
 //! Finds the rule behind an ellipsis, from the terms on both sides of it.
 
+use gridcheck_description::Operator;
+
 use super::Term;
-use crate::puzzle::Operator;
 
 /// The first subscripts in which two terms differ.
 pub fn ends<'a>(first: &'a Term, last: &'a Term) -> Option<(&'a Term, &'a Term)> {

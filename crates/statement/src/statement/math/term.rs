@@ -1,6 +1,6 @@
 //! A formula as a tree.
 
-use crate::puzzle::{Extremes, Number, Operator};
+use gridcheck_description::{Extremes, Number, Operator};
 
 /// Stands for no bound, and is far from any that a field can have.
 pub const ENDLESS: Number = 1 << 100;

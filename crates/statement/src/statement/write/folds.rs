@@ -1,8 +1,8 @@
 //! Spells what ranges over sequences: by a bare name where that says the same, and else with `for`.
 
 use super::spelling::{Site, Spelling};
-use crate::describe::guess::quoted;
-use crate::describe::statement::math::{Op, Term};
+use crate::guess::quoted;
+use crate::statement::math::{Op, Term};
 
 impl Spelling<'_> {
     pub(super) fn fold(

@@ -1,10 +1,10 @@
 //! What the items of a variable are. Where the statement does not say, the samples suggest it.
 
 use super::spelling::{Site, Spelling};
-use crate::describe::guess::{self, quoted};
-use crate::describe::statement::facts::{Bounded, Bounds, ItemKind, Side};
-use crate::describe::statement::format::Format;
-use crate::describe::statement::math::Term;
+use crate::guess::{self, quoted};
+use crate::statement::facts::{Bounded, Bounds, ItemKind, Side};
+use crate::statement::format::Format;
+use crate::statement::math::Term;
 
 pub(super) struct VariableKind {
     /// There is none for a whole number.

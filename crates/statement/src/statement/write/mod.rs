@@ -6,10 +6,11 @@ mod spelling;
 
 use std::collections::BTreeMap;
 
+use spelling::{Site, Spelling};
+
 use super::facts::{Bounds, Direction, Facts};
 use super::format::{Format, FormatPart};
 use super::math::Term;
-use spelling::{Site, Spelling};
 
 /// A `require` line takes another rule up to this length.
 const RULES_WIDTH: usize = 70;
@@ -90,7 +91,7 @@ impl BodyWriter<'_> {
         for part in parts {
             let (variable, kind) = match part {
                 FormatPart::Tag(word) => {
-                    lines.push(crate::describe::guess::quoted(word));
+                    lines.push(crate::guess::quoted(word));
                     continue;
                 }
                 FormatPart::Either(branches) => {

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use crate::describe::guess::{quoted, round_number};
-use crate::describe::statement::facts::{Bounds, Promise};
-use crate::describe::statement::format::{Format, Sequence};
-use crate::describe::statement::math::{Op, Term};
-use crate::puzzle::Operator;
+use gridcheck_description::Operator;
+
+use crate::guess::{quoted, round_number};
+use crate::statement::facts::{Bounds, Promise};
+use crate::statement::format::{Format, Sequence};
+use crate::statement::math::{Op, Term};
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -1,18 +1,18 @@
 //! The language of descriptions, as pairs of descriptions and inputs that must pass or fail.
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::generate::Generator;
-use gridcheck_fuzz::puzzle::Description;
+mod forms;
+
+use gridcheck_description::Description;
 
 /// `/` stands for a line break, in descriptions with a blank on each side.
-pub fn parse(description: &str) -> Description {
+fn parse(description: &str) -> Description {
     Description::parse(&description.replace(" / ", "\n"))
         .unwrap_or_else(|it| panic!("{description}\n{it}"))
 }
 
 /// Each good input is clean, so it is also what gets written. Each bad one has words of its error.
 #[track_caller]
-pub fn check(description: &str, good: &[&str], bad: &[(&str, &str)]) {
+fn check(description: &str, good: &[&str], bad: &[(&str, &str)]) {
     let parsed = parse(description);
     for input in good.iter().map(|it| it.replace('/', "\n") + "\n") {
         let cases = parsed.read(&input).unwrap_or_else(|it| panic!("{description}\n{it}"));
@@ -25,7 +25,7 @@ pub fn check(description: &str, good: &[&str], bad: &[(&str, &str)]) {
 }
 
 #[track_caller]
-pub fn refuses(description: &str, cause: &str) {
+fn refuses(description: &str, cause: &str) {
     let shown =
         Description::parse(&description.replace(" / ", "\n")).expect_err(description).to_string();
     assert!(shown.contains(cause), "no {cause:?} in\n{shown}");
@@ -229,22 +229,5 @@ fn a_mistake_gets_its_line_a_caret_and_the_cause() {
         (&"#".repeat(70_000), "64 KiB"),
     ] {
         refuses(description, cause);
-    }
-}
-
-#[test]
-fn rules_that_nothing_meets_are_named() {
-    for (description, cause) in [
-        ("n: 1..9 / require n > 9", "`n > 9`"),
-        ("n: 1..3 / m: 4..n", "`m: 4..n`"),
-        ("g: grid(2, 2, \".#\") / require count(g, \"#\") == 5", "count"),
-        ("repeat 5 { / k: 1..4 / } / require distinct(k)", "distinct(k)"),
-        ("n: 0..0 / m: 1..9/n", "divides by zero"),
-        ("g: grid(10^6, 10^6, \".\")", "limit"),
-    ] {
-        let puzzle = Puzzle::described(String::new(), None, parse(description));
-        let error =
-            Generator::new(puzzle.legal(), 1).case(puzzle.legal(), 0).unwrap_err().to_string();
-        assert!(error.contains(cause), "no {cause:?} in\n{error}");
     }
 }

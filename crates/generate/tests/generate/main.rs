@@ -1,0 +1,13 @@
+//! The generators through their public interface.
+
+mod described;
+mod grammar;
+mod structures;
+
+use gridcheck_description::Description;
+
+/// Parses a description in which ` / ` may stand for a line break.
+fn parse(description: &str) -> Description {
+    Description::parse(&description.replace(" / ", "\n"))
+        .unwrap_or_else(|mistake| panic!("{description}\n{mistake}"))
+}

@@ -1,0 +1,120 @@
+//! Shrinking keeps the structure that a description promises, and reaches the least size.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use gridcheck_description::Components;
+use gridcheck_fuzz::run::{Deadline, TrialOptions, WallClock};
+use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_generate::{Generator, SizeClass};
+
+use crate::common::*;
+
+const TREE: &str = "N: 2..5000 / repeat N-1 { u: 1..N  v: 1..N } / require tree(1..N, u, v)";
+
+fn rows(text: &str) -> Vec<Vec<usize>> {
+    text.lines().map(|line| line.split(' ').map(|it| it.parse().unwrap()).collect()).collect()
+}
+
+fn degrees(rows: &[Vec<usize>]) -> Vec<usize> {
+    let mut degrees = vec![0; rows[0][0] + 1];
+    rows[1..].iter().flatten().for_each(|&end| degrees[end] += 1);
+    degrees
+}
+
+fn shrunk(
+    description: &str,
+    is_wrong: impl Fn(&[Vec<usize>]) -> bool + Send + Sync,
+) -> Vec<Vec<usize>> {
+    let (puzzle, reference) =
+        (described(&description.replace(" / ", "\n")), script(|_, _| says(false)));
+    let subject = script(|input, _| says(is_wrong(&rows(input.text()))));
+    let (both, generator) =
+        (programs(&puzzle, Some(&subject), &reference), Generator::new(puzzle.legal(), 1));
+    let large = (0..)
+        .map(|it| {
+            vec![
+                generator
+                    .draft(puzzle.legal(), SizeClass::Large, &mut generator.dice(it))
+                    .unwrap()
+                    .0,
+            ]
+        })
+        .filter(|it| it[0].cells() > 1000);
+    let (mut failure, input) = { large }
+        .find_map(|it| {
+            Some((both.trial(&it, TrialOptions::default()).unwrap().into_failure()?, it))
+        })
+        .unwrap();
+    let deadline = Deadline::after(&WallClock, Duration::from_secs(60));
+    reduce(
+        &both,
+        &mut failure,
+        input,
+        Effort { deadline, prove: false, keep_symptom: false, progress: &drop },
+    )
+    .unwrap();
+    rows(&failure.input)
+}
+
+#[test]
+fn a_vertex_of_degree_three_shrinks_to_four_vertices() {
+    assert_eq!(shrunk(TREE, |rows| degrees(rows).iter().any(|&it| it >= 3))[0], [4]);
+    let has_triplets = |rows: &[Vec<usize>]| {
+        rows[1].iter().any(|one| rows[1].iter().filter(|it| *it == one).nth(2).is_some())
+    };
+    assert_eq!(
+        shrunk("N: 2..5000 / P: list(i in 2..N, 1..i-1)", has_triplets),
+        [vec![4], vec![1, 1, 1]]
+    );
+}
+
+#[test]
+fn an_odd_cycle_shrinks_to_a_triangle() {
+    let has_odd_cycle = |rows: &[Vec<usize>]| {
+        let mut sides = Components::new(2 * rows[0][0] + 2);
+        rows[1..].iter().for_each(|edge| {
+            _ = (sides.join(2 * edge[0], 2 * edge[1] + 1), sides.join(2 * edge[0] + 1, 2 * edge[1]))
+        });
+        (1..=rows[0][0]).any(|vertex| sides.leader(2 * vertex) == sides.leader(2 * vertex + 1))
+    };
+    for rules in ["simple(u, v)", "simple(u, v) and connected(1..N, u, v)"] {
+        let graph = format!(
+            "N: 2..5000  M: 1..5000 / repeat M {{ u: 1..N-1  v: u+1..N }} / require {rules}"
+        );
+        assert_eq!(shrunk(&graph, has_odd_cycle)[0], [3, 3]);
+    }
+}
+
+#[test]
+fn an_update_between_equal_queries_shrinks_to_those_three() {
+    let queries = "N: 1..5000  Q: 1..5000 / A: list(N, 1..10^9) / repeat Q { either { \"1\"  p: 1..N  x: 1..10^9 } or { \"2\"  l: 1..N  r: l..N } }";
+    let is_stale = |rows: &[Vec<usize>]| {
+        let mut asked = HashSet::new();
+        let mut stale = HashSet::new();
+        rows[2..].iter().any(|query| match query[..] {
+            [1, place, _] => {
+                stale.extend(asked.extract_if(|&(left, right)| (left..=right).contains(&place)));
+                false
+            }
+            _ => {
+                asked.insert((query[1], query[2]));
+                stale.contains(&(query[1], query[2]))
+            }
+        })
+    };
+    assert_eq!(
+        shrunk(queries, is_stale),
+        [vec![1, 3], vec![1], vec![2, 1, 1], vec![1, 1, 1], vec![2, 1, 1]]
+    );
+}
+
+#[test]
+fn a_permutation_shrinks_to_the_pattern_that_fails() {
+    let falls_twice =
+        |rows: &[Vec<usize>]| rows[1].windows(3).any(|it| it[0] > it[1] && it[1] > it[2]);
+    assert_eq!(
+        shrunk("N: 1..5000 / P: list(N, 1..N) / require distinct(P)", falls_twice)[1],
+        [3, 2, 1]
+    );
+}
