@@ -1,16 +1,29 @@
-//! What an input is: descriptions, values, reading, writing and rules.
+//! The `.puzzle` language, which describes the inputs of one contest problem.
+//!
+//! A [`Description`] is a parsed `.puzzle` file: the layout of an input, the bounds of each [`Field`],
+//! the [`Rule`]s between fields, and the [`Setup`] lines that name programs and limits. A [`Case`] holds
+//! the values of one instance of the problem, and an input is a list of cases. A description reads
+//! text into cases, writes cases back as text, and checks that cases keep every bound and rule.
+//! Reading, writing and checking are each a [`Walker`] over the same layout, so they cannot disagree.
+//!
+//! A wrong description gives a [`Mistake`], and a wrong input an [`InputError`]. Both point at the
+//! line and the column.
+//!
+//! This crate knows nothing of randomness, programs or files.
 //!
 //! ```
 //! use gridcheck_description::Description;
 //!
-//! let rooms = Description::parse("n: 1..9  m: 1..9\nmap: grid(n, m, \".#\")").unwrap();
-//! let input = rooms.read("1 2 \r\n.#").unwrap();
-//! assert_eq!(rooms.write(&input), "1 2\n.#\n");
+//! let rooms = Description::parse("n: 1..9  m: 1..9\nmap: grid(n, m, \".#\")")?;
+//! let cases = rooms.read("1 2 \r\n.#")?;
+//! assert_eq!(rooms.write(&cases), "1 2\n.#\n");
 //! assert!(rooms.read("1 2\n.?\n").is_err());
+//! # anyhow::Ok(())
 //! ```
 
 mod arithmetic;
 mod case;
+mod case_size;
 mod context;
 mod description;
 mod eval;
@@ -21,7 +34,6 @@ mod grid;
 mod implied;
 mod layout;
 pub mod limits;
-mod measure;
 mod mistake;
 mod notation;
 mod parse;
@@ -34,6 +46,7 @@ mod write;
 
 pub use arithmetic::{Extremes, Operator, is_prime};
 pub use case::{Case, Number, Round, Slot, Spot, Value};
+pub use case_size::{CaseSize, Quantity};
 pub use context::{Binding, Context, Memo, Stop};
 pub use description::*;
 pub use eval::Members;
@@ -42,7 +55,6 @@ pub use folds::Bindings;
 pub use graph::{Components, Edge, Ends, Graph, GraphRule, link};
 pub use grid::Grid;
 pub use layout::{Block, Element, Line, Part, Repeat, Walker};
-pub use measure::Measure;
 pub use mistake::{Mistake, Span};
 pub use notation::{Notation, Places};
 pub use parse::MAX_DESCRIPTION_BYTES;

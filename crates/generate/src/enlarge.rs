@@ -4,8 +4,9 @@
 use gridcheck_description::{Case, Description, Role};
 use rand::prelude::*;
 
+use super::axis::{Axis, axes};
 use super::repair::Repair;
-use super::reshape::{self, Axis, Growth};
+use super::reshape::{self, Growth};
 use super::{Dice, Scope};
 
 /// The most axes to lengthen. A case with more has them in the rounds of a `repeat`.
@@ -22,9 +23,9 @@ pub fn enlarge(description: &Description, scope: Scope, small: &Case, dice: &mut
         (scope.admits(description, &case) && description.check_case(&case).is_ok()).then_some(case)
     };
     let mut case = small.clone();
-    for axis in Vec::from_iter(reshape::axes(description, small).take(MOST_AXES)) {
+    for axis in Vec::from_iter(axes(description, small).take(MOST_AXES)) {
         // An earlier axis may have dropped the round that this one is in.
-        if !reshape::axes(description, &case).any(|it| it == axis) {
+        if !axes(description, &case).any(|it| it == axis) {
             continue;
         }
         let (old, longest) = (axis.length(&case), longest(description, scope, &case, axis));

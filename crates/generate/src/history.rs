@@ -90,9 +90,8 @@ impl History {
 }
 
 fn small_domain(description: &Description) -> Option<Enumeration> {
-    let sizes = description.measures().into_iter().filter(|measure| {
-        measure.is_length
-            || description.fields.iter().any(|it| it.name == measure.name && it.is_size())
+    let sizes = description.case_sizes().into_iter().filter(|size| {
+        size.is_length || description.fields.iter().any(|it| it.name == size.name && it.is_size())
     });
     sizes.into_iter().all(|it| it.limit.is_some_and(|it| it <= MAX_CELLS as i128)).then_some(())?;
     let all = Enumeration::new(description, 0..=MAX_CELLS, Values::All).ok()?;

@@ -1,8 +1,31 @@
-//! Where inputs come from: strategies, mutation, enumeration and fuzz bytes.
+//! Makes valid inputs for a description.
 //!
-//! A blind case is a pure function of a seed, an index and the literals of the programs' sources.
-//! Nothing here knows a solver's answers, since a broken one would steer away from its own bug.
+//! A [`Space`] is the set of inputs that a program may be given, with the [`Strategies`] that draw
+//! them. Cases come from it in four ways:
+//!
+//! - A [`Generator`] is an endless, seeded sequence of random cases. [`at_limits`] picks its largest.
+//! - [`mutate`] and [`enlarge`] change a given case.
+//! - An [`Enumeration`] numbers every case up to a size.
+//! - [`simplify`] lists the cases that are one edit simpler than a given one, for shrinking.
+//!
+//! A [`Supply`] names the cases of one run: generated, enumerated or stored.
+//!
+//! A random case is a pure function of a seed, an index and the [`Literals`] of the programs' sources.
+//! This crate runs no program, so a broken solution cannot steer it away from its own bug.
+//!
+//! ```
+//! use gridcheck_description::Description;
+//! use gridcheck_generate::{Generator, Space};
+//!
+//! let description = Description::parse("n: 1..100\np: list(n, 1..n)\nrequire distinct(p)")?;
+//! let space = Space::of(&description);
+//! let (permutation, _family) = Generator::new(space, 7).case(space, 0)?;
+//! assert!(description.check_case(&permutation).is_ok());
+//! assert_eq!(Generator::new(space, 7).case(space, 0)?.0, permutation);
+//! # anyhow::Ok(())
+//! ```
 
+mod axis;
 mod draft;
 mod enlarge;
 mod enumerate;
@@ -40,7 +63,7 @@ pub use pool::Pool;
 use rand::prelude::*;
 pub use scope::{Scope, SizeClass};
 use serde::{Deserialize, Serialize};
-pub use sizes::CaseSize;
+pub use sizes::{SizeRange, size_range, with_size};
 pub use strategy::{Aim, Attempt, Obstacle, Strategies, Strategy};
 pub use supply::{Entry, Shard, Supply};
 

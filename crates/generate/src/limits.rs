@@ -1,7 +1,7 @@
 //! Picks a few inputs that together reach a description's limits.
 
 use anyhow::Result;
-use gridcheck_description::{Case, Cases, Measure};
+use gridcheck_description::{Case, CaseSize, Cases};
 use rayon::prelude::*;
 
 use super::lane::FIRST_LARGEST;
@@ -20,7 +20,7 @@ pub fn at_limits(
     count: usize,
     valid: impl Fn(&[Case]) -> Result<bool> + Sync,
 ) -> Result<Vec<Vec<Case>>> {
-    let measures = space.description.measures();
+    let case_sizes = space.description.case_sizes();
     // Large inputs are drawn again when they are chosen, so that few are in memory at once.
     let candidate = |index| match index {
         0 => Ok(vec![generator.case(space, FIRST_LARGEST)?.0]),
@@ -31,7 +31,7 @@ pub fn at_limits(
         let input = candidate(index)?;
         anyhow::Ok(
             (!input.is_empty() && valid(&input)?)
-                .then(|| (index, heights(space, &measures, &input))),
+                .then(|| (index, heights(space, &case_sizes, &input))),
         )
     };
     let scored = (0..if count > 0 { CANDIDATES } else { 0 })
@@ -57,8 +57,8 @@ pub fn at_limits(
 }
 
 /// How far an input goes in each number and size, in its cells, and in the shorter side of its grid.
-fn heights(space: Space, measures: &[Measure], input: &[Case]) -> Vec<f64> {
-    let measured = measures.iter().map(|it| it.greatest(input).map_or(f64::MIN, |it| it as f64));
+fn heights(space: Space, case_sizes: &[CaseSize], input: &[Case]) -> Vec<f64> {
+    let measured = case_sizes.iter().map(|it| it.greatest(input).map_or(f64::MIN, |it| it as f64));
     let side = space.description.shape_of(&input[0]).map_or(0, |(rows, columns)| rows.min(columns));
     measured.chain([input[0].cells() as f64, side as f64]).collect()
 }

@@ -6,8 +6,9 @@
 use gridcheck_description::{Case, Description, Number, Slot, Table};
 use rand::prelude::*;
 
+use super::axis::{Axis, axes};
 use super::repair::Repair;
-use super::reshape::{self, Axis, Growth};
+use super::reshape::{self, Growth};
 use super::{Dice, Scope};
 
 const MAX_DRAWS: usize = 24;
@@ -58,9 +59,7 @@ fn change(
     let mut changes = Vec::from_iter(
         case.numbers().filter(is_free).choose(dice).map(|it| (Mutation::Number(it.0), 18)),
     );
-    changes.extend(
-        reshape::axes(description, &case).choose(dice).map(|axis| (Mutation::Resize(axis), 22)),
-    );
+    changes.extend(axes(description, &case).choose(dice).map(|axis| (Mutation::Resize(axis), 22)));
     if let Some((slot, table)) = case.tables().filter(|it| it.1.cells() > 0).choose(dice) {
         changes.extend([
             (Mutation::Turn, if description.has_grid() { 5 } else { 0 }),

@@ -3,7 +3,7 @@
 
 use gridcheck_description::{Case, Description, Memo, Round, Slot, Table, Walker};
 
-use super::reshape::{Axis, Resizing, Sources};
+use super::axis::{Axis, Resizing, Sources};
 
 pub(super) struct Refit<'a> {
     description: &'a Description,

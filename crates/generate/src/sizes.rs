@@ -1,82 +1,87 @@
-//! The sizes and numbers of a case that its cost may grow with, and the same case at other values of each.
+//! Changes one size of a case and keeps the rest, to learn how a program's cost grows with that size.
 
-use gridcheck_description::{Case, Description, Number, Role, Slot};
+use gridcheck_description::{Case, CaseSize, Description, Number, Quantity, Role, Slot};
 
+use super::axis::Axis;
 use super::repair::Repair;
-use super::reshape::{self, Axis, Growth};
+use super::reshape::{self, Growth};
 use super::{Dice, Space};
 
-/// A narrower range shows no law.
-const FEWEST_VALUES: Number = 8;
-
-/// One size or number that stands outside every `repeat`.
-pub struct CaseSize {
-    /// What the user calls it.
-    pub name: String,
-    /// The least value that its bounds allow in this case.
+/// The value that a size has in one case, and the bounds that the rest of that case puts on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SizeRange {
+    /// The least value allowed.
     pub least: Number,
-    /// The one that it has.
+    /// The value in the case.
     pub value: Number,
-    /// The greatest.
+    /// The greatest value allowed.
     pub limit: Number,
-    place: CaseSizePlace,
 }
 
-enum CaseSizePlace {
+/// The part of a case to change in order to change a size.
+enum Setting {
     Length(Axis),
     Number(Slot),
 }
 
-impl CaseSize {
-    /// Those of a case, sizes first.
-    pub fn all(description: &Description, case: &Case) -> Vec<Self> {
-        let outermost =
-            |slot: Slot| Some(&description.fields[slot.field]).filter(|it| it.block == 0);
-        let length = |axis| {
-            let name = match axis {
-                Axis::Stated(slot) => outermost(slot)?.name.clone(),
-                Axis::Free(slot, dimension) => {
-                    let field = outermost(slot)?;
-                    format!(
-                        "{}({})",
-                        if field.is_grid() { ["rows", "columns"][dimension] } else { "len" },
-                        field.name
-                    )
-                }
-                Axis::Items(..) => return None,
-            };
-            let (lengths, value) = (axis.lengths(description, case)?, axis.length(case) as Number);
-            let (least, limit) = (*lengths.start() as Number, *lengths.end() as Number);
-            Some(Self { name, least, value, limit, place: CaseSizePlace::Length(axis) })
+impl Setting {
+    /// Only a size with one value in each case can be set, so it must stand outside every `repeat`.
+    fn of(description: &Description, size: &CaseSize) -> Option<Self> {
+        let [Quantity::Values(field, _) | Quantity::Extent(field, _)] = size.quantities[..] else {
+            return None;
         };
-        let number = |(slot, value)| {
-            let name = outermost(slot).filter(|it| it.role == Role::Free)?.name.clone();
-            let (least, limit) = description.range_at(case, slot)?.into_inner();
-            Some(Self { name, least, value, limit, place: CaseSizePlace::Number(slot) })
-        };
-        let all = reshape::axes(description, case)
-            .filter_map(length)
-            .chain(case.numbers().filter_map(number));
-        all.filter(|it| it.limit - it.least.max(0) >= FEWEST_VALUES).collect()
+        let slot = Slot { field, round: 0 };
+        let field = &description.fields[field];
+        match size.quantities[0] {
+            _ if field.block != 0 => None,
+            Quantity::Extent(_, dimension) => Some(Self::Length(Axis::Free(slot, dimension))),
+            _ if field.is_size() => Some(Self::Length(Axis::Stated(slot))),
+            _ if field.shape.is_none() && field.role == Role::Free => Some(Self::Number(slot)),
+            _ => None,
+        }
     }
+}
 
-    /// A valid case with this value, and otherwise as near to this one as may be.
-    pub fn set(&self, space: Space, case: &Case, value: Number, dice: &mut Dice) -> Option<Case> {
-        let description = space.description;
-        let mut case = match self.place {
-            CaseSizePlace::Length(axis) => {
-                let length = usize::try_from(value).ok()?;
-                reshape::resize(description, case, axis, length, [length; 2], Growth::Tile)?
+/// The values that [`with_size`] can give to this size of the case, or `None` if it cannot set the size.
+pub fn size_range(description: &Description, case: &Case, size: &CaseSize) -> Option<SizeRange> {
+    Some(match Setting::of(description, size)? {
+        Setting::Length(axis) => {
+            let lengths = axis.lengths(description, case)?;
+            SizeRange {
+                least: *lengths.start() as Number,
+                value: axis.length(case) as Number,
+                limit: *lengths.end() as Number,
             }
-            CaseSizePlace::Number(slot) => {
-                let mut case = case.clone();
-                case.set_number(slot, value);
-                reshape::refit(description, &case)?
-            }
-        };
-        Repair::new(description).all(&mut case, dice);
-        let is_valid = description.check_case(&case).is_ok()
-            && description.fit_together(std::slice::from_ref(&case));
-        (is_valid && space.admits(&case)).then_some(case)
-    }
+        }
+        Setting::Number(slot) => {
+            let (least, limit) = description.range_at(case, slot)?.into_inner();
+            SizeRange { least, value: case.number(slot), limit }
+        }
+    })
+}
+
+/// A valid case in which the size has this value, and which is otherwise as near to `case` as may be.
+pub fn with_size(
+    space: Space,
+    case: &Case,
+    size: &CaseSize,
+    value: Number,
+    dice: &mut Dice,
+) -> Option<Case> {
+    let description = space.description;
+    let mut case = match Setting::of(description, size)? {
+        Setting::Length(axis) => {
+            let length = usize::try_from(value).ok()?;
+            reshape::resize(description, case, axis, length, [length; 2], Growth::Tile)?
+        }
+        Setting::Number(slot) => {
+            let mut case = case.clone();
+            case.set_number(slot, value);
+            reshape::refit(description, &case)?
+        }
+    };
+    Repair::new(description).all(&mut case, dice);
+    let is_valid = description.check_case(&case).is_ok()
+        && description.fit_together(std::slice::from_ref(&case));
+    (is_valid && space.admits(&case)).then_some(case)
 }

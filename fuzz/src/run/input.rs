@@ -171,7 +171,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
         let input = Input::new(programs.space.description, cases);
         findings.ledger.measure(
             input.description,
-            &shared.measures,
+            &shared.case_sizes,
             &input.cases,
             trial.outcome == Outcome::Compared,
         );

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use gridcheck_description::{Case, Description, Measure, Number};
+use gridcheck_description::{Case, CaseSize, Description, Number};
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -122,21 +122,21 @@ impl Ledger {
     pub fn measure(
         &mut self,
         description: &Description,
-        measures: &[Measure],
+        case_sizes: &[CaseSize],
         cases: &[Case],
         is_compared: bool,
     ) {
         if self.reached.is_empty() {
-            let blank = |it: &Measure| {
+            let blank = |it: &CaseSize| {
                 (
                     it.name.clone(),
                     Reached { limit: it.limit, is_length: it.is_length, ..Reached::default() },
                 )
             };
-            self.reached = measures.iter().map(blank).collect();
+            self.reached = case_sizes.iter().map(blank).collect();
         }
-        for (measure, reached) in measures.iter().zip(self.reached.values_mut()) {
-            let run = measure.greatest(cases);
+        for (size, reached) in case_sizes.iter().zip(self.reached.values_mut()) {
+            let run = size.greatest(cases);
             reached.add(Reached {
                 run,
                 compared: run.filter(|_| is_compared),

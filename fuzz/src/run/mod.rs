@@ -24,6 +24,7 @@ mod matching;
 mod picture;
 mod plan;
 mod postponed;
+mod probe;
 mod program;
 mod reach;
 mod schedule;

@@ -8,7 +8,7 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
-use gridcheck_description::{Case, Description, Measure};
+use gridcheck_description::{Case, CaseSize, Description};
 use gridcheck_generate::Supply;
 
 use super::{Plan, Reply, Response};
@@ -38,7 +38,7 @@ pub(super) struct Reach {
     limit: Option<Duration>,
     /// The same once its usual time is known, if waits are to be shortened at all.
     wait: Option<Duration>,
-    measures: Vec<Measure>,
+    case_sizes: Vec<CaseSize>,
     /// The time of the first answer, which is mostly start-up.
     usual: Option<Duration>,
     /// The greatest of each size among the answered cases.
@@ -59,11 +59,11 @@ impl Reach {
             plan.time.map_or(Duration::MAX, |time| (time / TIME_SHARE).max(Duration::from_secs(1)));
         // Stored cases are few, and each is there for a reason.
         let learns = own.is_some() && !matches!(plan.supply, Supply::Stored(_));
-        let mut measures = description.measures();
-        measures.retain(|measure| measure.name != description.case_count_name());
+        let mut case_sizes = description.case_sizes();
+        case_sizes.retain(|size| size.name != description.case_count_name());
         let (wait, answered) =
-            (limit.filter(|_| learns).map(|it| it.min(share)), vec![1.0; measures.len() + 1]);
-        Self { limit, wait, measures, answered, ..Self::default() }
+            (limit.filter(|_| learns).map(|it| it.min(share)), vec![1.0; case_sizes.len() + 1]);
+        Self { limit, wait, case_sizes, answered, ..Self::default() }
     }
 
     /// How long to wait for it.
@@ -142,7 +142,8 @@ impl Reach {
 
     fn sizes(&self, cases: &[Case]) -> Vec<f64> {
         let cells = cases.iter().map(Case::cells).max().unwrap_or(0) as f64;
-        let measured = self.measures.iter().map(|it| it.greatest(cases).unwrap_or(0).abs() as f64);
+        let measured =
+            self.case_sizes.iter().map(|it| it.greatest(cases).unwrap_or(0).abs() as f64);
         measured.chain([cells]).collect()
     }
 

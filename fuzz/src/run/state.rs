@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, RwLock};
 
-use gridcheck_description::Measure;
+use gridcheck_description::CaseSize;
 
 use super::reach::Reach;
 use super::schedule::{Batch, Feedback};
@@ -13,7 +13,7 @@ use super::{Deadline, Failure, Findings, Plan, Programs};
 pub(super) struct RunState<'a> {
     pub programs: &'a Programs<'a>,
     pub plan: &'a Plan,
-    pub measures: Vec<Measure>,
+    pub case_sizes: Vec<CaseSize>,
     pub deadline: Deadline<'a>,
     /// Only batches with a number below this are still wanted.
     pub wanted: AtomicU64,

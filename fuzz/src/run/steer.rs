@@ -8,13 +8,11 @@ use gridcheck_generate::{
 };
 use rand::prelude::*;
 
-use super::input::{InputRun, Together};
 use super::plan::Origin;
+use super::probe::probe;
 use super::state::BatchRun;
 use super::threshold::threshold;
-use super::{
-    Culprit, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Response, Trial,
-};
+use super::{Culprit, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Response};
 
 /// How many inputs in a row the validator may refuse.
 const MAX_REFUSALS: usize = 2000;
@@ -194,29 +192,6 @@ impl<'a> Steering<'a> {
 
 fn screened(index: u64, family: &'static str) -> Origin {
     Origin::Generated { index, family, is_screened: true }
-}
-
-/// A trial that only serves to draw a case. If a program fails in it, that is a failure all the
-/// same, and there is no trial to go by. Nor is there once the time is up.
-pub(super) fn probe(
-    run: &mut BatchRun,
-    cases: &[Case],
-    origin: Origin,
-    ask: impl FnOnce(&BatchRun) -> Result<Trial>,
-) -> Result<Option<Trial>> {
-    if !run.may_start() {
-        return Ok(None);
-    }
-    let _why = tracing::debug_span!("draw").entered();
-    let beside_others = run.shared.machine.read();
-    let trial = ask(run)?;
-    drop(beside_others);
-    if trial.failure().is_none() {
-        return Ok(Some(trial));
-    }
-    InputRun::new(run, Together::new(cases, &vec![origin; cases.len()]))
-        .take_over(trial)
-        .map(|()| None)
 }
 
 /// The cases that the generator wrote, or its failure.

@@ -65,7 +65,7 @@ impl Programs<'_> {
 
     /// Runs on rayon's pool until the cases or the time run out, or `listen` returns `false`.
     pub fn run_unordered(&self, plan: &Plan, listen: impl Fn(Event) -> bool + Sync) -> Result<()> {
-        let (started, measures) = (self.clock.now(), self.space.description.measures());
+        let (started, case_sizes) = (self.clock.now(), self.space.description.case_sizes());
         let shared = RunState {
             programs: self,
             plan,
@@ -74,7 +74,7 @@ impl Programs<'_> {
                 self.space.description,
                 self.reference.map(Program::time_limit),
             )),
-            measures,
+            case_sizes,
             deadline: Deadline::after(self.clock, plan.time.unwrap_or(Duration::MAX)),
             wanted: AtomicU64::new(u64::MAX),
             machine: RwLock::default(),

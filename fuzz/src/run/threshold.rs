@@ -9,8 +9,8 @@ use rand::prelude::*;
 
 use super::TrialOptions;
 use super::plan::Origin;
+use super::probe::probe;
 use super::state::BatchRun;
-use super::steer::probe;
 
 /// A threshold is not worth waiting for a slow reference.
 const PROBE_TIME: Duration = Duration::from_millis(200);

@@ -40,7 +40,7 @@ impl Written {
         if self.reserved.contains(&hash) || !self.hashes.insert(hash) {
             return Ok(None);
         }
-        self.extent.measure(description, &description.measures(), &cases, true);
+        self.extent.measure(description, &description.case_sizes(), &cases, true);
         self.unanswered += u64::from(answer.is_none());
         let empty = answer.take_if(|it| it.trim().is_empty());
         let case = StoredCase { input: &input, answers: answer, description: None };

@@ -1,14 +1,12 @@
 //! Operators and their operands, from the loosest binding to the tightest.
 
 use super::tokens::{Token, TokenKind};
-use super::types::Type;
+use super::types::{Type, Typed};
 use super::{Parsed, Parser, Position};
 use crate::notation::plain_decimal;
 use crate::{Comparison, Expr, Node, Operator, Span};
 
 const MAX_DEPTH: usize = 32;
-
-pub(super) type Typed = (Expr, Type);
 
 /// From the loosest.
 const LEVELS: [&[(&str, Operator)]; 2] = [

@@ -1,8 +1,7 @@
 //! What a name means where it stands, and which rounds its indices pick.
 
-use super::expression::Typed;
 use super::tokens::{Token, TokenKind};
-use super::types::Type;
+use super::types::{Type, Typed};
 use super::{Parsed, Parser};
 use crate::{Access, Expr, Node, Notation, Operator, RoundPath, Span};
 

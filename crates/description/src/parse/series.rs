@@ -1,9 +1,8 @@
 //! The arguments of functions of many values: a list, a term with its `for`s, or terms over rounds.
 
-use super::expression::Typed;
 use super::names::{Named, Naming};
 use super::tokens::{Token, TokenKind};
-use super::types::Type;
+use super::types::{Type, Typed};
 use super::{Parsed, Parser};
 use crate::context::MAX_VARIABLES;
 use crate::{Access, Expr, Fold, Loop, Node, Notation, Over, RoundPath, Series, Span};

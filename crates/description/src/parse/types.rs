@@ -1,12 +1,14 @@
 //! The types of expressions, and what the operators make of them.
 
-use super::expression::Typed;
 use super::{Parsed, Parser, Position};
 use crate::arithmetic::OVERFLOW;
 use crate::{Comparison, Expr, Node, Notation, Number, Operator, Span};
 
 /// The most places of a decimal, so that a 1 in them fits 128 bits.
 const MAX_PLACES: u32 = 36;
+
+/// An expression with its type.
+pub(super) type Typed = (Expr, Type);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Type {

@@ -8,7 +8,8 @@ use gridcheck_description::{
 };
 
 use super::oriented;
-use crate::reshape::{self, Resizing};
+use crate::axis::Resizing;
+use crate::reshape;
 
 /// Which vertices go.
 #[derive(Clone, Debug)]

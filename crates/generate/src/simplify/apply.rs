@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use gridcheck_description::{Case, Description, Number, Role, Slot, Table};
 
 use super::{Change, Edit, Scale};
+use crate::axis::Axis;
 use crate::graphs;
 use crate::order::{Complexity, ranker};
-use crate::reshape::{self, Axis, Growth, Place};
+use crate::reshape::{self, Growth, Place};
 
 impl Edit {
     /// The changed case, if it is valid and simpler. `bar` is the complexity of the old one.

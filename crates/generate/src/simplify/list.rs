@@ -8,9 +8,9 @@ use gridcheck_description::{
 
 use super::apply::{amounts, is_renamed, items};
 use super::{Change, Edit, Scale, Sweep, halvings, starts};
+use crate::axis::{Axis, axes};
 use crate::graphs::Removal;
 use crate::order::{number_rank, ranker};
-use crate::reshape::{self, Axis};
 
 /// Up to this many cells a case is cheap to run, and every cell is worth its own edits.
 const SMALL: usize = 100;
@@ -142,7 +142,7 @@ impl<'a> EditList<'a> {
 
     /// All axes take turns at each size of cut, so that none is ground down while another is long.
     fn cuts(self) -> Stream<'a, Change> {
-        let axes = reshape::axes(self.description, self.case).take(self.most().min(1000));
+        let axes = axes(self.description, self.case).take(self.most().min(1000));
         let spare = |axis: Axis| {
             Some(
                 axis.length(self.case)

@@ -11,8 +11,9 @@ use std::ops::Range;
 use gridcheck_description::{Number, Round, Slot};
 pub use list::edits;
 
+use super::axis::Axis;
 use super::graphs::Removal;
-use super::reshape::{Axis, Place};
+use super::reshape::Place;
 
 /// How many edits to list.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,15 +1,18 @@
 //! Times the slowest input at several values of each of its sizes.
 
 use anyhow::Result;
-use gridcheck_description::{Case, Number};
+use gridcheck_description::{Case, CaseSize, Description, Number};
 use gridcheck_fuzz::run::{Deadline, Kind, Programs, Request, Slowest, TrialOptions};
-use gridcheck_generate::{CaseSize, Dice, Entry};
+use gridcheck_generate::{Dice, Entry, SizeRange, size_range, with_size};
 use rand::SeedableRng;
 
 use super::law::{Measurement, add_law};
 
 /// Below this, a time says more of the clock and the caches than of the program.
 const LEAST_SECONDS: f64 = 0.004;
+
+/// A narrower range of values shows no law.
+const FEWEST_VALUES: Number = 8;
 
 /// Sizes are added between others until so many can be measured.
 const ENOUGH: usize = 5;
@@ -27,32 +30,38 @@ pub(super) fn measure(
         (programs.without_truth(), programs.space.description.read(&slowest.input)?);
     let Some(case) = cases.iter().max_by_key(|it| it.cells()) else { return Ok(None) };
     let (all, has_timed_out) = (
-        CaseSize::all(programs.space.description, case),
+        sizes_to_vary(programs.space.description, case),
         slowest.seconds >= programs.time_limit().as_secs_f64(),
     );
     let (mut failing, mut start, mut is_flat) = (None, f64::MAX, true);
-    for (done, varied) in all.iter().enumerate() {
+    for (done, &(ref varied, range)) in all.iter().enumerate() {
         let deadline = deadline.within(deadline.left() / (all.len() - done) as u32);
         let mut timer = Timer {
             programs: &programs,
             case,
             varied,
+            range,
             deadline,
             timed: Vec::new(),
             start: f64::MAX,
             failing: None,
         };
         // Where another size keeps this one large, its least value does not show what a start takes.
-        if 16 * varied.least > varied.value {
+        if 16 * range.least > range.value {
             timer.start = start;
         }
         timer.climb()?;
         timer.fill_in()?;
         timer.repeat()?;
         let points = timer.points();
-        is_flat &=
-            points.is_empty() && timer.timed.last().is_some_and(|it| it.size >= varied.value);
-        add_law(slowest, varied, &points, has_timed_out);
+        is_flat &= points.is_empty() && timer.timed.last().is_some_and(|it| it.size >= range.value);
+        add_law(
+            slowest,
+            &varied.formula(programs.space.description),
+            range,
+            &points,
+            has_timed_out,
+        );
         (failing, start) = (failing.or(timer.failing), start.min(timer.start));
     }
     if slowest.laws.is_empty() && !all.is_empty() {
@@ -66,11 +75,24 @@ pub(super) fn measure(
     Ok(failing)
 }
 
+/// The sizes that can be set and have a wide enough range. Lengths come before other numbers, since
+/// they matter more often.
+fn sizes_to_vary(description: &Description, case: &Case) -> Vec<(CaseSize, SizeRange)> {
+    let with_range = |size: CaseSize| {
+        let range = size_range(description, case, &size)?;
+        (range.limit - range.least.max(0) >= FEWEST_VALUES).then_some((size, range))
+    };
+    let mut sizes = Vec::from_iter(description.case_sizes().into_iter().filter_map(with_range));
+    sizes.sort_by_key(|(size, _)| !size.counts_items(description));
+    sizes
+}
+
 /// Varies one size of a case.
 struct Timer<'a> {
     programs: &'a Programs<'a>,
     case: &'a Case,
     varied: &'a CaseSize,
+    range: SizeRange,
     deadline: Deadline<'a>,
     /// By size.
     timed: Vec<TimedCase>,
@@ -89,7 +111,7 @@ impl Timer<'_> {
     /// From the smallest size up, since the largest may never end. Steps shorten once times can be measured.
     fn climb(&mut self) -> Result<()> {
         let (mut size, top) =
-            (self.varied.least.max(1), self.varied.limit.min(self.varied.value.max(1) * 4));
+            (self.range.least.max(1), self.range.limit.min(self.range.value.max(1) * 4));
         let long = self.deadline.left().as_secs_f64() / (4 * PASSES) as f64;
         while !self.deadline.has_passed() && self.add(size)? && size < top {
             let next = match self.points()[..] {
@@ -137,8 +159,13 @@ impl Timer<'_> {
 
     /// Times this size, if some input has it. Says whether a larger one is worth a try.
     fn add(&mut self, size: Number) -> Result<bool> {
-        let case =
-            self.varied.set(self.programs.space, self.case, size, &mut Dice::seed_from_u64(0));
+        let case = with_size(
+            self.programs.space,
+            self.case,
+            self.varied,
+            size,
+            &mut Dice::seed_from_u64(0),
+        );
         let Some(case) = case else { return Ok(true) };
         let Some(seconds) = self.time(size, &case)? else { return Ok(false) };
         self.timed.insert(
@@ -160,7 +187,10 @@ impl Timer<'_> {
             .failure()
             .is_some_and(|it| it.kind != Kind::Timeout || limit == self.programs.time_limit())
         {
-            let name = format!("the slowest input with {} = {size}", self.varied.name);
+            let name = format!(
+                "the slowest input with {} = {size}",
+                self.varied.formula(self.programs.space.description)
+            );
             self.failing.get_or_insert(Entry { name, cases: vec![case.clone()], recorded: None });
         }
         let seconds =

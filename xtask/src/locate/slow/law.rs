@@ -1,7 +1,7 @@
 //! Fits a power to the times of several sizes, and puts it in words.
 
 use gridcheck_fuzz::run::Slowest;
-use gridcheck_generate::CaseSize;
+use gridcheck_generate::SizeRange;
 
 /// The fit takes so many of the largest sizes.
 const POINTS: usize = 7;
@@ -19,14 +19,13 @@ pub(super) type Measurement = (f64, f64);
 /// Says how the time grows with one size, if it does.
 pub(super) fn add_law(
     slowest: &mut Slowest,
-    varied: &CaseSize,
+    name: &str,
+    range: SizeRange,
     points: &[Measurement],
     has_timed_out: bool,
 ) {
     let points = &points[points.len().saturating_sub(POINTS)..];
-    let (name, Some(exponent)) =
-        (&varied.name, exponent(points).filter(|&it| it >= LEAST_EXPONENT))
-    else {
+    let Some(exponent) = exponent(points).filter(|&exponent| exponent >= LEAST_EXPONENT) else {
         return;
     };
     if !is_steady(points) {
@@ -34,15 +33,15 @@ pub(super) fn add_law(
     }
     let mut law = format!("time grows as about {}", power(name, exponent));
     // Otherwise the time at the limit is known already.
-    if varied.value < varied.limit || has_timed_out {
+    if range.value < range.limit || has_timed_out {
         let (size, seconds) = points[points.len() - 1];
-        let expected = seconds * (varied.limit as f64 / size).powf(exponent);
+        let expected = seconds * (range.limit as f64 / size).powf(exponent);
         law += &format!(
             "; {expected:.*} s expected at the limit",
             if expected < 10.0 { 2 } else { 0 }
         );
     }
-    slowest.growth.insert(name.clone(), (exponent * 100.0).round() / 100.0);
+    slowest.growth.insert(name.into(), (exponent * 100.0).round() / 100.0);
     slowest.laws.push(law);
 }
 

@@ -2,32 +2,54 @@
 
 use super::{Case, Cases, Description, Notation, Number, Round, Size};
 
-/// A number or size of a description.
+/// One way in which a case can be large: a number, a length, or the items of a list.
 #[derive(Clone, Debug)]
-pub struct Measure {
-    /// What reports call it.
+pub struct CaseSize {
+    /// The name in reports.
     pub name: String,
-    /// The greatest that its bounds allow, where they tell.
+    /// The greatest value that the bounds allow, where they tell.
     pub limit: Option<Number>,
-    /// Whether it is the length of a word or list, under that one's name.
+    /// Whether this is the length of a word or list, under the name of that word or list.
     pub is_length: bool,
-    /// Several branches may have one name.
-    quantities: Vec<Quantity>,
+    /// Where a case holds the size. There are several places if branches share the name.
+    pub quantities: Vec<Quantity>,
 }
 
+/// Where a case holds a [`CaseSize`]. Fields and blocks are indices into the description's lists.
 #[derive(Clone, Debug)]
-enum Quantity {
+pub enum Quantity {
+    /// The number of cases in an input.
     CaseCount,
-    /// A number, or the items of a table of numbers. Of a decimal it is the whole part.
+    /// A field's number, or the items of its table. Of a decimal, only the whole part counts.
     Values(usize, Notation),
-    /// The length of a list that is this block and stands in that, if the input does not state it.
+    /// The length of a list whose length the input does not state: its block, and the block around that.
     Rounds(usize, usize),
-    /// The rows (0) or columns (1) of a table whose size the input does not state.
+    /// The rows (0) or columns (1) of a field's table, whose size the input does not state.
     Extent(usize, usize),
 }
 
-impl Measure {
-    /// Its greatest value in these cases, if it has any there.
+impl CaseSize {
+    /// The size as a formula names it: `n` for a number, and `len(s)` or `rows(g)` for a length that
+    /// the input does not state.
+    pub fn formula(&self, description: &Description) -> String {
+        let [Quantity::Extent(field, dimension)] = self.quantities[..] else {
+            return self.name.clone();
+        };
+        let field = &description.fields[field];
+        let function = if field.is_grid() { ["rows", "columns"][dimension] } else { "len" };
+        format!("{function}({})", field.name)
+    }
+
+    /// Whether the size says how many rows, columns, rounds or items something has.
+    pub fn counts_items(&self, description: &Description) -> bool {
+        self.quantities.iter().any(|quantity| match *quantity {
+            Quantity::Values(field, _) => description.fields[field].is_size(),
+            Quantity::Rounds(..) | Quantity::Extent(..) => true,
+            Quantity::CaseCount => false,
+        })
+    }
+
+    /// The greatest value in these cases, or `None` if none of them has the size.
     pub fn greatest(&self, cases: &[Case]) -> Option<Number> {
         self.quantities.iter().filter_map(|quantity| quantity.greatest(cases)).max()
     }
@@ -61,20 +83,20 @@ impl Quantity {
 
 impl Description {
     /// The count of cases, each number, each size that no number states, and each list's items.
-    pub fn measures(&self) -> Vec<Measure> {
-        let mut measures = Vec::<Measure>::new();
+    pub fn case_sizes(&self) -> Vec<CaseSize> {
+        let mut case_sizes = Vec::<CaseSize>::new();
         let mut add = |name: String, limit: Option<Number>, quantity| {
             let is_length = match quantity {
                 Quantity::Extent(field, _) => !self.fields[field].is_grid(),
                 _ => matches!(quantity, Quantity::Rounds(..)),
             };
-            match measures.iter_mut().find(|it| it.name == name) {
+            match case_sizes.iter_mut().find(|it| it.name == name) {
                 Some(known) => {
                     known.limit = known.limit.zip(limit).map(|(one, other)| one.max(other));
                     known.quantities.push(quantity);
                 }
                 None => {
-                    measures.push(Measure { name, limit, is_length, quantities: vec![quantity] })
+                    case_sizes.push(CaseSize { name, limit, is_length, quantities: vec![quantity] })
                 }
             }
         };
@@ -105,7 +127,7 @@ impl Description {
                 add(name, limit, Quantity::Values(place, field.notation.clone()));
             }
         }
-        measures
+        case_sizes
     }
 
     /// What the description calls the number of cases in an input.

@@ -1,0 +1,32 @@
+//! Runs a program only to help draw a case.
+
+use anyhow::Result;
+use gridcheck_description::Case;
+
+use super::Trial;
+use super::input::{InputRun, Together};
+use super::plan::Origin;
+use super::state::BatchRun;
+
+/// A trial that only serves to draw a case. If a program fails in it, that is a failure all the
+/// same, and there is no trial to go by. Nor is there once the time is up.
+pub(super) fn probe(
+    run: &mut BatchRun,
+    cases: &[Case],
+    origin: Origin,
+    ask: impl FnOnce(&BatchRun) -> Result<Trial>,
+) -> Result<Option<Trial>> {
+    if !run.may_start() {
+        return Ok(None);
+    }
+    let _why = tracing::debug_span!("draw").entered();
+    let beside_others = run.shared.machine.read();
+    let trial = ask(run)?;
+    drop(beside_others);
+    if trial.failure().is_none() {
+        return Ok(Some(trial));
+    }
+    InputRun::new(run, Together::new(cases, &vec![origin; cases.len()]))
+        .take_over(trial)
+        .map(|()| None)
+}
