@@ -1,7 +1,6 @@
 //! Holds the wind solver to its oracle on the grid that the bytes stand for.
 #![no_main]
 
-use gridcheck_fuzz::builtin::wind::WIND;
-use gridcheck_fuzz::targets;
+use gridcheck_fuzz::{WIND, targets};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| targets::assert_agreement(&WIND, bytes));

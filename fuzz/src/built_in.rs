@@ -1,21 +1,14 @@
-//! The puzzles that are compiled in: a description each, and their extras.
+//! What a puzzle that is compiled in consists of.
 
-mod native;
-pub mod thief;
-pub mod wind;
-
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gridcheck_description::{Case, Description, Stream};
-pub use native::{Native, Oracle, STACK_SIZE};
+use gridcheck_engine::{BuiltInFormat, Method, Problem};
 
-use crate::boards::BoardFamilies;
-use crate::run::Picture;
+use crate::boards::{BoardFamilies, bytes};
+use crate::diagram::Diagram;
 
-/// Every built-in puzzle. A new one needs only a place in this list.
-pub const ALL: &[&Extras] = &[&thief::THIEF, &wind::WIND];
-
-/// What a puzzle with one whole number for an answer can have beside its description.
-pub struct Extras {
+/// A puzzle whose answer is one whole number, with its solver, its oracle and its planted bugs.
+pub struct BuiltInPuzzle {
     /// Its name on the command line, and its folder in a corpus.
     pub name: &'static str,
     /// The text of its `.puzzle` file: the statement's limits.
@@ -42,11 +35,39 @@ pub struct Extras {
     /// Why the judge may accept the second answer for the first, if it may.
     pub excuse: fn(i64, i64) -> Option<&'static str>,
     /// Draws the witness of an answer.
-    pub draw: fn(&Case, Witness) -> Result<Option<Picture>>,
+    pub draw: fn(&Case, Witness) -> Result<Option<Diagram>>,
     /// Draws why the true answer is what it is, and not the given one. It may call the solver.
-    pub explain: fn(&Case, Wrong) -> Result<Vec<Picture>>,
+    pub explain: fn(&Case, Wrong) -> Result<Vec<Diagram>>,
     /// The method that the judge calls on the rows, if it calls one.
     pub method: Option<Method>,
+}
+
+impl BuiltInPuzzle {
+    /// The puzzle as the engine sees it.
+    pub fn problem(&self) -> Problem {
+        let format = BuiltInFormat {
+            tolerated: (self.tolerated)(),
+            strategies: self.families.map(BoardFamilies::strategies),
+            read: self.read,
+            excuse: self.excuse,
+        };
+        let description = Description::parse(self.description).expect("a test has parsed it");
+        let mut problem = Problem::built_in(self.name, description, format);
+        problem.method = self.method;
+        problem
+    }
+
+    /// The case that libFuzzer's bytes stand for.
+    pub fn decode(&self, fuzz_input: &[u8]) -> Result<Case> {
+        let families =
+            self.families.with_context(|| format!("{} has no fuzz target", self.name))?;
+        Ok(bytes::decode(families, fuzz_input))
+    }
+
+    /// Bytes that stand for the case, unless it is larger than the statement allows.
+    pub fn encode(&self, case: &Case) -> Option<Vec<u8>> {
+        bytes::encode(self.families?, case)
+    }
 }
 
 /// A compiled-in solver's answer to one case.
@@ -82,15 +103,6 @@ pub enum Wrong {
     Witness,
     /// The subject gave no answer.
     Silence,
-}
-
-/// A TopCoder-style entry point.
-#[derive(Clone, Copy)]
-pub struct Method {
-    /// The class to instantiate.
-    pub class: &'static str,
-    /// Its method from rows to the answer.
-    pub name: &'static str,
 }
 
 /// A solver with a planted bug.

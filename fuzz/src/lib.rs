@@ -1,43 +1,43 @@
-//! The engine of gridcheck, which starts no process and prints nothing. **This library has no stable
-//! interface**: any release may change it. Depend on `gridcheck-solver`, `gridcheck-oracle` or the
-//! command line instead.
+//! The differential harness of the two built-in puzzles, thief and wind.
 //!
-//! Imports run one way: [`builtin`] and [`shrink`] → [`run`] → [`generate`] → [`puzzle`] ← [`describe`].
+//! A [`BuiltInPuzzle`] ties a description to a solver, an oracle, its own [`BoardFamilies`] of grids and
+//! its planted bugs, each of which is a [`Mutant`]. It loads into the engine's `Problem` like any other
+//! problem. [`Native`] and [`Oracle`] are its solver and its oracle as the engine's programs, called in
+//! this process. [`targets`] has what the libFuzzer targets assert.
+//!
+//! This crate starts no process and prints nothing. It has no stable interface: depend on
+//! `gridcheck-solver`, `gridcheck-oracle` or the command line instead.
 //!
 //! ```
-//! use gridcheck_fuzz::builtin::{Native, Oracle, thief::THIEF};
-//! use gridcheck_generate::Generator;
-//! use gridcheck_fuzz::run::{Programs, TrialOptions};
-//! use gridcheck_fuzz::Puzzle;
+//! use gridcheck_engine::{Programs, TrialOptions};
+//! use gridcheck_fuzz::{Native, Oracle, THIEF};
 //!
-//! let thief = Puzzle::built_in(&THIEF);
-//! let (subject, oracle) = (Native::new(&THIEF, Some("exclusive-limit"))?, Oracle::new(&THIEF, None));
-//! let (space, matching) = (thief.tolerated(), thief.matching());
-//! let programs = Programs { subject: Some(&subject), reference: Some(&oracle), ..Programs::new(space, matching) };
-//! let cases = Vec::from_iter((0..100).flat_map(|index| Generator::new(space, 1).case(space, index)).map(|it| it.0));
+//! let thief = THIEF.problem();
+//! let programs = Programs {
+//!     subject: Some(&Native::new(&THIEF, Some("exclusive-limit"))?),
+//!     reference: Some(&Oracle::new(&THIEF, None)),
+//!     ..Programs::new(thief.tolerated(), thief.matching())
+//! };
+//! // The thief needs all of his time here, which the planted bug does not allow him.
+//! let cases = thief.read("1 3 2\nSJE\n")?;
 //! assert!(programs.trial(&cases, TrialOptions::default())?.failure().is_some());
 //! # anyhow::Ok(())
 //! ```
 
-/// Whether a test has broken this place on purpose, to see that the simulation notices.
-macro_rules! canary {
-    ($name:ident) => {{
-        #[cfg(test)]
-        let is_broken = crate::simulation::Canary::$name.is_on();
-        #[cfg(not(test))]
-        let is_broken = false;
-        is_broken
-    }};
-}
-
-pub mod boards;
-pub mod builtin;
-mod interface;
-pub mod run;
-pub mod shrink;
-#[cfg(test)]
-mod simulation;
-pub mod slowest;
+mod boards;
+mod built_in;
+mod diagram;
+mod native;
 pub mod targets;
+mod thief;
+mod wind;
 
-pub use interface::{Corpus, Puzzle};
+pub use boards::{Board, BoardFamilies};
+pub use built_in::{BuiltInPuzzle, Mutant, Solved, Witness, Wrong};
+pub use diagram::{Diagram, DiagramCell};
+pub use native::{Native, Oracle, STACK_SIZE};
+pub use thief::THIEF;
+pub use wind::WIND;
+
+/// Every built-in puzzle. A new one needs only a place in this list.
+pub const PUZZLES: &[&BuiltInPuzzle] = &[&THIEF, &WIND];

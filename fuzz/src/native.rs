@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use gridcheck_description::Case;
-
-use super::{Extras, Solved};
-use crate::run::{
+use gridcheck_engine::{
     Fault, Input, Kind, Output, Program, Question, Reply, Request, Response, UNKNOWN,
 };
+
+use crate::built_in::{BuiltInPuzzle, Solved};
 
 /// As much as a main thread has, so that a solver overflows its stack everywhere or nowhere.
 pub const STACK_SIZE: usize = 8 << 20;
@@ -26,13 +26,13 @@ pub struct Native {
 
 impl Native {
     /// The puzzle's solver, or its planted bug of that name.
-    pub fn new(extras: &Extras, mutant: Option<&str>) -> Result<Self> {
+    pub fn new(built_in: &BuiltInPuzzle, mutant: Option<&str>) -> Result<Self> {
         let find = |name| {
-            let mutant = extras.mutants.iter().find(|mutant| mutant.name == name);
-            mutant.with_context(|| format!("{} has no planted bug {name:?}", extras.name))
+            let mutant = built_in.mutants.iter().find(|mutant| mutant.name == name);
+            mutant.with_context(|| format!("{} has no planted bug {name:?}", built_in.name))
         };
         Ok(Self {
-            solve: mutant.map(find).transpose()?.map_or(extras.solve, |mutant| mutant.solve),
+            solve: mutant.map(find).transpose()?.map_or(built_in.solve, |mutant| mutant.solve),
         })
     }
 
@@ -66,22 +66,25 @@ impl Program for Native {
 
 /// The reference of a built-in puzzle.
 pub struct Oracle {
-    extras: &'static Extras,
+    built_in: &'static BuiltInPuzzle,
     certifier: Option<Box<dyn Program + Send>>,
 }
 
 impl Oracle {
     /// Past the oracle's reach, the `certifier` answers with a witness that proves it. With none,
     /// such answers are left open, for a subject that brings its own proof.
-    pub fn new(extras: &'static Extras, certifier: Option<Box<dyn Program + Send>>) -> Self {
-        Self { extras, certifier }
+    pub fn new(
+        built_in: &'static BuiltInPuzzle,
+        certifier: Option<Box<dyn Program + Send>>,
+    ) -> Self {
+        Self { built_in, certifier }
     }
 }
 
 impl Program for Oracle {
     fn ask(&self, question: Question, request: Request) -> Result<Reply> {
         let input = question.to_solve()?;
-        let truths = input.cases.iter().map(self.extras.oracle).collect::<Result<Vec<_>>>()?;
+        let truths = input.cases.iter().map(self.built_in.oracle).collect::<Result<Vec<_>>>()?;
         let beyond = || input.cases.iter().zip(&truths).filter(|it| it.1.is_none()).map(|it| it.0);
         let past_reach = beyond().count() as u64;
         let mut output =
@@ -153,7 +156,7 @@ fn own_frames() -> String {
         None => frame.trim_start_matches('<').starts_with("gridcheck_"),
     };
     let is_harness =
-        |frame: &&str| frame.contains("builtin::native") || frame.contains("builtin/native.rs");
+        |frame: &&str| frame.contains("gridcheck_fuzz::native") || frame.contains("src/native.rs");
     let own = frames.filter(is_ours).skip_while(is_harness).take_while(|frame| !is_harness(frame));
     own.take(20)
         .fold("backtrace, innermost first:\n".into(), |text, frame| format!("{text}  {frame}\n"))

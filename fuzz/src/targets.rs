@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use gridcheck_description::Description;
+use gridcheck_engine::Problem;
 use gridcheck_generate::Generator;
 use gridcheck_statement as statement;
 
-use crate::Puzzle;
 use crate::boards::bytes;
-use crate::builtin::{self, Extras, Native};
+use crate::{BuiltInPuzzle, Native};
 
 /// Names a planted bug for the fuzz target to test in place of the built-in solver.
 pub const MUTANT_VARIABLE: &str = "GRIDCHECK_MUTANT";
@@ -20,20 +20,20 @@ pub const MUTANT_VARIABLE: &str = "GRIDCHECK_MUTANT";
 pub const TRAIL_VARIABLE: &str = "GRIDCHECK_TRAIL";
 
 /// On the case that the bytes stand for, the solver's witness holds and its answer is the true one.
-pub fn assert_agreement(extras: &Extras, bytes: &[u8]) {
+pub fn assert_agreement(built_in: &BuiltInPuzzle, bytes: &[u8]) {
     static MUTANT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var(MUTANT_VARIABLE).ok());
-    let families = extras.families.expect("a fuzzed puzzle has families of its own");
+    let families = built_in.families.expect("a fuzzed puzzle has families of its own");
     let case = bytes::decode(families, bytes);
     leave_trail(|| bytes::encode(families, &case).unwrap());
-    let shown = || (extras.tolerated)().write_case(&case);
-    let solution = (Native::new(extras, MUTANT.as_deref()).unwrap().solve)(&case);
+    let shown = || (built_in.tolerated)().write_case(&case);
+    let solution = (Native::new(built_in, MUTANT.as_deref()).unwrap().solve)(&case);
     assert_eq!(solution.flaw, None, "on\n{}", shown());
-    if (extras.proven)(&case) == Some(solution.answer) {
+    if (built_in.proven)(&case) == Some(solution.answer) {
         return;
     }
     let certified =
-        || if MUTANT.is_some() { (extras.solve)(&case).answer } else { solution.answer };
-    let truth = (extras.oracle)(&case).unwrap().unwrap_or_else(certified);
+        || if MUTANT.is_some() { (built_in.solve)(&case).answer } else { solution.answer };
+    let truth = (built_in.oracle)(&case).unwrap().unwrap_or_else(certified);
     assert_eq!(solution.answer, truth, "on\n{}", shown());
 }
 
@@ -51,10 +51,10 @@ fn leave_trail(bytes: impl FnOnce() -> Vec<u8>) {
 
 /// No reader panics, and what one accepts prints and reads back the same.
 pub fn assert_round_trip(bytes: &[u8]) {
-    static PUZZLES: LazyLock<Vec<Puzzle>> =
-        LazyLock::new(|| builtin::ALL.iter().map(|it| Puzzle::built_in(it)).collect());
+    static PUZZLES: LazyLock<Vec<Problem>> =
+        LazyLock::new(|| crate::PUZZLES.iter().map(|it| it.problem()).collect());
     for puzzle in &*PUZZLES {
-        if let Ok(cases) = puzzle.read(&gridcheck_solver::decode(bytes)) {
+        if let Ok(cases) = puzzle.read(&encoding_rs::UTF_8.decode(bytes).0) {
             assert_eq!(puzzle.read(&puzzle.write(&cases)).unwrap(), cases);
         }
     }
@@ -63,11 +63,11 @@ pub fn assert_round_trip(bytes: &[u8]) {
 /// The bytes are a description, a zero byte, and an input. Neither the parser nor the reader panics,
 /// and an input that is read or generated is valid and reads back the same.
 pub fn assert_described_round_trip(bytes: &[u8]) {
-    let text = gridcheck_solver::decode(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     let (description, input) = text.split_once('\0').unwrap_or((&text, ""));
     let Ok(description) = Description::parse(description) else { return };
     let read = description.read(input).ok();
-    let puzzle = Puzzle::described(String::new(), None, description);
+    let puzzle = Problem::described(String::new(), None, description);
     let (space, description) = (puzzle.legal(), &puzzle.description);
     let mut generator = Generator::new(space, 0);
     (generator.scope.max_cells, generator.max_draws) = (64, 20);
@@ -82,7 +82,7 @@ pub fn assert_described_round_trip(bytes: &[u8]) {
 
 /// The reader of statements does not panic, and what it writes loads and takes the statement's samples.
 pub fn assert_statement_read(bytes: &[u8]) {
-    let Ok(statement) = statement::from_statement(&gridcheck_solver::decode(bytes), &[]) else {
+    let Ok(statement) = statement::from_statement(&encoding_rs::UTF_8.decode(bytes).0, &[]) else {
         return;
     };
     let description = Description::parse(&statement.description).unwrap();

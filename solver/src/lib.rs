@@ -7,10 +7,9 @@
 //! witness that `gridcheck-oracle` can check. Cells are `(row, column)`, counted from 0.
 //!
 //! ```
-//! use gridcheck_solver::{decode, thief};
+//! use gridcheck_solver::thief;
 //!
-//! let text = decode(b"1\r\n2 2 3\r\n#J\r\nSE\r\n");
-//! for museum in thief::read(&text) {
+//! for museum in thief::read("1\r\n2 2 3\r\n#J\r\nSE\r\n") {
 //!     assert_eq!(thief::solve(&museum?).count(), 1);
 //! }
 //! # Ok::<(), gridcheck_solver::ReadError>(())
@@ -22,4 +21,3 @@ pub mod thief;
 pub mod wind;
 
 pub use error::{GridError, ReadError};
-pub use text::decode;

@@ -1,15 +1,6 @@
 //! What both readers share: a cursor over the text, which can place an error in it.
 
-use std::borrow::Cow;
-
 use crate::{GridError, ReadError};
-
-/// Turns a file's bytes into text: UTF-8, or UTF-16 if a byte-order mark says so.
-///
-/// Malformed bytes become U+FFFD, which the readers refuse with its line and column.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
 
 /// A piece of the text, and the byte at which it starts.
 #[derive(Clone, Copy)]

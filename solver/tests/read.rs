@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
+use gridcheck_solver::ReadError;
 use gridcheck_solver::thief::{self, Museum};
 use gridcheck_solver::wind::{self, Desert};
-use gridcheck_solver::{ReadError, decode};
 
 /// The cases printed again, and then the error if there is one.
 fn show(cases: impl Iterator<Item = Result<impl Display, ReadError>>) -> String {
@@ -20,36 +20,29 @@ fn deserts(text: &str) -> String {
 }
 
 /// A clean file, saved and typed in the ways that people do.
-fn variants(clean: &str) -> Vec<Vec<u8>> {
-    let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-    let mut variants = Vec::from(
-        [
-            clean.into(),
-            clean.trim_end().into(),
-            clean.to_lowercase(),
-            clean.replace('\n', "\r"),
-            clean.replace(' ', "\t"),
-            clean.replace(' ', "\u{a0} "),
-            clean.replace('\n', " \n\n\t  "),
-            clean.replace('-', "_"),
-            marked.clone(),
-        ]
-        .map(String::into_bytes),
-    );
-    variants.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
-    variants.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    variants
+fn variants(clean: &str) -> [String; 9] {
+    [
+        clean.into(),
+        clean.trim_end().into(),
+        clean.to_lowercase(),
+        clean.replace('\n', "\r"),
+        clean.replace(' ', "\t"),
+        clean.replace(' ', "\u{a0} "),
+        clean.replace('\n', " \n\n\t  "),
+        clean.replace('-', "_"),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+    ]
 }
 
 #[test]
 fn saved_and_typed_files_read_like_clean_ones() {
     let cases = "2 3 7\nS.J\n#E.\n1 2 18446744073709551615\nES\n";
-    for bytes in variants(&format!("2\n{cases}")) {
-        assert_eq!(museums(&decode(&bytes)), cases);
+    for text in variants(&format!("2\n{cases}")) {
+        assert_eq!(museums(&text), cases);
     }
     let cases = "2 3\n-X*\n@-*\n1 1\n@\n";
-    for bytes in variants(cases) {
-        assert_eq!(deserts(&decode(&bytes)), cases);
+    for text in variants(cases) {
+        assert_eq!(deserts(&text), cases);
     }
 }
 
@@ -161,7 +154,7 @@ fn bad_deserts_are_refused_with_place_and_cause() {
 
 #[test]
 fn errors_give_their_parts() {
-    let error = wind::read(&decode(b"\n\n@\xff")).find_map(Result::err).unwrap();
+    let error = wind::read("\n\n@\u{fffd}").find_map(Result::err).unwrap();
     assert_eq!((error.line(), error.column()), (3, 2));
     assert!(error.cause().starts_with("unknown symbol '\u{fffd}'"));
 }

@@ -7,10 +7,8 @@ use std::hint::black_box;
 use common::{THIEF_HARD, THIEF_SLOWEST, deserts, for_oracle, museums};
 use criterion::{Criterion, Throughput};
 use gridcheck_description::Case;
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::wind::WIND;
-use gridcheck_fuzz::builtin::{self, Native, Oracle};
-use gridcheck_fuzz::run::{Plan, Programs};
+use gridcheck_engine::{Plan, Programs};
+use gridcheck_fuzz::{Native, Oracle, WIND};
 use gridcheck_generate::{Generator, Supply};
 use gridcheck_oracle::thief::Engine;
 use gridcheck_solver::{thief, wind};
@@ -25,7 +23,7 @@ fn main() {
 }
 
 fn generated_deserts(max_side: usize) -> Vec<Case> {
-    let wind = Puzzle::built_in(&WIND);
+    let wind = WIND.problem();
     let mut generator = Generator::new(wind.tolerated(), 1);
     generator.scope = generator.scope.within(max_side);
     (0..500).map(|index| generator.case(wind.tolerated(), index).unwrap().0).collect()
@@ -85,7 +83,7 @@ fn readers(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("reader");
     group.throughput(Throughput::Bytes(THIEF_HARD.len() as u64));
     group.bench_function("thief", |b| b.iter(|| thief::read(black_box(THIEF_HARD)).count()));
-    let text = Puzzle::built_in(&WIND).write(&generated_deserts(50));
+    let text = WIND.problem().write(&generated_deserts(50));
     group.throughput(Throughput::Bytes(text.len() as u64));
     group.bench_function("wind", |b| b.iter(|| wind::read(black_box(&text)).count()));
 }
@@ -94,18 +92,15 @@ fn runs(criterion: &mut Criterion) {
     const CASES: u64 = 2000;
     let mut group = criterion.benchmark_group("run");
     group.sample_size(20).throughput(Throughput::Elements(CASES));
-    for &extras in builtin::ALL {
-        let (puzzle, subject, oracle) = (
-            Puzzle::built_in(extras),
-            Native::new(extras, None).unwrap(),
-            Oracle::new(extras, None),
-        );
+    for &built_in in gridcheck_fuzz::PUZZLES {
+        let (puzzle, subject, oracle) =
+            (built_in.problem(), Native::new(built_in, None).unwrap(), Oracle::new(built_in, None));
         let programs = Programs {
             subject: Some(&subject),
             reference: Some(&oracle),
             ..Programs::new(puzzle.tolerated(), puzzle.matching())
         };
         let plan = Plan::new(Supply::generated(Generator::new(programs.space, 1), CASES));
-        group.bench_function(extras.name, |b| b.iter(|| programs.run(&plan, |_| true).unwrap()));
+        group.bench_function(built_in.name, |b| b.iter(|| programs.run(&plan, |_| true).unwrap()));
     }
 }

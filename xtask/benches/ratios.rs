@@ -3,7 +3,7 @@
 mod common;
 
 use common::{THIEF_HARD, for_oracle, gridcheck, museums, seconds};
-use gridcheck_fuzz::builtin::thief::FAMILIES;
+use gridcheck_fuzz::THIEF;
 use gridcheck_oracle::thief::Engine;
 use gridcheck_solver::thief;
 use proptest::prelude::*;
@@ -42,7 +42,7 @@ fn rate(arguments: &str) -> f64 {
 
 fn proptest_rate() -> f64 {
     const CASES: u32 = 50_000;
-    let agree = |case: gridcheck_fuzz::boards::Board| {
+    let agree = |case: gridcheck_fuzz::Board| {
         let museum = thief::Museum::new(&case.grid.rows(), case.limit).unwrap();
         let truth = for_oracle(&museum).fewest_seals_with(Engine::PLAIN).unwrap();
         prop_assert_eq!(thief::solve(&museum).count(), truth.len());
@@ -50,7 +50,7 @@ fn proptest_rate() -> f64 {
     };
     let run = || {
         common::runner(1, ProptestConfig::with_cases(CASES))
-            .run(&common::uniform(&FAMILIES), agree)
+            .run(&common::uniform(THIEF.families.unwrap()), agree)
             .unwrap()
     };
     f64::from(CASES) / seconds(run)

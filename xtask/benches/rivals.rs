@@ -9,11 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::boards::{Board, bytes};
-use gridcheck_fuzz::builtin::{self, Extras, Native, Oracle};
-use gridcheck_fuzz::run::{Programs, TrialOptions};
+use gridcheck_engine::{Programs, TrialOptions};
 use gridcheck_fuzz::targets::MUTANT_VARIABLE;
+use gridcheck_fuzz::{Board, BuiltInPuzzle, Native, Oracle};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestError;
@@ -23,7 +21,7 @@ const SEEDS: [u64; 3] = [1, 2, 3];
 
 #[derive(Clone, Copy)]
 struct Contest {
-    puzzle: &'static Extras,
+    puzzle: &'static BuiltInPuzzle,
     mutant: &'static str,
     seed: u64,
 }
@@ -40,7 +38,7 @@ fn main() {
         [&with_gridcheck, &with_proptest, &|contest| with_libfuzzer(contest, &targets)];
     println!("| Planted bug | gridcheck | proptest | libFuzzer |\n|---|---|---|---|");
     let mut found = [0; 3];
-    for &puzzle in builtin::ALL {
+    for &puzzle in gridcheck_fuzz::PUZZLES {
         for mutant in puzzle.mutants.iter().filter(|mutant| !mutant.fatal) {
             print!("| {} `{}` |", puzzle.name, mutant.name);
             for (tool, found) in tools.iter().zip(&mut found) {
@@ -77,11 +75,8 @@ fn with_gridcheck(Contest { mutant, seed, .. }: Contest) -> Find {
 fn with_proptest(Contest { puzzle, mutant, seed }: Contest) -> Find {
     let (subject, solver) =
         (Native::new(puzzle, Some(mutant)).unwrap(), Native::new(puzzle, None).unwrap());
-    let (families, oracle, puzzle) = (
-        puzzle.families.unwrap(),
-        Oracle::new(puzzle, Some(Box::new(solver))),
-        Puzzle::built_in(puzzle),
-    );
+    let (families, oracle, puzzle) =
+        (puzzle.families.unwrap(), Oracle::new(puzzle, Some(Box::new(solver))), puzzle.problem());
     let programs = Programs {
         subject: Some(&subject),
         reference: Some(&oracle),
@@ -123,7 +118,7 @@ fn with_libfuzzer(Contest { puzzle, mutant, seed }: Contest, targets: &Path) -> 
         command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
         std::fs::read(folder.path().join(artifact))
             .ok()
-            .map(|found| bytes::decode(puzzle.families.unwrap(), &found).cells())
+            .map(|found| puzzle.decode(&found).unwrap().cells())
     };
     let started = Instant::now();
     let cells = run("crash", &["-max_len=2600", "-len_control=0"])?;

@@ -1,6 +1,6 @@
 //! A third built-in puzzle in one file: the fewest steps from `A` to any `o`, or -1.
 //!
-//! `cargo run --example walk -- check --mutant walls-ignored` shows that a description and its extras
+//! `cargo run --example walk -- check --mutant walls-ignored` shows that a description, a solver and an oracle
 //! are all that it takes. A real one keeps its solver and oracle in their own crates.
 
 use std::collections::VecDeque;
@@ -8,10 +8,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use gridcheck_description::{Case, Description, Slot, Stream, Table, regions};
-use gridcheck_fuzz::builtin::{Extras, Mutant, Solved};
+use gridcheck_fuzz::{BuiltInPuzzle, Mutant, Solved};
 
 fn main() -> ExitCode {
-    static ALL: [&Extras; 1] = [&WALK];
+    static ALL: [&BuiltInPuzzle; 1] = [&WALK];
     gridcheck::main(&ALL)
 }
 
@@ -21,7 +21,7 @@ map: grid(1..8, 1..8, "#.oA")
 require count(map, "A") == 1
 "##;
 
-static WALK: Extras = Extras {
+static WALK: BuiltInPuzzle = BuiltInPuzzle {
     name: "walk",
     description: DESCRIPTION,
     tolerated: description,

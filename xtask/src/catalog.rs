@@ -1,68 +1,77 @@
-//! Finds the puzzle that a word names: a built-in one, or a `.puzzle` file.
+//! Finds the problem that a word names: a built-in puzzle, or a `.puzzle` file.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use gridcheck_description::{Description, MAX_DESCRIPTION_BYTES};
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::Extras;
+use gridcheck_engine::Problem;
+use gridcheck_fuzz::{BuiltInPuzzle, Mutant};
 
+use crate::signals::Signals;
 use crate::store::File;
 
-/// The puzzles that are compiled into this build. A run has few, and keeps them to its end.
+/// The puzzles that are compiled into this build.
 #[derive(Clone, Copy)]
-pub struct Catalog(pub &'static [&'static Extras]);
+pub struct Catalog(pub &'static [&'static BuiltInPuzzle]);
 
 impl Catalog {
-    pub fn all(self) -> Vec<&'static Puzzle> {
-        self.0.iter().map(|extras| &*Box::leak(Puzzle::built_in(extras).into())).collect()
+    pub fn all(self) -> Vec<Problem> {
+        self.0.iter().map(|puzzle| puzzle.problem()).collect()
     }
 
-    pub fn extras(self, name: &str) -> Option<&'static Extras> {
-        self.0.iter().copied().find(|extras| extras.name == name)
+    pub fn named(self, name: &str) -> Option<&'static BuiltInPuzzle> {
+        self.0.iter().copied().find(|puzzle| puzzle.name == name)
     }
 
-    pub fn find(self, word: &str) -> Result<&'static Puzzle> {
-        let puzzle = match self.extras(word) {
-            Some(extras) => Puzzle::built_in(extras),
-            None if is_description(Path::new(word)) => described(Path::new(word))?,
-            None => {
-                let file = format!("{word}.puzzle");
-                let hint = if Path::new(&file).exists() {
-                    format!(". Did you mean {file}?")
-                } else {
-                    String::new()
-                };
-                bail!(
-                    "there is no puzzle {word:?}; the puzzles are {}, or the path of a .puzzle file{hint}",
-                    names(&self.all())
-                )
-            }
+    /// The solver, the oracle and the planted bugs of a problem, if it is built in.
+    pub fn built_in(self, problem: &Problem) -> Option<&'static BuiltInPuzzle> {
+        self.named(&problem.name).filter(|_| problem.is_built_in())
+    }
+
+    pub fn mutants(self, problem: &Problem) -> &'static [Mutant] {
+        self.built_in(problem).map_or(&[], |puzzle| puzzle.mutants)
+    }
+
+    pub fn find(self, signals: &Signals, word: &str) -> Result<Problem> {
+        if let Some(puzzle) = self.named(word) {
+            return Ok(puzzle.problem());
+        }
+        if is_description(Path::new(word)) {
+            return described(signals, Path::new(word));
+        }
+        let file = format!("{word}.puzzle");
+        let hint = if Path::new(&file).exists() {
+            format!(". Did you mean {file}?")
+        } else {
+            String::new()
         };
-        Ok(Box::leak(puzzle.into()))
+        bail!(
+            "there is no puzzle {word:?}; the puzzles are {}, or the path of a .puzzle file{hint}",
+            names(&self.all())
+        )
     }
 
-    /// The puzzle of that name, or all that are built in.
-    pub fn select(self, word: Option<&str>) -> Result<Vec<&'static Puzzle>> {
-        word.map_or_else(|| Ok(self.all()), |word| Ok(vec![self.find(word)?]))
+    /// The problem of that name, or all that are built in.
+    pub fn select(self, signals: &Signals, word: Option<&str>) -> Result<Vec<Problem>> {
+        word.map_or_else(|| Ok(self.all()), |word| Ok(vec![self.find(signals, word)?]))
     }
 }
 
 pub fn is_description(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("puzzle"))
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("puzzle"))
 }
 
-pub fn names(puzzles: &[&Puzzle]) -> String {
-    Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())).join(", ")
+pub fn names(problems: &[Problem]) -> String {
+    Vec::from_iter(problems.iter().map(|problem| problem.name.as_str())).join(", ")
 }
 
-fn described(path: &Path) -> Result<Puzzle> {
-    let file = File::read_up_to(path, MAX_DESCRIPTION_BYTES)?;
+fn described(signals: &Signals, path: &Path) -> Result<Problem> {
+    let file = File::read_up_to(signals, path, MAX_DESCRIPTION_BYTES)?;
     let description = Description::parse(&file.text()).context(file.name.clone())?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    // It names a folder, which must be neither hidden nor another one.
+    // The name is also that of a folder, which must be neither hidden nor another one.
     if name.starts_with('.') {
         bail!("{}: a puzzle's name cannot start with a dot", file.name);
     }
-    Ok(Puzzle::described(name, Some(path.into()), description))
+    Ok(Problem::described(name, Some(path.into()), description))
 }

@@ -1,55 +1,83 @@
-//! The inside of the `gridcheck` program: everything that touches the outside. **This library has no
-//! stable interface**; the command line is the product. It exists so that an example can run the
-//! program on a puzzle of its own.
+//! The command line of gridcheck. It parses flags, wires the other crates together and stores files.
+//!
+//! Each file in `commands/` is one command. It gets an `App`: the built-in puzzles, the session and the
+//! signals. It loads a `Problem`, builds its programs as `Roles`, and runs plans through `Stages`, which
+//! saves, shrinks and explains each failure and writes the reports.
+//!
+//! **This library has no stable interface**; the command line is the product. The library exists so
+//! that a program can run that command line on puzzles of its own:
+//!
+//! ```no_run
+//! use gridcheck_fuzz::{BuiltInPuzzle, WIND};
+//!
+//! static PUZZLES: [&BuiltInPuzzle; 1] = [&WIND];
+//!
+//! fn main() -> std::process::ExitCode {
+//!     gridcheck::main(&PUZZLES)
+//! }
+//! ```
 
+mod app;
 mod catalog;
 mod checkout;
 mod commands;
-mod console;
-mod interrupt;
+mod diagram;
 mod libfuzzer;
-mod locate;
 mod options;
-mod program;
-mod report;
+mod progress;
+mod reporter;
+mod signals;
 mod stages;
 mod store;
 mod test_set;
 mod timing;
+mod worker;
 
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use clap::Parser;
-use gridcheck_fuzz::builtin::Extras;
+use gridcheck_fuzz::BuiltInPuzzle;
+use gridcheck_report::console;
+
+use crate::catalog::Catalog;
+use crate::signals::Signals;
 
 /// How a command ended, if the harness itself had no trouble.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Exit {
     Passed,
     Failed,
 }
 
 /// Runs the command line with these puzzles built in.
-#[doc(hidden)]
-pub fn main(puzzles: &'static [&'static Extras]) -> ExitCode {
+pub fn main(puzzles: &'static [&'static BuiltInPuzzle]) -> ExitCode {
     if let Some(error) = libfuzzer::wrap_rustc() {
         console::error(&error);
         return ExitCode::from(2);
     }
     let command = commands::Cli::parse();
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        command.run(catalog::Catalog(puzzles))
-    }));
-    program::janitor::finish();
+    let signals = Signals::new();
+    let result = catch_unwind(AssertUnwindSafe(|| command.run(Catalog(puzzles), &signals)));
     ExitCode::from(match result {
-        _ if interrupt::check().is_err() => interrupt::EXIT_STATUS,
+        _ if signals.cancellation.is_requested() => signals::EXIT_STATUS,
         Ok(Ok(Exit::Passed)) => 0,
         Ok(Ok(Exit::Failed)) => 1,
-        Ok(Err(error)) if console::is_closed_pipe(&error) => 0,
+        Ok(Err(error)) if is_closed_pipe(&error) => 0,
         Ok(Err(error)) => {
             console::error(&error);
             2
         }
         Err(_already_printed) => 2,
     })
+}
+
+/// Whether the error only says that our reader has seen enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let is_bare = error.chain().count() == 1;
+    is_bare
+        && error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

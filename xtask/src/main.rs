@@ -1,5 +1,5 @@
 //! The `gridcheck` program, which `cargo xtask` also runs.
 
 fn main() -> std::process::ExitCode {
-    gridcheck::main(gridcheck_fuzz::builtin::ALL)
+    gridcheck::main(gridcheck_fuzz::PUZZLES)
 }

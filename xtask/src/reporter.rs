@@ -1,40 +1,56 @@
 //! Prints a report as it grows, and writes all its forms at the end.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use gridcheck_fuzz::run::{Slowest, Verdict};
+use gridcheck_engine::{Clock, Problem, Verdict};
+use gridcheck_generate::Shard;
+use gridcheck_report::console::{self, BAD, GOOD, PLAIN, WARY};
+use gridcheck_report::{Report, Stage, Status, html, junit, markdown, summary, text};
 
-use super::{Report, Stage, Status, html, junit, markdown, summary, text};
-use crate::console::{self, BAD, GOOD, PLAIN, WARY};
+use crate::app::App;
 use crate::options::ReportOptions;
-use crate::{Exit, interrupt, store};
+use crate::{Exit, store};
 
-type Render = fn(&Report) -> Result<String>;
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const COMMIT: &str = env!("GRIDCHECK_COMMIT");
+
+/// A report that names this build, and has nothing else yet.
+pub fn empty_report() -> Report {
+    Report { version: Some(VERSION.into()), commit: Some(COMMIT.into()), ..Report::default() }
+}
 
 pub struct Reporter<'a> {
+    app: &'a App,
     options: &'a ReportOptions,
     pub report: Report,
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(options: &'a ReportOptions, seed: Option<u64>) -> Self {
+    pub fn new(app: &'a App, options: &'a ReportOptions, seed: Option<u64>) -> Self {
         match seed {
             Some(seed) if options.json => console::note(&format!("seed {seed}")),
             Some(seed) => console::say(PLAIN, &format!("seed {seed}")),
             None => {}
         }
-        Self { options, report: Report::new(seed) }
+        Self { app, options, report: Report { seed, ..empty_report() } }
+    }
+
+    /// Marks the report as one shard of a run. `choices` are the programs and the flags that decide the
+    /// cases, beside the seed and the problems.
+    pub fn set_shard(&mut self, shard: Option<Shard>, problems: &[Problem], choices: &str) {
+        let words = problems.iter().flat_map(|problem| {
+            problem.description.source().split_whitespace().chain([problem.name.as_str()])
+        });
+        let run = Vec::from_iter(words.chain([choices])).join(" ");
+        self.report.shard = shard.map(|Shard { number, count }| format!("{number}/{count}"));
+        self.report.run = shard.map(|_| store::name_for("run", run.as_bytes()));
     }
 
     pub fn add_stage(&mut self, stage: Stage) {
         self.say(PLAIN, &text::stage(&stage));
-        self.report.cases += stage.ledger.cases;
-        self.report.oracle_cases += stage.ledger.oracle_cases;
-        self.report.certificate_cases += stage.ledger.certificate_cases;
-        self.report.skipped += stage.ledger.skipped;
-        self.report.stages.push(stage);
+        self.report.add_stage(stage);
     }
 
     /// A stage that runs in several parts is named once.
@@ -48,10 +64,6 @@ impl<'a> Reporter<'a> {
         {
             self.add_stage(stage);
         }
-    }
-
-    pub fn add_slowest(&mut self, slowest: Option<Slowest>) {
-        self.report.slowest = Slowest::of(self.report.slowest.take(), slowest);
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -70,16 +82,16 @@ impl<'a> Reporter<'a> {
     /// Ends the report of a run that went so.
     pub fn finish(mut self, result: Result<()>) -> Result<Exit> {
         let passes = self.report.verdict().passes().map_err(|why| anyhow!(why));
-        let result = result.and(interrupt::check()).and(passes.map(drop));
-        self.report.interrupted = interrupt::check().is_err();
+        let result = result.and(self.app.session.check_cancelled()).and(passes.map(drop));
+        self.report.interrupted = self.app.session.is_interrupted();
         self.report.error = result.as_ref().err().map(|error| format!("{error:#}"));
         let published = self.publish();
         result.and(published)
     }
 
     /// Shows a report that was made elsewhere.
-    pub fn show(options: &'a ReportOptions, report: Report) -> Result<Exit> {
-        let reporter = Self { options, report };
+    pub fn show(app: &'a App, options: &'a ReportOptions, report: Report) -> Result<Exit> {
+        let reporter = Self { app, options, report };
         reporter.report.stages.iter().for_each(|stage| reporter.say(PLAIN, &text::stage(stage)));
         reporter
             .report
@@ -98,7 +110,7 @@ impl<'a> Reporter<'a> {
     fn publish(&self) -> Result<Exit> {
         let (report, ReportOptions { json, junit, html, markdown }) = (&self.report, self.options);
         if !json {
-            summary::text(report).inspect(|summary| console::say(PLAIN, summary));
+            summary(report).inspect(|summary| console::say(PLAIN, summary));
             report.failures.iter().for_each(|failure| console::say_styled(&text::failure(failure)));
             if let Some(line) = text::last_line(report) {
                 let is_good = report.failures.is_empty()
@@ -108,14 +120,10 @@ impl<'a> Reporter<'a> {
                 console::say(if is_good { GOOD } else { BAD }, &line);
             }
         }
-        let write = |path: &Option<PathBuf>, render: Render| {
-            path.as_ref()
-                .map_or(Ok(()), |path| store::write_atomically(path, render(report)?.as_bytes()))
-        };
         let written = [
-            write(junit, junit::render),
-            write(html, |it| Ok(html::render(it))),
-            markdown.as_ref().map_or(Ok(()), |path| markdown::write(report, path)),
+            junit.as_ref().map(|path| self.write(path, &junit::render(report)?)),
+            html.as_ref().map(|path| self.write(path, &html::render(report))),
+            markdown.as_ref().map(|path| self.write_markdown(path)),
         ];
         if *json {
             match writeln!(std::io::stdout(), "{}", serde_json::to_string(report)?) {
@@ -123,7 +131,28 @@ impl<'a> Reporter<'a> {
                 other => other.context("cannot print the report")?,
             }
         }
-        written.into_iter().collect::<Result<()>>()?;
+        written.into_iter().flatten().collect::<Result<()>>()?;
         Ok(if report.verdict() == Verdict::Failed { Exit::Failed } else { Exit::Passed })
+    }
+
+    fn write(&self, path: &Path, text: &str) -> Result<()> {
+        store::write_to_any_file(&self.app.signals, path, text.as_bytes())
+    }
+
+    /// Each command of a step on GitHub adds to that step's summary. Any other file is replaced.
+    fn write_markdown(&self, path: &Path) -> Result<()> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let summary =
+            std::env::var_os("GITHUB_STEP_SUMMARY").and_then(|summary| real(summary.as_ref()));
+        if summary.is_none() || summary != real(path) {
+            return self.write(path, &markdown::render(&self.report, 0));
+        }
+        let append = || {
+            let mut file = std::fs::File::options().append(true).open(path)?;
+            let used = file.metadata()?.len() as usize;
+            let gap = if used > 0 { "\n" } else { "" };
+            write!(file, "{gap}{}", markdown::render(&self.report, used))
+        };
+        append().with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -1,126 +1,180 @@
-//! A puzzle's interface. All that differs between a built-in and a described one stands behind it.
+//! Everything that is known about one problem, wherever it came from.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use gridcheck_description::{Case, Description, MAX_INPUT_BYTES};
-use gridcheck_generate::Space;
+use gridcheck_description::{Case, Description, MAX_INPUT_BYTES, OpenQuestion, Stream};
+use gridcheck_generate::{Entry, Space, Strategies};
 
-use crate::boards::bytes;
-use crate::builtin::{Extras, Method, Mutant};
+use crate::helper::{Helper, HelperProgram, HelperRole};
 use crate::run::{Matching, UNKNOWN};
 
-/// A description, and whatever extras are compiled in for it.
-pub struct Puzzle {
-    /// Its name in reports and folders.
+/// A problem: a `.puzzle` file or a built-in puzzle, with what the command line adds.
+#[derive(Clone)]
+pub struct Problem {
+    /// The name in reports and folders.
     pub name: String,
-    /// The file that it was read from, if it was.
+    /// The file that the description was read from, if there is one.
     pub path: Option<PathBuf>,
-    /// What any program may be given.
+    /// The inputs that any program may be given.
     pub description: Description,
-    /// Its extras, and the wider description of what its own solver takes.
-    built_in: Option<(&'static Extras, Description)>,
+    /// The limits of a solution.
+    pub limits: ProblemLimits,
+    /// The programs that help to judge a solution.
+    pub helpers: BTreeMap<HelperRole, Helper>,
+    /// The folder of samples, if there is one.
+    pub samples_folder: Option<PathBuf>,
+    /// The stored inputs. A command loads only the kinds that it runs.
+    pub tests: StoredTests,
+    /// What the description admits that it does not know.
+    pub open_questions: Vec<OpenQuestion>,
+    /// The method that the judge calls, if solutions are classes and not whole programs.
+    pub method: Option<Method>,
+    built_in: Option<BuiltInFormat>,
 }
 
-/// Where a puzzle's regression cases are.
-pub enum Corpus {
-    /// In the program, under the puzzle's name.
-    Embedded,
-    /// In this folder, if it exists.
-    Folder(PathBuf),
+/// The limits of a problem. Where the time or the memory is not stated, the runner picks a default.
+#[derive(Clone, Copy)]
+pub struct ProblemLimits {
+    /// The time limit.
+    pub time: Option<Duration>,
+    /// The memory limit, in bytes.
+    pub memory: Option<u64>,
+    /// The most bytes of an input.
+    pub input: usize,
+    /// The most bytes of an output.
+    pub output: u64,
 }
 
-impl Puzzle {
-    /// A puzzle with no extras.
+/// The inputs that are on disk before a run starts.
+#[derive(Clone, Default)]
+pub struct StoredTests {
+    /// The statement's samples.
+    pub samples: Vec<Entry>,
+    /// The failures that earlier runs saved.
+    pub saved: Vec<Entry>,
+    /// The regression corpus.
+    pub corpus: Vec<Entry>,
+}
+
+impl StoredTests {
+    /// All stored inputs, in the order in which a check runs them.
+    pub fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.samples.iter().chain(&self.saved).chain(&self.corpus)
+    }
+}
+
+/// A TopCoder-style entry point.
+#[derive(Clone, Copy)]
+pub struct Method {
+    /// The class to instantiate.
+    pub class: &'static str,
+    /// The class's method from the rows of the input to the answer.
+    pub name: &'static str,
+}
+
+/// How a problem that is compiled in reads, draws and compares. Each of its cases has one whole
+/// number for an answer.
+#[derive(Clone)]
+pub struct BuiltInFormat {
+    /// The problem's layout, with the wider limits that its own reader and solver take.
+    pub tolerated: Description,
+    /// The problem's own families of grids, in place of the general strategies.
+    pub strategies: Option<&'static Strategies>,
+    /// Reads the text format leniently. Nothing follows an error.
+    pub read: for<'a> fn(&'a str) -> Stream<'a, Result<Case>>,
+    /// Says why the judge may accept the second answer in place of the first, if it may.
+    pub excuse: fn(i64, i64) -> Option<&'static str>,
+}
+
+impl Problem {
+    /// The problem of a description. The paths in the description are relative to its own `path`.
     pub fn described(name: String, path: Option<PathBuf>, mut description: Description) -> Self {
         description.file = path.as_ref().map(|path| path.display().to_string());
-        Self { name, path, description, built_in: None }
-    }
-
-    /// A puzzle that is compiled in.
-    pub fn built_in(extras: &'static Extras) -> Self {
-        let description = Description::parse(extras.description).expect("a test has parsed it");
+        let setup = &description.setup;
+        let beside =
+            |file: &Option<String>| Some(path.as_ref()?.with_file_name("").join(file.as_ref()?));
+        let named = [
+            (HelperRole::Reference, &setup.reference, false),
+            (HelperRole::Validator, &setup.validator, setup.kattis_validator),
+            (HelperRole::Checker, &setup.checker, setup.kattis),
+            (HelperRole::Generator, &setup.generator, false),
+        ];
+        let helpers = named.into_iter().filter_map(|(role, file, is_kattis)| {
+            Some((role, Helper { is_kattis, ..Helper::new(HelperProgram::File(beside(file)?)) }))
+        });
         Self {
-            name: extras.name.into(),
-            path: None,
+            name,
+            limits: ProblemLimits {
+                time: setup.time_limit,
+                memory: setup.memory_limit,
+                input: MAX_INPUT_BYTES,
+                // An output may be as long as the input.
+                output: 256 << 20,
+            },
+            helpers: helpers.collect(),
+            samples_folder: beside(&setup.samples),
+            tests: StoredTests::default(),
+            open_questions: OpenQuestion::all_in(description.source()),
+            method: None,
+            built_in: None,
+            path,
             description,
-            built_in: Some((extras, (extras.tolerated)())),
         }
     }
 
-    /// The solver and the oracle that come with it, for those who are to run them.
-    pub fn solver(&self) -> Option<&'static Extras> {
-        self.built_in.as_ref().map(|it| it.0)
+    /// A problem that is compiled in. The description has the statement's limits.
+    pub fn built_in(name: &str, description: Description, format: BuiltInFormat) -> Self {
+        let described = Self::described(name.into(), None, description);
+        // Its reader streams millions of cases, and each answer is one number.
+        let limits = ProblemLimits { input: 1 << 30, output: 16 << 20, ..described.limits };
+        Self { limits, built_in: Some(format), ..described }
     }
 
-    /// Its planted bugs.
-    pub fn mutants(&self) -> &'static [Mutant] {
-        self.solver().map_or(&[], |extras| extras.mutants)
+    /// Whether the problem is compiled in, and so comes with a solver, an oracle and a corpus.
+    pub fn is_built_in(&self) -> bool {
+        self.built_in.is_some()
     }
 
-    /// The method that its judge calls, if that calls one.
-    pub fn method(&self) -> Option<Method> {
-        self.solver()?.method
-    }
-
-    /// Refuses a validator, checker or generator where none could have a part.
-    pub fn admit(&self, role: &str) -> Result<()> {
-        ensure!(
-            self.built_in.is_none() || role == "reference",
-            "a {role} is for a described puzzle"
-        );
-        Ok(())
+    /// Whether something can give the true answer to a new input.
+    pub fn has_reference(&self) -> bool {
+        self.is_built_in() || self.helpers.contains_key(&HelperRole::Reference)
     }
 
     /// The inputs within the statement's limits, which are all that a user's program gets.
     pub fn legal(&self) -> Space<'_> {
         Space {
             description: &self.description,
-            is_narrowed: self.built_in.is_some(),
+            is_narrowed: self.is_built_in(),
             ..self.tolerated()
         }
     }
 
-    /// All that it reads, which its own solver gets too.
+    /// Every input that [`read`](Self::read) accepts. A built-in solver gets all of these.
     pub fn tolerated(&self) -> Space<'_> {
-        let general = Space::of(self.built_in.as_ref().map_or(&self.description, |it| &it.1));
-        match self.solver().and_then(|extras| extras.families) {
-            Some(boards) => {
-                Space { strategies: boards.strategies(), numbers_count_steps: true, ..general }
-            }
+        let Some(format) = &self.built_in else { return Space::of(&self.description) };
+        let general = Space::of(&format.tolerated);
+        match format.strategies {
+            Some(strategies) => Space { strategies, numbers_count_steps: true, ..general },
             None => general,
         }
     }
 
-    /// How its outputs are compared.
+    /// How two outputs are compared.
     pub fn matching(&self) -> Matching {
         let setup = &self.description.setup;
-        let tokens = Matching::Tokens { tolerance: setup.tolerance, any_case: setup.any_case };
-        self.solver().map_or(tokens, |extras| Matching::Numbers(extras.excuse))
+        match &self.built_in {
+            Some(format) => Matching::Numbers(format.excuse),
+            None => Matching::Tokens { tolerance: setup.tolerance, any_case: setup.any_case },
+        }
     }
 
-    /// The most bytes of an input.
-    pub fn input_limit(&self) -> usize {
-        self.solver().map_or(MAX_INPUT_BYTES, |_| 1 << 30)
-    }
-
-    /// The usual limit on an output, which may be as long as the input unless it is a number.
-    pub fn output_limit(&self) -> u64 {
-        self.solver().map_or(256 << 20, |_| 16 << 20)
-    }
-
-    /// Where its regression cases are.
-    pub fn corpus(&self) -> Corpus {
-        self.solver().map_or_else(
-            || Corpus::Folder(Path::new("corpus").join(&self.name)),
-            |_| Corpus::Embedded,
-        )
-    }
-
-    /// Reads an input, as leniently as the puzzle allows.
+    /// Reads an input, as leniently as the problem allows.
     pub fn read(&self, text: &str) -> Result<Vec<Case>> {
-        match self.solver() {
-            Some(extras) => (extras.read)(text).collect(),
+        match &self.built_in {
+            Some(format) => (format.read)(text).collect(),
             None => Ok(self.description.read(text)?),
         }
     }
@@ -130,28 +184,16 @@ impl Puzzle {
         self.tolerated().description.write(cases)
     }
 
-    /// The output that a file of answers holds, if that is there, for an input of so many cases.
-    /// Each file comes with its name.
-    pub fn read_answers(
-        &self,
-        (input, cases): (&str, usize),
-        answers: Option<(&str, &str)>,
-    ) -> Result<Option<String>> {
-        if self.built_in.is_none() {
-            return Ok(answers.map(|(_, text)| text.replace("\r\n", "\n")));
+    /// The output that the text of an answer file stands for. `name` is that file's name in messages.
+    pub fn read_answers(&self, input: &Entry, name: &str, text: &str) -> Result<String> {
+        if !self.is_built_in() {
+            return Ok(text.replace("\r\n", "\n"));
         }
-        ensure!(cases > 0, "{input} holds no case");
-        let (name, text) = answers.with_context(|| {
-            format!("{input} lacks its answers, in a .ans or .out file beside it")
-        })?;
         let mut recorded = String::new();
         for (number, line) in (1..).zip(text.lines()) {
             for word in line.split_whitespace() {
-                let answer = word
-                    .parse::<i64>()
-                    .ok()
-                    .map(|it| it.to_string())
-                    .or((word == UNKNOWN).then(|| word.into()));
+                let answer = word.parse::<i64>().ok().map(|answer| answer.to_string());
+                let answer = answer.or((word == UNKNOWN).then(|| word.into()));
                 recorded += &answer.with_context(|| {
                     format!("{name}: line {number}: {word:.30?} is not an answer")
                 })?;
@@ -159,24 +201,14 @@ impl Puzzle {
             }
         }
         let found = recorded.lines().count();
-        ensure!(found == cases, "{name} has {found} answers, but {input} has {cases} cases");
-        Ok(Some(recorded))
+        let cases = input.cases.len();
+        ensure!(found == cases, "{name} has {found} answers, but {} has {cases} cases", input.name);
+        Ok(recorded)
     }
 
     /// What is stored beside an input whose answers nobody knows.
     pub fn unknown_answers(&self, input: &str) -> String {
-        let cases = self.solver().map_or(1, |extras| (extras.read)(input).count());
+        let cases = self.built_in.as_ref().map_or(1, |format| (format.read)(input).count());
         format!("{UNKNOWN}\n").repeat(cases)
-    }
-
-    /// The case that libFuzzer's bytes stand for.
-    pub fn decode(&self, bytes: &[u8]) -> Result<Case> {
-        let boards = self.solver().and_then(|extras| extras.families);
-        Ok(bytes::decode(boards.context("--bytes is for a built-in puzzle")?, bytes))
-    }
-
-    /// The way back, if the case has such bytes.
-    pub fn encode(&self, case: &Case) -> Option<Vec<u8>> {
-        bytes::encode(self.solver()?.families?, case)
     }
 }

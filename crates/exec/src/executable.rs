@@ -4,12 +4,11 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{
-    Fault, Kind, Launcher, Output, Question, Reply, Response, Start, Starter,
-};
+use gridcheck_engine::{Fault, Kind, Launcher, Output, Question, Reply, Response, Start, Starter};
 
 use super::workspace::{Execution, Job, Workspace};
 use super::{Launch, Limits, fate, rulings};
+use crate::session::Session;
 
 /// How a program is called, beyond what each question says.
 #[derive(Clone, Default)]
@@ -22,7 +21,9 @@ pub struct Convention {
     pub may_give_up: bool,
 }
 
+/// A program that has been built, and runs in processes of its own.
 pub struct Executable {
+    session: Session,
     launch: Launch,
     limits: Limits,
     convention: Convention,
@@ -30,8 +31,9 @@ pub struct Executable {
 }
 
 impl Executable {
-    /// `name` is what messages call it.
+    /// The program that `launch` starts. `name` is what messages call it.
     pub fn program(
+        session: &Session,
         name: String,
         launch: Launch,
         limits: Limits,
@@ -41,7 +43,7 @@ impl Executable {
             (launch.servers.iter().map(|it| it.start).collect(), launch.why_cold.clone());
         let program = Starter::new(
             name,
-            Self { launch, limits, convention, idle: Mutex::default() },
+            Self { session: session.clone(), launch, limits, convention, idle: Mutex::default() },
             limits.time,
             starts,
         );
@@ -52,7 +54,7 @@ impl Executable {
     fn run(&self, job: Job, start: Start, limits: Limits) -> Result<Option<Execution>> {
         let idle = || self.idle.lock().expect("no panic while it is held");
         let free = idle().pop();
-        let mut workspace = free.map_or_else(Workspace::new, Ok)?;
+        let mut workspace = free.map_or_else(|| Workspace::new(&self.session), Ok)?;
         let mut run = workspace.run(&self.launch, start, job, limits)?;
         idle().push(workspace);
         if let Some(Execution { finished, .. }) = &mut run {

@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 
 use bytesize::ByteSize;
-use gridcheck_fuzz::run::{Fault, Kind};
+use gridcheck_engine::{Fault, Kind};
 use signal_hook::consts::{SIGBUS, SIGSEGV};
 
 use super::process::End;
@@ -22,8 +22,8 @@ const OUT_OF_MEMORY: [&str; 5] = [
 const STACK_OVERFLOW: [&str; 3] =
     ["has overflowed its stack", "Maximum call stack size", "stack-overflow"];
 
-/// The fault, unless it exited with 0 or replied.
-pub(super) fn fault(finished: &Finished, Limits { time, memory, output }: Limits) -> Option<Fault> {
+/// The fault of a process, unless it exited with 0 or replied.
+pub fn fault(finished: &Finished, Limits { time, memory, output }: Limits) -> Option<Fault> {
     let fault = match finished.end {
         End::OutOfTime => Fault::new(Kind::Timeout, format!("no answer within {time:.1?}")),
         End::Flooded => {
@@ -61,8 +61,9 @@ fn crash(how: String, stderr: &str) -> Fault {
     }
 }
 
-/// A deep stack trace has its cause at the top, so that line is kept too.
-pub(super) fn last_lines(stderr: &str) -> String {
+/// The end of standard error, for a failure's details. A deep stack trace has its cause at the top, so
+/// that line is kept too.
+pub fn last_lines(stderr: &str) -> String {
     const SHOWN: usize = 20;
     let lines = Vec::from_iter(stderr.trim_end().lines());
     let (earlier, last) = lines.split_at(lines.len().saturating_sub(SHOWN));
@@ -75,7 +76,7 @@ pub(super) fn last_lines(stderr: &str) -> String {
         earlier[at..].iter().take(4).chain(frames).copied().chain(["…"])
     });
     let shown =
-        cause.chain(last.iter().copied()).map(|line| crate::console::clip(line, 200) + "\n");
+        cause.chain(last.iter().copied()).map(|line| gridcheck_engine::clip(line, 200) + "\n");
     if lines.is_empty() {
         String::new()
     } else {

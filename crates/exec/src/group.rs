@@ -6,7 +6,7 @@ use std::process::{Child, Command, ExitStatus};
 use anyhow::{Context, Result};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
-use super::janitor;
+use super::janitor::{self, Janitor};
 use super::spawn::spawn_in_turn;
 
 /// Dropping it kills the process group.
@@ -18,8 +18,8 @@ pub(super) struct Group {
 }
 
 impl Group {
-    pub fn spawn(mut command: Command, stack: Option<u64>) -> Result<Self> {
-        let mark = janitor::new_mark()?;
+    pub fn spawn(janitor: &Janitor, mut command: Command, stack: Option<u64>) -> Result<Self> {
+        let mark = janitor.new_mark()?;
         let child = spawn_in_turn(command.env(janitor::MARK, &mark).process_group(0), stack);
         let child = child.with_context(|| format!("cannot run {:?}", command.get_program()))?;
         Ok(Self { id: Pid::from_child(&child), child, mark, is_reaped: false })

@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::{Launch, spawn};
+use crate::launch::Launch;
+use crate::spawn;
 
 /// A process can leave its group, but it hands its environment down. So this marks descendants.
 /// Its value starts with the name of the run's temporary folder, which is random.
@@ -20,52 +21,80 @@ pub(super) const MARK: &str = "GRIDCHECK_RUN";
 
 const PREFIX: &str = "gridcheck-";
 
-static JANITOR: Mutex<Option<(PathBuf, Child)>> = Mutex::new(None);
+/// The owner of a session's temporary folder. Dropping it removes the folder and kills the session's processes.
+pub(crate) struct Janitor {
+    /// Starts the process that sweeps if we are killed.
+    launch: Option<Launch>,
+    /// The folder, once something has needed it.
+    root: Mutex<Option<Root>>,
+    paths_given: AtomicU64,
+}
 
-/// The run's temporary folder. The first call hires the janitor.
-fn root() -> Result<PathBuf> {
-    let mut janitor = JANITOR.lock().expect("no panic while it is held");
-    if let Some((root, _)) = &*janitor {
-        return Ok(root.clone());
+struct Root {
+    path: PathBuf,
+    sweeper: Option<Child>,
+}
+
+impl Janitor {
+    pub fn new(launch: Option<Launch>) -> Self {
+        Self { launch, root: Mutex::default(), paths_given: AtomicU64::new(0) }
     }
-    spawn::prepare()?;
-    let folder = tempfile::Builder::new()
-        .prefix(PREFIX)
-        .rand_bytes(12)
-        .tempdir()
-        .context("cannot make a temporary folder")?;
-    let root = std::path::absolute(folder.path())?;
-    let mut command = Launch::ourselves(["janitor"])?.command();
-    command
-        .arg(&root)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .process_group(0);
-    *janitor = Some((
-        root.clone(),
-        spawn::spawn_in_turn(&mut command, None).context("cannot start a process")?,
-    ));
-    let _ = folder.keep();
-    Ok(root)
+
+    /// An empty folder that goes when the session ends.
+    pub fn new_folder(&self) -> Result<PathBuf> {
+        let folder = self.new_path()?;
+        std::fs::create_dir(&folder)
+            .with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(folder)
+    }
+
+    /// A value for [`MARK`] that no other process has, nor starts with.
+    pub fn new_mark(&self) -> Result<String> {
+        Ok(format!("{}/", self.new_path()?.display()))
+    }
+
+    /// A path in the temporary folder that has not been given out before.
+    fn new_path(&self) -> Result<PathBuf> {
+        let mut root = self.root.lock().expect("no panic while it is held");
+        let root = match &mut *root {
+            Some(root) => root,
+            empty => empty.insert(self.make_root()?),
+        };
+        Ok(root.path.join(self.paths_given.fetch_add(1, Ordering::Relaxed).to_string()))
+    }
+
+    fn make_root(&self) -> Result<Root> {
+        spawn::prepare()?;
+        let folder = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .rand_bytes(12)
+            .tempdir()
+            .context("cannot make a temporary folder")?;
+        let path = std::path::absolute(folder.path())?;
+        let sweeper = self.launch.as_ref().map(|launch| {
+            let mut command = launch.command();
+            command
+                .arg(&path)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .process_group(0);
+            spawn::spawn_in_turn(&mut command, None).context("cannot start a process")
+        });
+        let sweeper = sweeper.transpose()?;
+        let _ = folder.keep();
+        Ok(Root { path, sweeper })
+    }
 }
 
-/// A path in the run's temporary folder that has not been given out before.
-fn new_path() -> Result<PathBuf> {
-    static GIVEN: AtomicU64 = AtomicU64::new(0);
-    Ok(root()?.join(GIVEN.fetch_add(1, Ordering::Relaxed).to_string()))
-}
-
-/// An empty folder that goes when the run ends.
-pub fn new_folder() -> Result<PathBuf> {
-    let folder = new_path()?;
-    std::fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    Ok(folder)
-}
-
-/// A value for [`MARK`] that no other process has, nor starts with.
-pub(super) fn new_mark() -> Result<String> {
-    Ok(format!("{}/", new_path()?.display()))
+impl Drop for Root {
+    fn drop(&mut self) {
+        sweep(&self.path);
+        if let Some(sweeper) = &mut self.sweeper {
+            let _ = sweeper.kill();
+            let _ = sweeper.wait();
+        }
+    }
 }
 
 /// Kills every process whose mark starts with this.
@@ -92,15 +121,8 @@ fn sweep(root: &Path) {
     let _ = std::fs::remove_dir_all(root);
 }
 
-/// Sweeps, and lets the janitor go.
-pub fn finish() {
-    if let Some((root, mut janitor)) = JANITOR.lock().ok().and_then(|mut janitor| janitor.take()) {
-        sweep(&root);
-        let _ = (janitor.kill(), janitor.wait());
-    }
-}
-
-/// The janitor's side.
+/// The janitor process: waits for standard input to close, and then removes the temporary folder `root`
+/// and kills the processes of its session.
 pub fn serve(root: &Path) -> Result<()> {
     let is_ours =
         root.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()));

@@ -5,24 +5,27 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use gridcheck_fuzz::run::Start;
+use gridcheck_engine::Start;
 
+/// A command line, with all else that is needed to start one program.
 #[derive(Clone, Default)]
 pub struct Launch {
+    /// The program and its arguments.
     pub words: Vec<OsString>,
-    /// What follows the arguments of each run.
-    pub last_words: Vec<OsString>,
+    /// Variables to add to its environment.
     pub environment: Vec<(&'static str, OsString)>,
-    /// Memory that its runtime needs, which does not count towards the limit.
-    pub overhead: u64,
-    /// Whether it runs where we were started, and not in a folder of its own.
-    pub keeps_folder: bool,
-    /// Names of our copy of its source, and what the user calls that.
-    pub aliases: Vec<(String, String)>,
-    /// The warmest comes last.
-    pub servers: Vec<Server>,
-    /// Why it has no server, if it should have one.
-    pub why_cold: Option<String>,
+    /// What follows the arguments of each run.
+    pub(crate) last_words: Vec<OsString>,
+    /// Memory that the language's runtime needs, which does not count towards the limit.
+    pub(crate) overhead: u64,
+    /// Whether the program runs where we were started, and not in a folder of its own.
+    pub(crate) keeps_folder: bool,
+    /// Pairs of a name of our copy of the source, and the user's name for that source.
+    pub(crate) aliases: Vec<(String, String)>,
+    /// The servers for warm starts. The warmest comes last.
+    pub(crate) servers: Vec<Server>,
+    /// Why the program has no server, if it should have one.
+    pub(crate) why_cold: Option<String>,
 }
 
 /// Runs case after case without starting from nothing.
@@ -31,7 +34,7 @@ pub struct Launch {
 /// line that it is sent it runs the program once, with that line in place of its last argument unless it
 /// is empty. It replies with a line that holds the wait status, and a `!` after that if it will serve no more.
 #[derive(Clone)]
-pub struct Server {
+pub(crate) struct Server {
     pub start: Start,
     pub words: Vec<OsString>,
     /// Whether it is replaced now and then. Its runs share a hash seed and a memory layout, on which a bug may depend.
@@ -45,6 +48,7 @@ impl Server {
 }
 
 impl Launch {
+    /// Starts these words in a folder of their own.
     pub fn new(words: Vec<OsString>) -> Self {
         Self { words, ..Self::default() }
     }
@@ -94,6 +98,7 @@ impl Launch {
         Ok(Self { keeps_folder: true, ..Self::new(words.collect()) })
     }
 
+    /// The command for a fresh process.
     pub fn command(&self) -> Command {
         self.command_of(&self.words)
     }
@@ -111,7 +116,7 @@ impl Launch {
 }
 
 /// Splits an option's value as a shell would. The first word is the program.
-pub fn split_command(flag: &str, text: &str) -> Result<Vec<OsString>> {
+pub(crate) fn split_command(flag: &str, text: &str) -> Result<Vec<OsString>> {
     let words = shell_words::split(text).with_context(|| format!("cannot split {flag}"))?;
     ensure!(!words.is_empty(), "{flag} is empty");
     Ok(words.into_iter().map(Into::into).collect())

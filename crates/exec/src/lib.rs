@@ -1,30 +1,66 @@
-//! Building, starting, limiting and stopping a program.
+//! Builds and runs programs: toolchains, processes, limits and warm starts.
 //!
-//! This guards against accidents. It is not a security sandbox.
+//! Everything here happens within a [`Session`], which owns the threads, the [`Cancellation`], the
+//! temporary folder and the listener for [`Progress`]. When a session ends, its processes and files go.
+//!
+//! A [`Source`] is a file in a language that has a toolchain. A [`SourceProgram`] adds the options
+//! for building it and its [`Limits`], and builds an [`Executable`], which is the engine's `Program`.
+//! A command that needs no build becomes an executable through a [`Launch`]. The toolchains are the
+//! only code that knows how a language is compiled or started.
+//!
+//! This crate knows nothing of what makes an answer right. It guards against accidents, and is not a
+//! security sandbox.
+//!
+//! ```
+//! use std::path::Path;
+//!
+//! use gridcheck_description::Description;
+//! use gridcheck_engine::{Input, Program, Question, Request};
+//! use gridcheck_exec::{BuildOptions, Convention, Limits, Session, SessionOptions, Source, SourceProgram};
+//!
+//! let session = Session::new(SessionOptions::default())?;
+//! let double = SourceProgram {
+//!     name: "double.py".into(),
+//!     source: Source::new(Path::new("double.py"), b"print(2 * int(input()))".to_vec())?,
+//!     options: BuildOptions::default(),
+//!     limits: Limits::USUAL,
+//!     convention: Convention::default(),
+//! };
+//! let program = double.build(&session)?;
+//!
+//! let description = Description::parse("n: 1..100")?;
+//! let cases = description.read("21")?;
+//! let reply = program.ask(Question::Solve(&Input::new(&description, &cases)), Request::FRESH)?;
+//! assert_eq!(reply.output().unwrap().text, "42\n");
+//! # anyhow::Ok(())
+//! ```
 
-mod build;
 mod executable;
 mod fate;
 mod group;
-pub mod janitor;
-mod language;
+mod janitor;
 mod launch;
 mod meter;
 mod output;
 mod process;
 mod rulings;
+mod session;
+mod source;
+mod source_program;
 mod spawn;
 mod stack;
+mod toolchain;
 mod usage;
-pub mod worker;
 mod workspace;
 
-pub use build::{
-    BuildOptions, build, c_arguments, has_method, hide_names, is_source, with_sanitizers,
-};
 pub use executable::{Convention, Executable};
-pub use fate::{sanitizers_cause, stop_line};
-pub use language::Language;
-pub use launch::{Launch, Server, split_command};
-pub use process::{End, Finished, Limits, run_tool};
+pub use fate::{fault, last_lines, sanitizers_cause, stop_line};
+pub use janitor::serve as serve_as_janitor;
+pub use launch::Launch;
+pub use meter::TICK;
+pub use process::{End, Finished, Limits, Process, run_tool};
+pub use session::{Activity, Cancellation, Progress, Session, SessionOptions};
+pub use source::Source;
+pub use source_program::SourceProgram;
+pub use toolchain::{BuildOptions, Driver, DriverBuild, DriverPurpose, Syntax};
 pub use workspace::run_once;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::usage::{self, Usage};
 
 /// How often a program is looked at.
-pub(super) const TICK: Duration = Duration::from_millis(10);
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// A longer gap between samples means that we were stopped or starved ourselves.
 const LONGEST_GAP: Duration = Duration::from_millis(50);

@@ -13,62 +13,80 @@ use rustix::event::{PollFd, PollFlags, poll};
 use super::group::Group;
 use super::meter::{Meter, TICK};
 use super::output::OutputFile;
-use crate::interrupt;
+use crate::session::Session;
 
 /// A pipe holds no more than this, and this much of standard error is kept.
 const CHUNK: usize = 64 << 10;
 
+/// What one run of a process may use.
 #[derive(Clone, Copy)]
 pub struct Limits {
+    /// Its time, without any spent stopped or waiting for a core.
     pub time: Duration,
-    /// It is also the size of the stack, as on a judge.
+    /// Its resident memory in bytes. This is also the size of its stack, as on a judge.
     pub memory: u64,
+    /// The bytes of its standard output.
     pub output: u64,
 }
 
 impl Limits {
+    /// For a solution whose problem states no limits.
+    pub const USUAL: Self =
+        Self { time: Duration::from_secs(5), memory: 1 << 30, output: 256 << 20 };
+
     /// For our own tools, such as compilers.
     pub const GENEROUS: Self =
         Self { time: Duration::from_secs(30 * 60), memory: u64::MAX, output: 1 << 30 };
 }
 
+/// Why we stopped waiting for a process.
 #[derive(Clone, PartialEq)]
 pub enum End {
+    /// The process ended by itself.
     Exited(ExitStatus),
     /// A server sent this line.
     Replied(Vec<u8>),
+    /// The process broke the time limit.
     OutOfTime,
+    /// The process broke the memory limit.
     OutOfMemory,
+    /// The process broke the output limit.
     Flooded,
 }
 
+/// What one run of a process came to.
 pub struct Finished {
+    /// How the run ended.
     pub end: End,
+    /// The time that counts towards the limit.
     pub time: Duration,
+    /// Standard output.
     pub stdout: String,
-    /// Only the end of it.
+    /// The end of standard error.
     pub stderr: String,
 }
 
 impl Finished {
+    /// Whether the process exited with status 0.
     pub fn succeeded(&self) -> bool {
         self.code() == Some(0)
     }
 
-    pub fn code(&self) -> Option<i32> {
+    pub(crate) fn code(&self) -> Option<i32> {
         if let End::Exited(status) = self.end { status.code() } else { None }
     }
 }
 
 /// Runs one of our tools, with no input.
-pub fn run_tool(command: Command, limits: Limits) -> Result<Finished> {
-    Process::start(command, Stdio::null(), None)?.wait(limits)
+pub fn run_tool(session: &Session, command: Command, limits: Limits) -> Result<Finished> {
+    Process::start(session, command, Stdio::null(), None)?.wait(limits)
 }
 
 const STDERR: usize = 0;
 const REPLIES: usize = 1;
 
-pub(super) struct Process {
+/// A running process with all its descendants. Dropping it kills them.
+pub struct Process {
     group: Group,
     meter: Meter,
     stdout: OutputFile,
@@ -79,14 +97,24 @@ pub(super) struct Process {
     searched: usize,
     stderr_total: u64,
     chunk: Box<[u8]>,
+    session: Session,
 }
 
 impl Process {
-    pub fn start(mut command: Command, stdin: Stdio, limits: Option<Limits>) -> Result<Self> {
-        interrupt::check()?;
+    pub(crate) fn start(
+        session: &Session,
+        mut command: Command,
+        stdin: Stdio,
+        limits: Option<Limits>,
+    ) -> Result<Self> {
+        session.check_cancelled()?;
         let stdout = OutputFile::new()?;
         command.stdin(stdin).stdout(stdout.for_child()?).stderr(Stdio::piped());
-        let mut group = Group::spawn(command, limits.map(|it| super::stack::size(it.memory)))?;
+        let mut group = Group::spawn(
+            session.janitor(),
+            command,
+            limits.map(|it| super::stack::size(it.memory)),
+        )?;
         limits.inspect(|limits| group.limit_files(limits.output));
         let streams = [group.child.stderr.take().map(OwnedFd::from).map(File::from), None];
         Ok(Self {
@@ -98,13 +126,18 @@ impl Process {
             searched: 0,
             stderr_total: 0,
             chunk: vec![0; CHUNK].into(),
+            session: session.clone(),
         })
     }
 
     /// A server's standard input is a socket, so that nothing that it prints gets in the way.
-    pub fn start_server(command: Command, limits: Option<Limits>) -> Result<Self> {
+    pub fn start_server(
+        session: &Session,
+        command: Command,
+        limits: Option<Limits>,
+    ) -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        let mut process = Self::start(command, OwnedFd::from(theirs).into(), limits)?;
+        let mut process = Self::start(session, command, OwnedFd::from(theirs).into(), limits)?;
         process.streams[REPLIES] = Some(OwnedFd::from(ours).into());
         Ok(process)
     }
@@ -143,7 +176,7 @@ impl Process {
 
     /// Waits for at most a tick, and says how it ended if it has.
     pub fn step(&mut self, limits: Limits) -> Result<Option<End>> {
-        interrupt::check()?;
+        self.session.check_cancelled()?;
         if let Some(line) = self.next_reply() {
             return Ok(Some(End::Replied(line)));
         }

@@ -2,7 +2,7 @@
 
 use std::os::unix::process::ExitStatusExt;
 
-use gridcheck_fuzz::run::{Fault, Output, Response};
+use gridcheck_engine::{Fault, Output, Response};
 use signal_hook::consts::SIGABRT;
 
 use super::process::End;
@@ -82,5 +82,5 @@ fn has_own_bug(finished: &Finished) -> bool {
 }
 
 fn message(finished: &Finished) -> String {
-    crate::console::clip(format!("{}{}", finished.stdout, finished.stderr).trim(), 1000)
+    gridcheck_engine::clip(format!("{}{}", finished.stdout, finished.stderr).trim(), 1000)
 }

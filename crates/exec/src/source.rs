@@ -1,71 +1,113 @@
-//! The languages that we build, and what can be read from a source without building it.
+//! A source file, and what can be learnt from it without building it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
+use gridcheck_engine::Method;
 use regex_lite::Regex;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Language {
-    C,
-    Cpp,
-    Rust,
-    Go,
-    Java,
-    Python,
-    JavaScript,
+use crate::toolchain::{self, Syntax, Toolchain};
+
+/// A source file that has been read, with the toolchain of its language.
+#[derive(Clone)]
+pub struct Source {
+    path: PathBuf,
+    /// What the compiler gets.
+    pub(crate) bytes: Vec<u8>,
+    text: String,
+    pub(crate) toolchain: &'static dyn Toolchain,
 }
 
-impl Language {
-    /// By the file's ending.
-    pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        Some(match extension.to_lowercase().as_str() {
-            "c" if extension == "c" => Self::C,
-            "c" | "cc" | "cpp" | "cxx" | "c++" => Self::Cpp,
-            "rs" => Self::Rust,
-            "go" => Self::Go,
-            "java" => Self::Java,
-            "py" => Self::Python,
-            "js" | "mjs" | "cjs" => Self::JavaScript,
-            _ => return None,
-        })
+impl Source {
+    /// Whether the file's ending is that of a language that we build.
+    pub fn is_supported(path: &Path) -> bool {
+        toolchain::for_path(path).is_some()
     }
 
-    /// Whether it is C or C++.
-    pub fn is_c(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
+    /// Refuses a file that is in no such language, so that it need not be read.
+    pub fn require_supported(path: &Path) -> Result<()> {
+        toolchain_for(path).map(drop)
     }
 
-    pub fn compiler(self) -> &'static str {
-        match self {
-            Self::C => "cc",
-            Self::Cpp => "c++",
-            Self::Rust => "rustc",
-            Self::Go => "go",
-            Self::Java => "javac",
-            Self::Python => "python3",
-            Self::JavaScript => "node",
+    /// The [syntax](Self::syntax) that a source at this path would have.
+    pub fn syntax_of(path: &Path) -> Option<Syntax> {
+        toolchain::for_path(path)?.syntax()
+    }
+
+    /// The source at `path`, whose content is `bytes`. Its ending gives its language.
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let toolchain = toolchain_for(path)?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        // A source may be in any encoding that its compiler knows, and only a byte-order mark trips one.
+        let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
+        let bytes = if has_mark { text.clone().into_bytes() } else { bytes };
+        Ok(Self { path: path.into(), bytes, text, toolchain })
+    }
+
+    /// The same file with other text in it. The file on disk stays as it is, so this is only for a
+    /// language that is built from a copy, as every one with a [`Syntax`] is.
+    pub fn with_text(&self, text: String) -> Self {
+        Self {
+            path: self.path.clone(),
+            bytes: text.clone().into_bytes(),
+            text,
+            toolchain: self.toolchain,
         }
     }
 
-    /// The source without its comments.
-    pub fn uncommented(self, text: &str) -> String {
-        self.replace_noise(text, " $text")
+    /// The path as the user gave it.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
-    /// The source without its comments and strings, which may mention anything.
-    pub fn code(self, text: &str) -> String {
-        self.replace_noise(text, " ")
+    /// The text of the file.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
-    fn replace_noise(self, text: &str, with: &str) -> String {
-        let (comment, single) = match self {
-            Self::Python => (r#"#[^\n]*|""".*?"""|'''.*?'''"#, "*"),
-            Self::JavaScript => (r"//[^\n]*|/\*.*?\*/", "*"),
-            _ => (r"//[^\n]*|/\*.*?\*/", ""),
-        };
-        let noise =
-            format!(r#"(?s){comment}|(?<text>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){single}')"#);
-        Regex::new(&noise).expect("a valid pattern").replace_all(text, with).into()
+    /// The language's syntax, if its toolchain can build a source with a [`Driver`](crate::Driver).
+    pub fn syntax(&self) -> Option<Syntax> {
+        self.toolchain.syntax()
     }
+
+    /// The text without its comments.
+    pub fn without_comments(&self) -> String {
+        self.replace_comments_and_strings(" $string")
+    }
+
+    /// The text without its comments and strings, which may mention anything.
+    pub(crate) fn code(&self) -> String {
+        self.replace_comments_and_strings(" ")
+    }
+
+    /// Whether the source defines this method, and its language has a driver that calls one.
+    pub(crate) fn has_method(&self, Method { class, name }: Method) -> bool {
+        let pattern = format!(r"(?s)\b(class|struct)\s+{class}\b.*\b{name}\b");
+        self.toolchain.can_call_method()
+            && Regex::new(&pattern).expect("a valid pattern").is_match(&self.code())
+    }
+
+    /// The folder that the source is in, where its headers and modules are.
+    pub(crate) fn folder(&self) -> Result<PathBuf> {
+        Ok(std::path::absolute(&self.path)?.with_file_name(""))
+    }
+
+    fn replace_comments_and_strings(&self, replacement: &str) -> String {
+        let comment = self.toolchain.comment_pattern();
+        let repetition = if self.toolchain.has_single_quoted_strings() { "*" } else { "" };
+        let pattern = format!(
+            r#"(?s){comment}|(?<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){repetition}')"#
+        );
+        Regex::new(&pattern).expect("a valid pattern").replace_all(&self.text, replacement).into()
+    }
+}
+
+fn toolchain_for(path: &Path) -> Result<&'static dyn Toolchain> {
+    toolchain::for_path(path).with_context(|| {
+        format!(
+            "a source is a {} file; build {} yourself and use --cmd",
+            toolchain::usual_endings(),
+            path.display()
+        )
+    })
 }

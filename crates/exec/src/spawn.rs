@@ -2,7 +2,7 @@
 
 use std::io;
 use std::process::{Child, Command};
-use std::sync::RwLock;
+use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -12,11 +12,17 @@ use signal_hook::consts::{SIGCONT, SIGTSTP};
 use super::usage;
 
 /// Held while a child starts. It is written to change the stack size that children inherit, and to
-/// keep any from starting.
+/// keep any from starting. Children inherit the limit of the whole process, so sessions share this lock.
 static STACK: RwLock<Option<u64>> = RwLock::new(None);
 
-/// Sets this process up for having children.
+/// Sets this process up for having children. Resource limits and signal handlers belong to the whole
+/// process, so the first session does this for all.
 pub(super) fn prepare() -> Result<()> {
+    static IS_PREPARED: Mutex<bool> = Mutex::new(false);
+    let mut is_prepared = IS_PREPARED.lock().expect("no panic while it is held");
+    if *is_prepared {
+        return Ok(());
+    }
     // Shrinking a crash would otherwise write thousands of core files.
     process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
     set_limit(
@@ -33,6 +39,7 @@ pub(super) fn prepare() -> Result<()> {
         }
     };
     std::thread::Builder::new().spawn(watch).context("cannot start a thread")?;
+    *is_prepared = true;
     Ok(())
 }
 

@@ -9,10 +9,11 @@ use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result};
-use gridcheck_fuzz::run::Start;
+use gridcheck_engine::Start;
 
-use super::process::{End, Process};
-use super::{Finished, Launch, Limits, Server, janitor};
+use super::process::{End, Finished, Limits, Process};
+use crate::launch::{Launch, Server};
+use crate::session::Session;
 
 /// The most runs of a server that is renewed. The first ones are replaced sooner.
 const LONGEST_LIFE: u32 = 2048;
@@ -48,11 +49,12 @@ pub(super) struct Workspace {
     server: Option<(Start, Process)>,
     runs_left: u32,
     life: u32,
+    session: Session,
 }
 
 impl Workspace {
-    pub fn new() -> Result<Self> {
-        let home = janitor::new_folder()?;
+    pub fn new(session: &Session) -> Result<Self> {
+        let home = session.new_folder()?;
         let (path, folder) = (home.join("input"), home.join("work"));
         fs::create_dir(&folder)?;
         Ok(Self {
@@ -62,6 +64,7 @@ impl Workspace {
             server: None,
             runs_left: 0,
             life: 1,
+            session: session.clone(),
         })
     }
 
@@ -82,7 +85,12 @@ impl Workspace {
     fn run_fresh(&mut self, launch: &Launch, job: Job, limits: Limits) -> Result<Execution> {
         self.lay_out(job)?;
         let command = self.command(launch, &launch.words, job);
-        let mut process = Process::start(command, File::open(&self.input.0)?.into(), Some(limits))?;
+        let mut process = Process::start(
+            &self.session,
+            command,
+            File::open(&self.input.0)?.into(),
+            Some(limits),
+        )?;
         let finished = process.wait(with_overhead(limits, launch))?;
         self.collect(finished, job, limits)
     }
@@ -104,7 +112,7 @@ impl Workspace {
                 self.runs_left = self.life;
                 let mut command = self.command(launch, words, job);
                 command.env("GRIDCHECK_WARM", &self.input.0);
-                Process::start_server(command, Some(limits))?
+                Process::start_server(&self.session, command, Some(limits))?
             }
         };
         self.runs_left = self.runs_left.saturating_sub(1);
@@ -174,12 +182,13 @@ impl Workspace {
 
 /// Runs a program once, in a folder of its own with these files.
 pub fn run_once(
+    session: &Session,
     launch: &Launch,
     stdin: &[u8],
     files: &[(&str, &str)],
     limits: Limits,
 ) -> Result<Finished> {
-    Ok(Workspace::new()?
+    Ok(Workspace::new(session)?
         .run_fresh(launch, Job { stdin, files, ..Job::default() }, limits)?
         .finished)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use gridcheck_description::Case;
-use gridcheck_fuzz::run::{
+use gridcheck_engine::{
     Culprit, Deadline, Failure, Input, Kind, Outcome, Program, Programs, Question, Reason, Reply,
     Request, Response, Trial, TrialOptions,
 };
@@ -39,7 +39,7 @@ pub(super) struct Example {
 impl Example {
     /// Runs the subject on the input of a failure, which may have been another program's.
     pub fn of_failure(programs: &Programs, failure: &Failure, limit: Duration) -> Result<Self> {
-        let cases = programs.space.description.read(&failure.input)?;
+        let cases = programs.space.description.read(&failure.input.text)?;
         let expected =
             failure.answers.clone().or(failure.expected.as_ref().map(|it| it.to_string()));
         let options = within(limit.min(programs.time_limit()));
@@ -47,7 +47,7 @@ impl Example {
         let is_cut_short = failure.kind != Kind::Timeout
             && trial.failure().is_some_and(|it| it.kind == Kind::Timeout);
         ensure!(!is_cut_short, "the failing input takes more time than there was");
-        Ok(Self::new(cases, failure.input.clone(), &trial))
+        Ok(Self::new(cases, failure.input.text.clone(), &trial))
     }
 
     fn new(cases: Vec<Case>, text: String, trial: &Trial) -> Self {
@@ -124,7 +124,7 @@ pub(super) fn gather(
     let first = Example::of_failure(programs, failure, patience)?;
     let limit = QUICK.max(3 * first.time);
     let mut generator = Generator::new(programs.space, 0);
-    (generator.scope.max_cells, generator.max_draws) = ((3 * failure.cells).max(60), 20);
+    (generator.scope.max_cells, generator.max_draws) = ((3 * failure.input.cells).max(60), 20);
     generator.literals = literals;
     let seen = HashSet::from([first.text.clone()]);
     let mut found =

@@ -3,11 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use gridcheck_fuzz::run::SuspectLine;
-
 use super::effect::Effect;
 use super::search::EditSearch;
 use super::source::ParsedSource;
+use crate::location::SuspectLine;
 
 const SHOWN: usize = 5;
 

@@ -1,6 +1,7 @@
 //! Whether a program keeps to its standard streams. An edit to one that does not could harm the
 //! user's files. This guards against accidents, and is no sandbox.
 
+use gridcheck_exec::Syntax;
 use regex_lite::Regex;
 use tree_sitter::Node;
 
@@ -28,20 +29,22 @@ const C_NAMES: &str = "asm __asm__ filebuf filesystem fopen fopen64 freopen freo
 
 /// The first thing in the source that may reach a file, a process or a socket.
 pub(super) fn outside(source: &ParsedSource) -> Option<String> {
-    if source.language.is_c() {
-        return outside_of_c(source);
+    match source.syntax {
+        Syntax::C | Syntax::Cpp => outside_of_c(source),
+        Syntax::Python => {
+            let found = source.nodes().into_iter().find(|&node| is_outside_of_python(source, node));
+            found.map(|node| source.of(node).into())
+        }
     }
-    let found = source.nodes().into_iter().find(|&node| is_outside_of_python(source, node));
-    found.map(|node| source.of(node).into())
 }
 
 /// Macros may hide a call from the syntax tree, so this goes by words.
 fn outside_of_c(source: &ParsedSource) -> Option<String> {
-    let text = source.language.uncommented(&source.text);
+    let text = source.without_comments();
     let (includes, code): (Vec<_>, Vec<_>) =
         text.lines().partition(|line| line.replace(' ', "").trim().starts_with("#include"));
     let headers = includes.iter().filter_map(|line| line.split(['"', '<', '>']).nth(1));
-    let own = { headers }.find(|it| source.path.with_file_name(it).is_file());
+    let own = { headers }.find(|it| source.path().with_file_name(it).is_file());
     let (code, words) =
         (code.join("\n"), Regex::new(r"(\.|->)?\s*(\w+)\s*(\()?").expect("a valid pattern"));
     // A member, such as the `remove` of a list, is no system call, and nor is the `remove` of a range.
@@ -64,7 +67,8 @@ fn is_outside_of_python(source: &ParsedSource, node: Node) -> bool {
         |name: &str| is_among(PYTHON, name) || PYTHON_STARTS.iter().any(|it| name.starts_with(it));
     let is_foreign = |module: &str| {
         let package = module.split('.').next().unwrap_or_default();
-        !is_among(MODULES, package) || source.path.with_file_name(format!("{package}.py")).exists()
+        !is_among(MODULES, package)
+            || source.path().with_file_name(format!("{package}.py")).exists()
     };
     match (node.kind(), parent.kind()) {
         ("dotted_name", "import_statement") => is_foreign(text),
@@ -115,7 +119,10 @@ mod tests {
                 Some("freopen"),
             ),
         ] {
-            let source = ParsedSource::parse(name.into(), text.into()).unwrap();
+            let source = ParsedSource::parse(
+                &gridcheck_exec::Source::new(name.as_ref(), text.into()).unwrap(),
+            )
+            .unwrap();
             assert_eq!(outside(&source).as_deref(), found, "{text}");
         }
     }

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Culprit, Deadline, Failure, Plan, Programs};
+use gridcheck_engine::{Culprit, Deadline, Failure, Plan, Programs};
+use gridcheck_exec::Activity;
 use gridcheck_generate::{Entry, Generator, Supply};
 
 use super::edits::{Slip, SourceEdit};
 use super::examples::Example;
 use super::search::EditSearch;
 use super::source::ParsedSource;
-use crate::options::SubjectOptions;
-use crate::program::janitor;
-use crate::stages::{self, Roles, Spinner};
+use crate::subject::Subject;
 
 /// The time for new cases, and the least time and cases that count as a check.
 const TIME: Duration = Duration::from_secs(6);
@@ -21,16 +20,13 @@ const LEAST_CASES: u64 = 100;
 
 /// What a repair must survive.
 pub(super) struct RepairCheck<'a> {
-    pub roles: &'a Roles,
+    pub subject: Subject<'a>,
     pub source: &'a ParsedSource,
-    pub samples: &'a [Entry],
-    /// The inputs that `check` would run first.
-    pub stored: &'a [Entry],
     /// The input of the failure.
     pub first: Entry,
     /// About what a build takes, which cannot be cut short.
     pub build_time: Duration,
-    pub spinner: &'a Spinner,
+    pub activity: &'a Activity<'a>,
 }
 
 enum Checked {
@@ -58,14 +54,14 @@ impl RepairCheck<'_> {
                 break;
             };
             tried.push(at);
-            self.spinner.show("checking a repair");
+            self.activity.step("checking a repair");
             match self.check(&search.edit(at).applied(self.source), deadline)? {
                 Checked::Survived => return Ok(Some(at)),
                 Checked::Failed(failure) => {
                     let learning = deadline.within(deadline.left() / 4);
                     // An input that is too slow to learn from has still ruled this edit out.
                     if let Ok(example) =
-                        Example::of_failure(&self.roles.programs(), &failure, learning.left() / 2)
+                        Example::of_failure(&self.subject.programs, &failure, learning.left() / 2)
                     {
                         search.learn(example, learning)?;
                     }
@@ -78,19 +74,19 @@ impl RepairCheck<'_> {
 
     /// Builds the text as the subject was built, and runs it on the failure, the stored inputs and new cases.
     fn check(&self, text: &str, deadline: Deadline) -> Result<Checked> {
-        let path = janitor::new_folder()?.join(self.source.path.file_name().unwrap_or_default());
-        std::fs::write(&path, text)?;
-        let options = SubjectOptions { source: Some(path), ..self.roles.options.clone() };
-        let Ok(Some(subject)) = stages::subject(self.roles.puzzle, &options) else {
+        let Subject { session, program, tests, literals, .. } = self.subject;
+        let Ok(edited) = program.with_text(text.into()).build(session) else {
             return Ok(Checked::Undecided);
         };
-        let programs = Programs { subject: Some(&subject), ..self.roles.programs() };
-        let generator = Generator::new(programs.space, xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+        let programs = Programs { subject: Some(&edited), ..self.subject.programs };
+        let mut generator =
+            Generator::new(programs.space, xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+        generator.literals = literals.clone();
         let stored = |entries| Plan::new(Supply::Stored(entries));
         let plans = [
             (stored(vec![self.first.clone()]), self.first.cases.len() as u64),
-            (stored(self.stored.into()), 0),
-            (self.roles.generated(generator, self.samples, None, None), LEAST_CASES),
+            (stored(tests.all().cloned().collect()), 0),
+            (Plan::generated(programs.space, generator, &tests.samples, None), LEAST_CASES),
         ];
         for (plan, least_cases) in plans {
             // The last case must end within the budget too.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridcheck_fuzz::run::{Deadline, Programs};
+use gridcheck_engine::{Deadline, Programs};
 
 use super::edits::SourceEdit;
 use super::effect::{Effect, OutputChange};
@@ -85,7 +85,7 @@ impl<'a> EditSearch<'a> {
     /// Whether some failing input has nothing to say what a right output is.
     pub fn lacks_truth(&self) -> bool {
         let mut failing = self.traced.iter().map(|it| &it.example).filter(|it| it.fails);
-        self.programs.checker.is_none() && failing.any(|it| it.expected.is_none())
+        self.programs.protocol.checker().is_none() && failing.any(|it| it.expected.is_none())
     }
 
     /// Goes on with the edits that are yet to run.
@@ -205,7 +205,9 @@ impl<'a> EditSearch<'a> {
         let is_right = match plain.as_ref() == Some(&output) {
             true => !example.fails,
             false if changes.contains_key(&output) => return Ok(Some(changes[&output])),
-            false if self.programs.checker.is_some() && deadline.has_passed() => return Ok(None),
+            false if self.programs.protocol.checker().is_some() && deadline.has_passed() => {
+                return Ok(None);
+            }
             false => example.accepts(&self.programs, &output)?,
         };
         let change = if is_right {

@@ -1,67 +1,50 @@
 //! The subject's source, and its syntax tree.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use gridcheck_fuzz::builtin::Method;
+use anyhow::{Context, Result, ensure};
+use gridcheck_exec::{Source, Syntax};
 use regex_lite::Regex;
 use tree_sitter::{Node, Parser, Tree};
-
-use crate::options::SubjectOptions;
-use crate::program::{self, Language};
-use crate::stages::Roles;
-use crate::store::File;
 
 const MOST_BYTES: usize = 256 << 10;
 const MOST_DEPTH: usize = 64;
 
 pub(super) struct ParsedSource {
-    pub path: PathBuf,
-    /// What messages call it.
-    pub name: String,
-    pub language: Language,
+    file: Source,
+    pub syntax: Syntax,
+    /// The file's text, in which every line ends in `\n`.
     pub text: String,
-    /// What a driver calls, if it is a TopCoder class.
-    pub method: Option<Method>,
     tree: Tree,
 }
 
 impl ParsedSource {
-    pub fn is_supported(subject: &SubjectOptions) -> bool {
-        let language = subject.source.as_deref().and_then(Language::of);
-        language.is_some_and(|it| it.is_c() || it == Language::Python)
-    }
-
-    pub fn read(roles: &Roles) -> Result<Self> {
-        super::require_language(&roles.options)?;
-        let path = roles.options.source.clone().context("there is no source")?;
-        let text =
-            File::read_up_to(&path, MOST_BYTES)?.text().replace("\r\n", "\n").replace('\r', "\n");
-        let source = Self::parse(path, text)?;
-        let is_driven = |&it: &Method| {
-            !roles.options.no_driver
-                && program::has_method(source.language, &source.language.code(&source.text), it)
+    pub fn parse(source: &Source) -> Result<Self> {
+        let syntax = source.syntax().context("its language has no parser here")?;
+        ensure!(
+            source.text().len() <= MOST_BYTES,
+            "it is larger than the limit of {} KiB",
+            MOST_BYTES >> 10
+        );
+        let text = source.text().replace("\r\n", "\n").replace('\r', "\n");
+        let (grammar, readable) = match syntax {
+            // The grammar of C++ reads the C of contests too.
+            Syntax::C | Syntax::Cpp => (tree_sitter_cpp::LANGUAGE, with_loop_macros_as_ifs(&text)),
+            Syntax::Python => (tree_sitter_python::LANGUAGE, text.clone()),
         };
-        Ok(Self { method: roles.puzzle.method().filter(is_driven), ..source })
-    }
-
-    /// The folder of its headers and modules.
-    pub fn home(&self) -> Result<PathBuf> {
-        Ok(std::path::absolute(&self.path)?.with_file_name(""))
-    }
-
-    pub fn parse(path: PathBuf, text: String) -> Result<Self> {
-        let (language, mut parser) =
-            (Language::of(&path).context("an unknown language")?, Parser::new());
-        // The grammar of C++ reads the C of contests too.
-        let (grammar, readable) = match language.is_c() {
-            true => (tree_sitter_cpp::LANGUAGE, with_loop_macros_as_ifs(&text)),
-            false => (tree_sitter_python::LANGUAGE, text.clone()),
-        };
+        let mut parser = Parser::new();
         parser.set_language(&grammar.into())?;
         let tree = parser.parse(readable, None).context("the source could not be parsed")?;
-        Ok(Self { name: path.display().to_string(), path, language, text, method: None, tree })
+        Ok(Self { file: source.with_text(text.clone()), syntax, text, tree })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    pub fn without_comments(&self) -> String {
+        self.file.without_comments()
     }
 
     pub fn root(&self) -> Node<'_> {

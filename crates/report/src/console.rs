@@ -4,20 +4,26 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+/// Ordinary text.
 pub const PLAIN: Style = Style::new();
+/// A pass.
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+/// A warning.
 pub const WARY: Style = AnsiColor::Yellow.on_default().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const KEY: Style = AnsiColor::Yellow.on_default().bold().underline();
+/// A failure or an error.
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+/// A part of a picture that does not matter.
+pub(crate) const DIM: Style = Style::new().dimmed();
+/// A part of a picture to look at.
+pub(crate) const KEY: Style = AnsiColor::Yellow.on_default().bold().underline();
 
 /// Whether a terminal would obey it, XML forbids it, or it looks like nothing or like a blank.
-pub fn is_invisible(c: char) -> bool {
+pub(crate) fn is_invisible(c: char) -> bool {
     let is_format = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
     (is_format || c.is_control() || c.is_whitespace()) && !matches!(c, '\n' | '\t' | ' ')
 }
 
-/// Escapes those.
+/// Escapes the characters that a terminal would obey or that do not show.
 pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for c in text.chars() {
@@ -52,6 +58,7 @@ pub fn note(text: &str) {
     let _ = write_styled(anstream::stderr().lock(), PLAIN, text);
 }
 
+/// Prints an error with its causes.
 pub fn error(error: &anyhow::Error) {
     let _ = write_styled(anstream::stderr().lock(), BAD, &format!("error: {error:#}"));
 }
@@ -62,29 +69,18 @@ fn write_styled(mut stream: impl Write, style: Style, text: &str) -> io::Result<
     writeln!(stream, "{style}{first}{style:#}{rest}")
 }
 
-/// Whether the error only says that our reader has seen enough, as `head` does.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let is_bare = error.chain().count() == 1;
-    is_bare
-        && error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
-}
-
 /// `1 case`, or `12,000 cases`.
 pub fn count(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
+/// Indents every line by four blanks.
 pub fn indent(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect()
 }
 
-/// The start of a text, with a sign if there is more.
-pub fn clip(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
-}
-
 /// `a 2x3 grid`, or `an 8x8 grid`.
-pub fn grid((rows, columns): (usize, usize)) -> String {
+pub(crate) fn grid((rows, columns): (usize, usize)) -> String {
     let digits = rows.to_string();
     let starts_with_vowel =
         digits.starts_with('8') || (digits.len() % 3 == 2 && ["11", "18"].contains(&&digits[..2]));

@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use gridcheck_fuzz::run::GraphPicture;
 use maud::{Markup, html};
 
 use crate::console::printable;
+use crate::picture::GraphPicture;
 
 const RADIUS: f64 = 13.0;
 

@@ -1,13 +1,16 @@
 //! The report as one page, which needs no other file and no script.
 
-use gridcheck_fuzz::run::{Failure, Mark, Picture, Topic};
 use indicatif::HumanCount;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::{self, Coverage};
-use super::{Report, pictures, svg, text};
 use crate::console::printable;
+use crate::failure::FailureReport;
+use crate::picture::{Mark, Picture, Topic};
+use crate::report::Report;
+use crate::{picture_text, svg, text};
 
+/// The page.
 pub fn render(report: &Report) -> String {
     let verdict = text::last_line(report).unwrap_or("not completed".into());
     let is_good = report.failures.is_empty() && report.error.is_none();
@@ -48,7 +51,7 @@ pub fn render(report: &Report) -> String {
     page.into_string()
 }
 
-fn section(failure: &Failure) -> Markup {
+fn section(failure: &FailureReport) -> Markup {
     let fields = |fields: Vec<(&str, String)>| html! { dl { @for (name, value) in fields { dt { (name) } dd { pre { (printable(&value)) } } } } };
     let notes = failure.notes.iter().map(|note| ("note", note.clone()));
     let has_marked_input =
@@ -70,7 +73,7 @@ fn section(failure: &Failure) -> Markup {
                 @for picture in pictures { (figure(picture)) }
             }
             @if !failure.detail.is_empty() { pre.block { (printable(&failure.detail)) } }
-            details open[failure.input.len() < 200] { summary { "The input as text" } pre.block { (printable(&crate::console::clip(&failure.input, 100_000))) } }
+            details open[failure.input.len() < 200] { summary { "The input as text" } pre.block { (printable(&gridcheck_engine::clip(&failure.input, 100_000))) } }
             (fields(text::whereabouts(failure)))
         }
     }
@@ -88,7 +91,7 @@ fn figure(picture: &Picture) -> Markup {
                 figcaption { (printable(&picture.caption)) }
             }
             @if svg::is_prose(picture) {
-                pre.block.list { (printable(pictures::alone(picture).split_once('\n').unwrap_or_default().1)) }
+                pre.block.list { (printable(picture_text::alone(picture).split_once('\n').unwrap_or_default().1)) }
             } @else {
                 (svg::render(picture))
             }

@@ -4,12 +4,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::Failure;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, Status, text};
 use crate::console::printable;
+use crate::failure::FailureReport;
+use crate::report::{Report, Status};
+use crate::text;
 
+/// The XML document.
 pub fn render(report: &Report) -> Result<String> {
     let mut suite = TestSuite::new("gridcheck");
     suite.add_properties(report.seed.map(|seed| ("seed".to_string(), seed.to_string())));
@@ -29,7 +31,7 @@ pub fn render(report: &Report) -> Result<String> {
         suite.add_test_case(test);
         names.push(name);
     };
-    let failed = |failure: &Failure| {
+    let failed = |failure: &FailureReport| {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status
             .set_type(failure.kind.to_string())
@@ -38,7 +40,7 @@ pub fn render(report: &Report) -> Result<String> {
     };
     let mut rest = Vec::from_iter(&report.failures);
     for stage in report.joined_stages() {
-        let is_own = |it: &&Failure| {
+        let is_own = |it: &&FailureReport| {
             Some(&it.puzzle) == stage.puzzle.as_ref()
                 && (it.stage == stage.name || it.stage.is_empty())
         };

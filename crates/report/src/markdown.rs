@@ -1,39 +1,15 @@
 //! The report as Markdown, for a CI job's summary. All text from a run stands in code blocks.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::Path;
-
-use anyhow::{Context, Result};
-
-use super::{Report, summary, text};
 use crate::console::printable;
-use crate::store;
+use crate::report::Report;
+use crate::{summary, text};
 
 /// GitHub drops a step's summary that is larger than 1 MiB.
 const MAX_BYTES: usize = 900_000;
 
-/// Each command of a step on GitHub adds to that step's summary. Any other file is replaced.
-pub fn write(report: &Report, path: &Path) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().ok();
-    let summary = std::env::var_os("GITHUB_STEP_SUMMARY").and_then(|it| real(it.as_ref()));
-    if summary.is_none() || summary != real(path) {
-        return store::write_atomically(path, render(report, MAX_BYTES).as_bytes());
-    }
-    let append = || {
-        let mut file = File::options().append(true).open(path)?;
-        let used = file.metadata()?.len() as usize;
-        write!(
-            file,
-            "{}{}",
-            if used > 0 { "\n" } else { "" },
-            render(report, MAX_BYTES.saturating_sub(used))
-        )
-    };
-    append().with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn render(report: &Report, room: usize) -> String {
+/// The report, for a summary that holds `bytes_used` bytes already. Failures that do not fit are left out.
+pub fn render(report: &Report, bytes_used: usize) -> String {
+    let room = MAX_BYTES.saturating_sub(bytes_used);
     let mut page =
         format!("## gridcheck: {}\n", text::last_line(report).unwrap_or("not completed".into()));
     let lines = |lines: &mut dyn Iterator<Item = String>| Vec::from_iter(lines).join("\n");

@@ -3,16 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use gridcheck_fuzz::run::{Failure, Fault, Kind, Slowest};
+use gridcheck_engine::{Failure, Fault, Kind};
 use gridcheck_generate::Shard;
 
-use super::Report;
-use crate::store::File;
+use crate::failure::FailureReport;
+use crate::report::Report;
 
-pub fn merge(files: &[File]) -> Result<Report> {
-    let (mut merged, mut reports) = (Report::new(None), Vec::new());
+/// What `--json` printed in one run.
+pub struct ReportFile {
+    /// What messages call the file.
+    pub name: String,
+    /// The file's text, which is empty or cut short if the run was killed.
+    pub text: String,
+}
+
+/// Adds the reports in some files to `merged`, which starts as an empty report of this build.
+pub fn merge(mut merged: Report, files: &[ReportFile]) -> Result<Report> {
+    let mut reports = Vec::new();
     for file in files {
-        match serde_json::from_str::<Report>(&file.text()) {
+        match serde_json::from_str::<Report>(&file.text) {
             Ok(report) => reports.push((
                 report
                     .shard
@@ -53,7 +62,9 @@ fn add(merged: &mut Report, name: &str, mut report: Report) {
     merged.certificate_cases += report.certificate_cases;
     merged.skipped += report.skipped;
     merged.interrupted |= report.interrupted;
-    merged.slowest = Slowest::of(merged.slowest.take(), report.slowest);
+    if let Some(slowest) = report.slowest {
+        merged.add_slowest(slowest);
+    }
     report.stages.iter_mut().for_each(|stage| stage.ledger.complete());
     merged.stages.extend(report.stages);
     match report.error {
@@ -74,12 +85,8 @@ fn add(merged: &mut Report, name: &str, mut report: Report) {
         if failure.sightings.is_empty() {
             failure.sightings.push(format!("{name}, {}", failure.origin));
         }
-        let is_same = |known: &&mut Failure| {
-            known.puzzle == failure.puzzle
-                && known.is_same_kind(&failure)
-                && (known.symptom == failure.symptom || known.input == failure.input)
-        };
-        let Some(known) = merged.failures.iter_mut().find(is_same) else {
+        let Some(known) = merged.failures.iter_mut().find(|known| known.is_same_bug(&failure))
+        else {
             merged.failures.push(failure);
             continue;
         };
@@ -99,7 +106,7 @@ fn add(merged: &mut Report, name: &str, mut report: Report) {
 }
 
 /// The reports of the first release have no symptom, but all that it is made of.
-fn symptom_of(failure: &Failure) -> String {
+fn symptom_of(failure: &FailureReport) -> String {
     let fault = match (failure.kind, &failure.expected) {
         (Kind::WrongAnswer, Some(expected)) => {
             Fault::wrong_answer(&expected.to_string(), &failure.actual)

@@ -78,11 +78,11 @@ pub struct GraphPicture {
 const MAX_SIDE: usize = 200;
 
 impl Picture {
-    /// Draws a grid. One that is too large is cropped around `focus`, and the caption says so.
+    /// Draws a grid. If it has a `focus`, one that is too large is cropped around that, and the caption says so.
     pub fn of_grid(
         caption: &str,
         (rows, columns): (usize, usize),
-        focus: (usize, usize),
+        focus: Option<(usize, usize)>,
         spaced: bool,
         tile: impl Fn(usize, usize) -> Tile,
     ) -> Self {
@@ -90,9 +90,12 @@ impl Picture {
             let first = centre.saturating_sub(MAX_SIDE / 2).min(length.saturating_sub(MAX_SIDE));
             first..length.min(first + MAX_SIDE)
         };
-        let (down, across) = (window(rows, focus.0), window(columns, focus.1));
+        let (down, across) = match focus {
+            Some((row, column)) => (window(rows, row), window(columns, column)),
+            None => (0..rows, 0..columns),
+        };
         let mut caption = caption.to_string();
-        if rows.max(columns) > MAX_SIDE {
+        if down.len() < rows || across.len() < columns {
             caption += &format!(
                 " (rows {} to {}, columns {} to {})",
                 down.start + 1,
@@ -107,7 +110,7 @@ impl Picture {
     }
 
     /// Its labels, a line for each row. Those of spaced rows are aligned to the right.
-    pub fn lines(&self) -> Vec<Vec<Tile>> {
+    pub(crate) fn lines(&self) -> Vec<Vec<Tile>> {
         let is_table = self.rows.windows(2).all(|pair| {
             pair[0].spaced && pair[1].spaced && pair[0].tiles.len() == pair[1].tiles.len()
         });

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gridcheck_fuzz::run::{Ledger, Reached, Reason};
+use gridcheck_engine::{Ledger, Reached, Reason};
 use indicatif::HumanCount;
 
-use super::Report;
-use crate::console::{self, count};
+use crate::console::count;
+use crate::report::Report;
 
 /// The most bars for answers that are not numbers.
 const BARS: usize = 8;
@@ -135,7 +135,7 @@ fn bin(answer: i64) -> (i64, i64) {
 
 pub(super) fn slowest(report: &Report) -> Option<String> {
     let slowest = report.slowest.as_ref()?;
-    let first = console::clip(slowest.input.lines().next().unwrap_or_default(), 30);
+    let first = gridcheck_engine::clip(slowest.input.lines().next().unwrap_or_default(), 30);
     let time = std::time::Duration::try_from_secs_f64(slowest.seconds).ok()?;
     Some(format!(
         "the slowest input took {time:.1?}; it has {:.0} and starts {first:?}",
@@ -151,14 +151,15 @@ pub(super) fn why_slow(report: &Report) -> Vec<String> {
             "{:>3.0}% of the time is in line {}: {}",
             100.0 * it.share,
             it.line,
-            console::clip(&it.source, 100)
+            gridcheck_engine::clip(&it.source, 100)
         )
     });
     slowest.laws.iter().cloned().chain(hot).collect()
 }
 
-/// With a failure to show, more than the counts would only push it off the screen.
-pub(super) fn text(report: &Report) -> Option<String> {
+/// What the run has covered, for a terminal. If there is a failure, this is only the counts, since more
+/// would push the failure off the screen.
+pub fn text(report: &Report) -> Option<String> {
     let mut text = String::new();
     for coverage in coverages(report) {
         let (sentences, has_passed) = (coverage.sentences(), report.failures.is_empty());

@@ -1,9 +1,9 @@
 //! Pictures as SVG. A mark is a frame or a hatching as well as a colour.
 
-use gridcheck_fuzz::run::{Mark, Picture, Row, Tile};
 use maud::{Markup, html};
 
 use crate::console::printable;
+use crate::picture::{Mark, Picture, Row, Tile};
 
 /// The side of a cell, in the drawing's own units.
 const CELL: usize = 20;
@@ -35,7 +35,7 @@ pub(super) fn of_input(input: &str) -> Picture {
     let is_cut = rows.len() == MOST || rows.iter().any(|row| row.tiles.len() == MOST);
     Picture {
         caption: if is_cut { "the input's top left corner" } else { "the input" }.into(),
-        topic: gridcheck_fuzz::run::Topic::Input,
+        topic: crate::picture::Topic::Input,
         needs_pointers: false,
         rows,
     }

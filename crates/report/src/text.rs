@@ -1,20 +1,23 @@
 //! The report for people at a terminal.
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::run::{Culprit, Failure, Kind, Ledger, LineChange, Topic, Verdict};
+use gridcheck_engine::{Culprit, Failure, Kind, Ledger, Verdict, clip};
 use indicatif::HumanCount;
 
-use super::{Report, Stage, Status, pictures, summary};
-use crate::console::{self, BAD, PLAIN, Styled, clip, count, indent};
+use crate::console::{self, BAD, PLAIN, Styled, count, indent};
+use crate::failure::{FailureReport, RepairReport};
+use crate::picture::Topic;
+use crate::report::{Report, Stage, Status};
+use crate::{picture_text, summary};
 
 /// A text of more lines or longer ones than this is shown in part.
 const SCREEN: (usize, usize) = (60, 200);
 
+/// The line for one stage.
 pub fn stage(stage: &Stage) -> String {
     format!("{:<14} {:<8} {}", stage.label(), stage.status.name(), stage_details(stage))
 }
 
-pub fn stage_details(
+pub(crate) fn stage_details(
     Stage { status, reason, coverage, fuzz_runs, seconds, ledger, .. }: &Stage,
 ) -> String {
     let mut text = match status {
@@ -34,11 +37,13 @@ pub fn stage_details(
     text + &coverage.as_ref().map_or(String::new(), |coverage| format!("; {coverage}"))
 }
 
+/// How many inputs the validator refused.
 pub fn refusals(ledger: &Ledger) -> String {
     let share = 100.0 * ledger.refused as f64 / ledger.screened.max(1) as f64;
     format!("the validator refused {share:.0}% of {}", count(ledger.screened, "input"))
 }
 
+/// The verdict in one line. There is none for a run that an error ended with no failure.
 pub fn last_line(report: &Report) -> Option<String> {
     let ledger = report.ledger();
     let (compared, why) = (ledger.compared_cases, summary::why_uncompared(&ledger));
@@ -55,7 +60,7 @@ pub fn last_line(report: &Report) -> Option<String> {
     })
 }
 
-pub fn headline(failure: &Failure) -> String {
+pub(crate) fn headline(failure: &FailureReport) -> String {
     let mut headline = format!("{}: {}", failure.puzzle, failure.kind);
     if let Some(shape) = failure.shape {
         headline += &format!(" on {}", console::grid(shape));
@@ -96,7 +101,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// The outputs, unless pictures show them.
-pub fn outputs(failure: &Failure) -> Vec<(&'static str, String)> {
+pub(crate) fn outputs(failure: &FailureReport) -> Vec<(&'static str, String)> {
     if failure.pictures.iter().any(|picture| picture.topic == Topic::Output) {
         return Vec::new();
     }
@@ -113,7 +118,7 @@ pub fn outputs(failure: &Failure) -> Vec<(&'static str, String)> {
 }
 
 /// Where it came from, and how to see it again.
-pub fn whereabouts(failure: &Failure) -> Vec<(&'static str, String)> {
+pub(crate) fn whereabouts(failure: &FailureReport) -> Vec<(&'static str, String)> {
     let seen = (!failure.sightings.is_empty()).then(|| {
         format!(
             "{}: {}",
@@ -133,18 +138,19 @@ pub fn whereabouts(failure: &Failure) -> Vec<(&'static str, String)> {
 }
 
 /// Each suspect with its reason, and then any repair as a diff.
-pub fn suspects(failure: &Failure) -> Vec<(String, String)> {
+pub(crate) fn suspects(failure: &FailureReport) -> Vec<(String, String)> {
     let suspects = failure.suspects.iter().map(|it| {
         (format!("line {}", it.line), format!("{}\n  {}", clip(&it.source, SCREEN.1), it.reason))
     });
-    let repair = failure.repair.iter().map(|LineChange { line, old, new }| {
+    let repair = failure.repair.iter().map(|RepairReport { line, old, new }| {
         let text = format!("a suggestion, which has survived a short check and may still be wrong:\n@@ -{line} +{line} @@\n-{old}\n+{new}");
         ("repair".into(), text)
     });
     suspects.chain(repair).collect()
 }
 
-pub fn failure(failure: &Failure) -> Styled {
+/// All that is known of a failure.
+pub fn failure(failure: &FailureReport) -> Styled {
     let fields = |fields: Vec<(&str, String)>| {
         String::from_iter(fields.iter().map(|(name, value)| {
             format!("  {name:<9} {}\n", value.replace('\n', "\n            "))
@@ -163,7 +169,7 @@ pub fn failure(failure: &Failure) -> Styled {
             .filter(|block| !block.is_empty())
             .map(|block| (PLAIN, format!("\n{block}"))),
     );
-    text.extend(pictures::render(&failure.pictures));
+    text.extend(picture_text::render(&failure.pictures));
     let suspects = suspects(failure);
     let suspects =
         Vec::from_iter(suspects.iter().map(|(name, value)| (name.as_str(), value.clone())));
@@ -172,12 +178,12 @@ pub fn failure(failure: &Failure) -> Styled {
     text
 }
 
-/// The same with no colours.
-pub fn plain(text: Styled) -> String {
+/// Styled text without its colours.
+pub(crate) fn plain(text: Styled) -> String {
     text.into_iter().map(|(_, piece)| piece).collect()
 }
 
 /// A failure that is part of no report.
-pub fn alone(puzzle: &Puzzle, found: Failure) -> String {
-    plain(failure(&Failure { puzzle: puzzle.name.clone(), ..found })).trim().into()
+pub fn alone(puzzle: &str, found: Failure) -> String {
+    plain(failure(&FailureReport::new(puzzle, found))).trim().into()
 }

@@ -1,6 +1,6 @@
 //! What a stage that passed has shown, and what it has not, by its ledger.
 
-use gridcheck_fuzz::run::{Alone, Ledger, NOTHING, Plan, Programs, Reason, Slowest};
+use gridcheck_engine::{Alone, Ledger, NOTHING, Plan, Programs, Reason, Slowest};
 use gridcheck_generate::Supply;
 
 use crate::console::count;
@@ -33,6 +33,7 @@ pub fn coverage(programs: &Programs, plan: &Plan, ledger: &Ledger) -> Option<Str
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
+/// The reasons to doubt a stage that passed.
 pub fn of_pass(
     programs: &Programs,
     plan: &Plan,
@@ -49,7 +50,7 @@ pub fn of_pass(
     let commonest = ledger.answers.iter().filter(|it| it.0 != Ledger::OTHERS).max_by_key(|it| it.1);
     match (commonest, &plan.supply) {
         (Some((answer, &times)), _)
-            if answer == NOTHING && times == answers && programs.checker.is_none() =>
+            if answer == NOTHING && times == answers && programs.protocol.has_unique_answers() =>
         {
             warnings.push("every true answer was empty, so agreeing on them shows nothing. Does the reference print its answer?".into());
         }

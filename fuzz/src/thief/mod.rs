@@ -11,11 +11,11 @@ use gridcheck_description::{Case, Description, Grid, Table, Value};
 use gridcheck_oracle::thief as oracle;
 use gridcheck_solver::thief as solver;
 
-use super::{Extras, Solved};
 use crate::boards::{Board, BoardFamilies, Legend};
+use crate::built_in::{BuiltInPuzzle, Solved};
 
-/// Its extras.
-pub static THIEF: Extras = Extras {
+/// The thief puzzle.
+pub static THIEF: BuiltInPuzzle = BuiltInPuzzle {
     name: "thief",
     description: include_str!("thief.puzzle"),
     tolerated: || {
@@ -56,7 +56,7 @@ pub static THIEF: Extras = Extras {
 };
 
 /// What its families and fuzz bytes go by.
-pub static FAMILIES: BoardFamilies = BoardFamilies {
+static FAMILIES: BoardFamilies = BoardFamilies {
     legend: LEGEND,
     families: families::ALL,
     furnish: families::furnish,

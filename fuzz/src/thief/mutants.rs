@@ -7,7 +7,7 @@ use gridcheck_description::{Case, Grid};
 use super::board;
 use super::plain::{CORRECT, PlainThief};
 use crate::boards::Board;
-use crate::builtin::{Mutant, Solved};
+use crate::{Mutant, Solved};
 
 pub(super) const ALL: &[Mutant] = &[
     // Misread rules.

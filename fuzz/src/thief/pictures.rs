@@ -5,16 +5,16 @@ use gridcheck_description::Case;
 
 use super::plain::CORRECT;
 use super::{board, for_oracle, parts, solve};
-use crate::builtin::{Witness, Wrong};
-use crate::run::{Mark, Picture, Tile};
+use crate::diagram::{Diagram, DiagramCell};
+use crate::{Witness, Wrong};
 
-pub(super) fn witness(case: &Case, whose: Witness) -> Result<Option<Picture>> {
+pub(super) fn witness(case: &Case, whose: Witness) -> Result<Option<Diagram>> {
     let seals = seals(case, whose)?;
     let caption = if seals.is_empty() { "he fails with no seal" } else { "seal each x" };
     Ok(Some(draw(case, caption, &seals, &[])))
 }
 
-pub(super) fn explain(case: &Case, wrong: Wrong) -> Result<Vec<Picture>> {
+pub(super) fn explain(case: &Case, wrong: Wrong) -> Result<Vec<Diagram>> {
     let fewest = seals(case, Witness::Oracle)?;
     let mut pictures = Vec::from_iter(witness(case, Witness::Oracle)?);
     match wrong {
@@ -44,7 +44,7 @@ fn seals(case: &Case, whose: Witness) -> Result<Vec<usize>> {
 }
 
 /// His route past the seals, if he has one.
-fn escape(case: &Case, intro: &str, seals: &[usize]) -> Option<Picture> {
+fn escape(case: &Case, intro: &str, seals: &[usize]) -> Option<Diagram> {
     let mut sealed = board(case);
     seals.iter().for_each(|&seal| sealed.grid[seal] = b'#');
     let mut route = CORRECT.route(&sealed)?;
@@ -66,17 +66,19 @@ fn escape(case: &Case, intro: &str, seals: &[usize]) -> Option<Picture> {
     Some(draw(case, &caption, seals, &route))
 }
 
-fn draw(case: &Case, caption: &str, seals: &[usize], route: &[usize]) -> Picture {
-    let grid = parts(case).0;
-    Picture::of_grid(caption, grid.shape(), (0, 0), false, |row, column| {
-        match grid.cell((row, column)) {
-            cell if seals.contains(&cell) => {
-                Tile("x".into(), if route.is_empty() { Mark::Key } else { Mark::Plain })
-            }
-            cell if route.contains(&cell) => {
-                Tile(if grid[cell] == b'.' { 'o' } else { grid[cell].into() }.into(), Mark::Key)
-            }
-            cell => Tile(char::from(grid[cell]).into(), Mark::Plain),
-        }
-    })
+fn draw(case: &Case, caption: &str, seals: &[usize], route: &[usize]) -> Diagram {
+    let grid = parts(case).0.clone();
+    let shape = grid.shape();
+    let seals = seals.to_vec();
+    let route = route.to_vec();
+    let cell = move |row, column| {
+        let cell = grid.cell((row, column));
+        let (symbol, is_key) = match grid[cell] {
+            _ if seals.contains(&cell) => (b'x', route.is_empty()),
+            b'.' if route.contains(&cell) => (b'o', true),
+            symbol => (symbol, route.contains(&cell)),
+        };
+        DiagramCell { label: char::from(symbol).into(), is_key }
+    };
+    Diagram { caption: caption.into(), shape, focus: None, spaced: false, cell: Box::new(cell) }
 }

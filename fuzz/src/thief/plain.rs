@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use gridcheck_description::{Case, Grid};
 
 use super::{LEGEND, board};
+use crate::Solved;
 use crate::boards::Board;
-use crate::builtin::Solved;
 
 pub(super) struct PlainThief {
     pub in_time: fn(minutes: u64, limit: u64) -> bool,
@@ -113,12 +113,11 @@ mod tests {
     use gridcheck_generate::Generator;
 
     use super::CORRECT;
-    use crate::Puzzle;
-    use crate::builtin::thief::THIEF;
+    use crate::thief::THIEF;
 
     #[test]
     fn it_is_right_until_a_bug_is_planted() {
-        let puzzle = Puzzle::built_in(&THIEF);
+        let puzzle = THIEF.problem();
         let (space, generator) = (puzzle.tolerated(), Generator::new(puzzle.tolerated(), 1));
         for (case, _) in (0..3000).map(|index| generator.case(space, index).unwrap()) {
             assert_eq!(CORRECT.solve(&case), (THIEF.solve)(&case), "{case:?}");

@@ -6,14 +6,15 @@ mod pictures;
 mod plain;
 
 use gridcheck_description::{Case, Description, Grid, Table, Value};
+use gridcheck_engine::Method;
 use gridcheck_oracle::wind as oracle;
 use gridcheck_solver::wind as solver;
 
-use super::{Extras, Method, Solved};
 use crate::boards::{Board, BoardFamilies, Legend};
+use crate::built_in::{BuiltInPuzzle, Solved};
 
-/// Its extras.
-pub static WIND: Extras = Extras {
+/// The wind puzzle.
+pub static WIND: BuiltInPuzzle = BuiltInPuzzle {
     name: "wind",
     description: include_str!("wind.puzzle"),
     tolerated: || Description::parse(TOLERATED).expect("a test has parsed it"),
@@ -45,7 +46,7 @@ pub static WIND: Extras = Extras {
 };
 
 /// What its families and fuzz bytes go by.
-pub static FAMILIES: BoardFamilies = BoardFamilies {
+static FAMILIES: BoardFamilies = BoardFamilies {
     legend: LEGEND,
     families: families::ALL,
     furnish: families::furnish,

@@ -3,7 +3,7 @@
 use gridcheck_description::Grid;
 
 use super::plain::{CORRECT, PlainWind};
-use crate::builtin::{Mutant, Solved};
+use crate::{Mutant, Solved};
 
 pub(super) const ALL: &[Mutant] = &[
     // Misread rules.

@@ -7,8 +7,8 @@ use gridcheck_description::{Case, Grid};
 use gridcheck_solver::wind as solver;
 
 use super::{LEGEND, ORACLE_CELLS, for_oracle, for_solver, grid};
-use crate::builtin::{Witness, Wrong};
-use crate::run::{Mark, Picture, Row, Tile};
+use crate::diagram::{Diagram, DiagramCell};
+use crate::{Witness, Wrong};
 
 /// The names of `LEGEND.moves`, and their arrows.
 const COMPASS: [(&str, char); 8] = [
@@ -27,27 +27,19 @@ const LISTED: usize = 200;
 
 type Days = [Option<u32>];
 
-pub(super) fn witness(case: &Case, whose: Witness) -> Result<Option<Picture>> {
+/// For each cell of a walk, the arrow that leaves it.
+type Arrows = HashMap<usize, char>;
+
+pub(super) fn witness(case: &Case, whose: Witness) -> Result<Option<Diagram>> {
     let days = match whose {
         Witness::Solver => solver::solve(&for_solver(case)).days().collect(),
         Witness::Oracle if grid(case).len() > ORACLE_CELLS => return Ok(None),
         Witness::Oracle => for_oracle(case)?.days()?,
     };
-    let grid = grid(case);
-    let row = |row| Row {
-        spaced: true,
-        tiles: (0..grid.shape().1)
-            .map(|column| Tile(label(grid, &days, grid.cell((row, column))), Mark::Plain))
-            .collect(),
-    };
-    Ok(Some(Picture {
-        caption: "days from each cell".into(),
-        rows: (0..grid.shape().0).map(row).collect(),
-        ..Picture::default()
-    }))
+    Ok(Some(days_from_each_cell(grid(case).clone(), days, Arrows::new())))
 }
 
-pub(super) fn explain(case: &Case, _: Wrong) -> Result<Vec<Picture>> {
+pub(super) fn explain(case: &Case, _: Wrong) -> Result<Vec<Diagram>> {
     let (grid, desert) = (grid(case), for_oracle(case)?);
     let days = match grid.len() {
         ..=ORACLE_CELLS => desert.days()?,
@@ -58,26 +50,49 @@ pub(super) fn explain(case: &Case, _: Wrong) -> Result<Vec<Picture>> {
     }
     let start = grid.find(b'@').next().unwrap_or(0);
     let walk = worst_walk(grid, &days, start);
-    let arrows =
-        HashMap::<_, _>::from_iter(walk.iter().map(|step| (step.from, COMPASS[step.direction].1)));
-    let draw = |caption, spaced, label: &dyn Fn(usize) -> String| {
-        Picture::of_grid(caption, grid.shape(), grid.position(start), spaced, |row, column| {
-            let cell = grid.cell((row, column));
-            Tile(label(cell), if arrows.contains_key(&cell) { Mark::Key } else { Mark::Plain })
-        })
-    };
-    let mut pictures = vec![draw("days from each cell", true, &|cell| label(grid, &days, cell))];
+    let arrows = Arrows::from_iter(walk.iter().map(|step| (step.from, COMPASS[step.direction].1)));
+    let focus = Some(grid.position(start));
+    let mut diagrams =
+        vec![Diagram { focus, ..days_from_each_cell(grid.clone(), days, arrows.clone()) }];
     if !walk.is_empty() {
-        let arrow = |cell: usize| {
-            arrows
-                .get(&cell)
-                .filter(|_| cell != start)
-                .map_or(grid[cell].into(), |&arrow| arrow)
-                .to_string()
-        };
-        pictures.extend([draw("his walk in the worst wind", false, &arrow), steps(&walk)]);
+        diagrams.push(Diagram { focus, ..walk_as_arrows(grid.clone(), arrows) });
+        diagrams.push(steps(&walk));
     }
-    Ok(pictures)
+    Ok(diagrams)
+}
+
+fn days_from_each_cell(grid: Grid, days: Vec<Option<u32>>, walk: Arrows) -> Diagram {
+    let shape = grid.shape();
+    let cell = move |row, column| {
+        let cell = grid.cell((row, column));
+        DiagramCell { label: label(&grid, &days, cell), is_key: walk.contains_key(&cell) }
+    };
+    Diagram {
+        caption: "days from each cell".into(),
+        shape,
+        focus: None,
+        spaced: true,
+        cell: Box::new(cell),
+    }
+}
+
+fn walk_as_arrows(grid: Grid, walk: Arrows) -> Diagram {
+    let shape = grid.shape();
+    let cell = move |row, column| {
+        let cell = grid.cell((row, column));
+        let symbol = match (grid[cell], walk.get(&cell)) {
+            (symbol @ b'@', _) | (symbol, None) => char::from(symbol),
+            (_, Some(&arrow)) => arrow,
+        };
+        DiagramCell { label: symbol.into(), is_key: walk.contains_key(&cell) }
+    };
+    Diagram {
+        caption: "his walk in the worst wind".into(),
+        shape,
+        focus: None,
+        spaced: false,
+        cell: Box::new(cell),
+    }
 }
 
 fn label(grid: &Grid, days: &Days, cell: usize) -> String {
@@ -113,7 +128,7 @@ fn worst_walk(grid: &Grid, days: &Days, start: usize) -> Vec<WalkStep> {
 }
 
 /// Equal steps in a row share a line.
-fn steps(walk: &[WalkStep]) -> Picture {
+fn steps(walk: &[WalkStep]) -> Diagram {
     let runs = walk.chunk_by(|a, b| (a.wind, a.direction) == (b.wind, b.direction));
     let line = |run: &[WalkStep]| {
         let WalkStep { wind, direction, .. } = run[0];
@@ -122,10 +137,12 @@ fn steps(walk: &[WalkStep]) -> Picture {
         format!("wind from {}, he goes {}: {cost}{times}", COMPASS[wind].0, COMPASS[direction].0)
     };
     let more = (runs.clone().count() > LISTED).then(|| "and so on".to_string());
-    let rows = runs
-        .take(LISTED)
-        .map(line)
-        .chain(more)
-        .map(|line| Row { spaced: false, tiles: vec![Tile(line, Mark::Plain)] });
-    Picture { caption: "step by step".into(), rows: rows.collect(), ..Picture::default() }
+    let lines = Vec::from_iter(runs.take(LISTED).map(line).chain(more));
+    Diagram {
+        caption: "step by step".into(),
+        shape: (lines.len(), 1),
+        focus: None,
+        spaced: false,
+        cell: Box::new(move |row, _| DiagramCell { label: lines[row].clone(), is_key: false }),
+    }
 }

@@ -3,7 +3,7 @@
 use gridcheck_description::{Case, Grid};
 
 use super::LEGEND;
-use crate::builtin::Solved;
+use crate::Solved;
 
 pub(super) struct PlainWind {
     pub step: fn(&Grid, usize, (isize, isize)) -> Option<usize>,
@@ -69,12 +69,11 @@ mod tests {
     use gridcheck_generate::Generator;
 
     use super::CORRECT;
-    use crate::Puzzle;
-    use crate::builtin::wind::WIND;
+    use crate::wind::WIND;
 
     #[test]
     fn it_is_right_until_a_bug_is_planted() {
-        let puzzle = Puzzle::built_in(&WIND);
+        let puzzle = WIND.problem();
         let (space, generator) = (puzzle.tolerated(), Generator::new(puzzle.tolerated(), 1));
         for (case, _) in (0..1000).map(|index| generator.case(space, index).unwrap()) {
             assert_eq!(CORRECT.solve(&case), (WIND.solve)(&case), "{case:?}");

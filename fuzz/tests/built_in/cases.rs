@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use gridcheck_description::{Case, Slot};
-use gridcheck_fuzz::boards::bytes;
-use gridcheck_fuzz::builtin::thief::THIEF;
-use gridcheck_fuzz::builtin::wind::WIND;
-use gridcheck_fuzz::builtin::{self};
-use gridcheck_fuzz::{Puzzle, targets};
+use gridcheck_engine::Problem;
+use gridcheck_fuzz::{
+    THIEF, WIND, targets, {self},
+};
 use gridcheck_generate::order::Complexity;
 use gridcheck_generate::simplify::{self, Sweep};
 use gridcheck_generate::{Dice, Enumeration, Generator, Scope, Space, Values};
@@ -15,29 +14,29 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::prelude::{IndexedRandom, RngExt, SeedableRng};
 
-fn puzzles() -> impl Iterator<Item = Puzzle> {
-    builtin::ALL.iter().map(|extras| Puzzle::built_in(extras))
+fn puzzles() -> impl Iterator<Item = Problem> {
+    gridcheck_fuzz::PUZZLES.iter().map(|built_in| built_in.problem())
 }
 
 fn cases(space: Space, generator: &Generator, count: u64) -> Vec<Case> {
     (0..count).map(|index| generator.case(space, index).unwrap().0).collect()
 }
 
-fn default_mix(puzzle: &Puzzle, seed: u64, count: u64) -> Vec<Case> {
+fn default_mix(puzzle: &Problem, seed: u64, count: u64) -> Vec<Case> {
     cases(puzzle.tolerated(), &Generator::new(puzzle.tolerated(), seed), count)
 }
 
 /// The solver's own reader and the description agree on them.
-fn assert_valid(puzzle: &Puzzle, cases: &[Case]) {
+fn assert_valid(puzzle: &Problem, cases: &[Case]) {
     let text = puzzle.write(cases);
     assert_eq!(puzzle.read(&text).unwrap(), cases);
     assert_eq!(puzzle.tolerated().description.read(&text).unwrap(), cases);
 }
 
-fn histogram(extras: &'static builtin::Extras, count: u64) -> BTreeMap<i64, u64> {
+fn histogram(built_in: &'static gridcheck_fuzz::BuiltInPuzzle, count: u64) -> BTreeMap<i64, u64> {
     let mut histogram = BTreeMap::new();
-    for case in default_mix(&Puzzle::built_in(extras), 1, count) {
-        *histogram.entry((extras.solve)(&case).answer).or_default() += 1;
+    for case in default_mix(&built_in.problem(), 1, count) {
+        *histogram.entry((built_in.solve)(&case).answer).or_default() += 1;
     }
     histogram
 }
@@ -88,7 +87,7 @@ fn every_family_keeps_to_every_scope() {
 
 #[test]
 fn a_short_run_reaches_the_largest_size() {
-    assert!(default_mix(&Puzzle::built_in(&WIND), 1, 4).iter().any(|case| case.cells() > 2000));
+    assert!(default_mix(&WIND.problem(), 1, 4).iter().any(|case| case.cells() > 2000));
 }
 
 #[test]
@@ -117,8 +116,8 @@ fn closed_formula(cells: u64, max_side: u64, markers: u32, limits: fn(u64) -> u6
 
 #[test]
 fn enumeration_has_the_count_of_the_closed_formula() {
-    let count = |extras: &builtin::Extras, cells| {
-        Enumeration::new(&(extras.tolerated)(), 1..=cells as usize, Values::Nearest(0))
+    let count = |built_in: &gridcheck_fuzz::BuiltInPuzzle, cells| {
+        Enumeration::new(&(built_in.tolerated)(), 1..=cells as usize, Values::Nearest(0))
             .unwrap()
             .count()
     };
@@ -161,8 +160,8 @@ fn every_candidate_for_shrinking_is_valid() {
 
 #[test]
 fn every_case_has_fuzz_bytes() {
-    for puzzle in puzzles() {
-        for case in default_mix(&puzzle, 9, 2000) {
+    for puzzle in gridcheck_fuzz::PUZZLES {
+        for case in default_mix(&puzzle.problem(), 9, 2000) {
             assert_eq!(puzzle.decode(&puzzle.encode(&case).unwrap()).unwrap(), case);
         }
     }
@@ -172,8 +171,8 @@ fn every_case_has_fuzz_bytes() {
 #[test]
 fn the_first_fuzz_bytes_keep_their_meaning() {
     let stored = [&[1, 2, 0, 0, 1, 2][..], &[255; 9], &[0, 1, 2, 0, 2, 1]].concat();
-    let case = bytes::decode(THIEF.families.unwrap(), &stored);
-    assert_eq!(Puzzle::built_in(&THIEF).write(&[case]), "1\n2 3 18446744073709551615\nS#J\n.JE\n");
+    let case = THIEF.decode(&stored).unwrap();
+    assert_eq!(THIEF.problem().write(&[case]), "1\n2 3 18446744073709551615\nS#J\n.JE\n");
 }
 
 /// Random bytes would stop at a reader's first word, so these are inputs with one slip each.
@@ -189,7 +188,7 @@ fn a_reader_refuses_a_damaged_input_or_reads_it_back() {
                 b"019 \n\r#.JSE@*X-{\xff".choose(&mut dice).copied(),
             );
             targets::assert_round_trip(&bytes);
-            fates[usize::from(puzzle.read(&gridcheck_solver::decode(&bytes)).is_ok())] += 1;
+            fates[usize::from(puzzle.read(&String::from_utf8_lossy(&bytes)).is_ok())] += 1;
         }
     }
     assert!(fates.iter().all(|&count| count > 100), "{fates:?}");
@@ -197,7 +196,7 @@ fn a_reader_refuses_a_damaged_input_or_reads_it_back() {
 
 #[test]
 fn planted_bugs_have_names_of_their_own() {
-    let mutants = builtin::ALL.iter().flat_map(|extras| extras.mutants);
+    let mutants = gridcheck_fuzz::PUZZLES.iter().flat_map(|built_in| built_in.mutants);
     let names = Vec::from_iter(mutants.map(|mutant| mutant.name));
     assert_eq!(HashSet::<&&str>::from_iter(&names).len(), names.len());
 }
@@ -211,9 +210,9 @@ proptest! {
 
     #[test]
     fn any_bytes_are_a_valid_case_on_which_solver_and_oracle_agree(bytes in prop::collection::vec(any::<u8>(), 0..100)) {
-        for puzzle in puzzles() {
-            assert_valid(&puzzle, &[puzzle.decode(&bytes).unwrap()]);
-            targets::assert_agreement(puzzle.solver().unwrap(), &bytes);
+        for puzzle in gridcheck_fuzz::PUZZLES {
+            assert_valid(&puzzle.problem(), &[puzzle.decode(&bytes).unwrap()]);
+            targets::assert_agreement(puzzle, &bytes);
         }
     }
 
@@ -222,7 +221,7 @@ proptest! {
         mut bytes in prop::collection::vec(any::<u8>(), 80),
         (at, to) in (2..80usize, any::<u8>()),
     ) {
-        let grid = |bytes: &[u8]| bytes::decode(THIEF.families.unwrap(), bytes).table(Slot { field: 3, round: 0 }).clone();
+        let grid = |bytes: &[u8]| THIEF.decode(bytes).unwrap().table(Slot { field: 3, round: 0 }).clone();
         let before = grid(&bytes);
         bytes[at] = to;
         let after = grid(&bytes);

@@ -2,20 +2,18 @@
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::thief::THIEF;
-use gridcheck_fuzz::builtin::wind::WIND;
-use gridcheck_fuzz::builtin::{Native, Oracle};
-use gridcheck_fuzz::run::{
+use gridcheck_engine::{
     Answer, Culprit, Failure, Fault, Findings, Kind, Output, Plan, Program, Programs, Request,
     Response, Stall, Supervisor, TrialOptions,
 };
+use gridcheck_fuzz::{Native, Oracle, THIEF, WIND};
 use gridcheck_generate::{Entry, Generator, Supply};
 
 use crate::common::*;
+use crate::right;
 
 fn museums() -> Vec<Case> {
-    let thief = Puzzle::built_in(&THIEF);
+    let thief = THIEF.problem();
     (0..100)
         .map(|index| Generator::new(thief.tolerated(), 1).case(thief.tolerated(), index).unwrap().0)
         .collect()
@@ -30,7 +28,7 @@ fn findings(kind: Kind, is_fatal: impl Fn(&[Case], Request) -> bool + Sync + Sen
             right(input)
         }
     });
-    let (thief, oracle) = (Puzzle::built_in(&THIEF), Oracle::new(&THIEF, None));
+    let (thief, oracle) = (THIEF.problem(), Oracle::new(&THIEF, None));
     let supply = Supply::Stored(vec![Entry { cases: museums(), ..Entry::default() }]);
     run(&programs(&thief, Some(&subject), &oracle), &Plan::new(supply))
 }
@@ -41,8 +39,8 @@ fn a_fault_in_a_batch_is_pinned_on_its_case() {
     for kind in [Kind::Crash, Kind::Timeout, Kind::MemoryLimit, Kind::BadOutput] {
         let found = findings(kind, |cases, _| cases.contains(&guilty[0])).failures;
         let found =
-            Vec::from_iter(found.into_iter().map(|it| (it.input, it.kind, it.carried_state)));
-        assert_eq!(found, [(Puzzle::built_in(&THIEF).write(guilty), kind, false)]);
+            Vec::from_iter(found.into_iter().map(|it| (it.input.text, it.kind, it.carried_state)));
+        assert_eq!(found, [(THIEF.problem().write(guilty), kind, false)]);
     }
 }
 
@@ -84,7 +82,7 @@ fn a_batch_that_waits_in_line_keeps_its_failure_when_it_runs_again() {
         }
     }
     let (thief, oracle, subject) =
-        (Puzzle::built_in(&THIEF), Oracle::new(&THIEF, None), script(|input, _| right(input)));
+        (THIEF.problem(), Oracle::new(&THIEF, None), script(|input, _| right(input)));
     let programs = Programs {
         supervisor: Some(&StallsOnTheFirst),
         ..programs(&thief, Some(&subject), &oracle)
@@ -95,7 +93,7 @@ fn a_batch_that_waits_in_line_keeps_its_failure_when_it_runs_again() {
 
 #[test]
 fn a_rejected_certificate_is_charged_to_the_solver() {
-    let wind = Puzzle::built_in(&WIND);
+    let wind = WIND.problem();
     let large = wind.read(&format!("@{}*", "-".repeat(70))).unwrap();
     let verdict = |subject: &dyn Program, certifier: Box<dyn Program + Send>| {
         let oracle = Oracle::new(&WIND, Some(certifier));

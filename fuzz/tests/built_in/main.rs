@@ -1,10 +1,16 @@
-//! The engine through its public interface, with no process.
+//! The built-in puzzles, run through the engine in this process.
 
 mod cases;
+#[expect(dead_code, reason = "only the engine's own tests need described puzzles")]
+#[path = "../../../crates/engine/tests/engine/common.rs"]
 mod common;
 mod faults;
-mod outputs;
-mod shrinking;
-mod steering;
-mod strategies;
 mod whole_runs;
+
+use gridcheck_engine::{Input, Program, Question, Request, Response};
+use gridcheck_fuzz::{Native, THIEF};
+
+/// The thief solver's response to an input.
+fn right(input: &Input) -> Response {
+    Native { solve: THIEF.solve }.ask(Question::Solve(input), Request::default()).unwrap().response
+}

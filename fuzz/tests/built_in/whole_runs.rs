@@ -2,22 +2,21 @@
 
 use std::sync::Mutex;
 
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::thief::THIEF;
-use gridcheck_fuzz::builtin::{self, Native, Oracle};
-use gridcheck_fuzz::run::{Plan, TrialOptions};
+use gridcheck_engine::{Plan, TrialOptions};
+use gridcheck_fuzz::{Native, Oracle, THIEF};
 use gridcheck_generate::{Enumeration, Generator, Shard, Supply};
 
 use crate::common::*;
+use crate::right;
 
 #[test]
 fn every_planted_bug_falls_within_ten_thousand_cases() {
-    for &extras in builtin::ALL {
+    for &built_in in gridcheck_fuzz::PUZZLES {
         let (puzzle, oracle) = (
-            Puzzle::built_in(extras),
-            Oracle::new(extras, Some(Box::new(Native { solve: extras.solve }))),
+            built_in.problem(),
+            Oracle::new(built_in, Some(Box::new(Native { solve: built_in.solve }))),
         );
-        for mutant in extras.mutants.iter().filter(|mutant| !mutant.fatal) {
+        for mutant in built_in.mutants.iter().filter(|mutant| !mutant.fatal) {
             let subject = Native { solve: mutant.solve };
             let both = programs(&puzzle, Some(&subject), &oracle);
             let mut cases = (0..10_000)
@@ -37,7 +36,7 @@ fn every_planted_bug_falls_within_ten_thousand_cases() {
 
 #[test]
 fn shards_together_cover_exactly_the_whole_run() {
-    let (thief, oracle) = (Puzzle::built_in(&THIEF), Oracle::new(&THIEF, None));
+    let (thief, oracle) = (THIEF.problem(), Oracle::new(&THIEF, None));
     let seen_by = |supply: &Supply, shards: &[Shard]| {
         let seen = Mutex::new(Vec::new());
         let subject = script(|input, _| {

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use gridcheck_description::Grid;
-use gridcheck_fuzz::boards::{Board, BoardFamilies};
+use gridcheck_fuzz::{Board, BoardFamilies};
 use gridcheck_solver::{thief, wind};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};

@@ -3,14 +3,16 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use gridcheck_description::Case;
+use gridcheck_engine::HelperRole;
 use gridcheck_generate::{Entry, Generator};
+use gridcheck_report::console::{self, BAD, PLAIN};
+use gridcheck_report::text;
 use serde_json::json;
 
 use crate::Exit;
-use crate::catalog::Catalog;
-use crate::console::{self, BAD, PLAIN};
+use crate::app::App;
 use crate::options::SubjectOptions;
-use crate::report::{COMMIT, VERSION, text};
+use crate::reporter::{COMMIT, VERSION};
 use crate::stages::Roles;
 use crate::store::File;
 use crate::timing::{self, SpeedRatio};
@@ -58,16 +60,16 @@ fn parse_percent(text: &str) -> Result<f64> {
 }
 
 impl Bench {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzle = catalog.find(&self.puzzle)?;
+    pub fn run(self, app: &App) -> Result<Exit> {
         ensure!(self.subject.mutant.is_none(), "planted bugs are not timed; use --cmd or --source");
+        let problem = &app.problem(&self.puzzle, &self.subject)?;
         ensure!(
-            self.subject.is_outside() || puzzle.solver().is_some(),
+            self.subject.is_outside() || problem.is_built_in(),
             "there is nothing to time: name your solution with --source or --cmd"
         );
         let helpers =
             SubjectOptions { helpers: self.subject.helpers.clone(), ..SubjectOptions::default() };
-        let roles = Roles::with_helpers(puzzle, &helpers, &["validator"])?;
+        let roles = Roles::with_helpers(app, problem, &helpers, &[HelperRole::Validator])?;
         let cases = self.cases(&roles)?;
         let baseline = SubjectOptions {
             source: self.against_source.clone(),
@@ -75,9 +77,9 @@ impl Bench {
             ..self.subject.clone()
         };
         let comparison = match &self.against {
-            Some(revision) => timing::against_commit(puzzle, &cases, revision)?,
+            Some(revision) => timing::against_commit(app, problem, &cases, revision)?,
             None if baseline.is_outside() => {
-                timing::two_programs(puzzle, &cases, [&self.subject, &baseline])?
+                timing::two_programs(app, problem, &cases, [&self.subject, &baseline])?
             }
             None => return self.beside_solve(&roles, &cases),
         };
@@ -116,20 +118,20 @@ impl Bench {
 
     /// Those of the file, or else generated ones, which the validator must accept.
     fn cases(&self, roles: &Roles) -> Result<Vec<Case>> {
-        let puzzle = roles.puzzle;
+        let Roles { app, problem, .. } = *roles;
         let Some(path) = &self.file else { return self.generated(roles) };
-        let file = File::input(puzzle, Some(path))?;
-        let entry = Entry { cases: file.cases(puzzle)?, name: file.name.clone(), recorded: None };
+        let file = File::input(&app.signals, problem, Some(path))?;
+        let entry = Entry { cases: file.cases(problem)?, name: file.name.clone(), recorded: None };
         ensure!(!entry.cases.is_empty(), "{} holds no case", entry.name);
         if self.subject.is_outside() {
-            file.require_legal(puzzle, &entry.cases)?;
+            file.require_legal(problem, &entry.cases)?;
         }
         roles.require_valid(&entry).map(|()| entry.cases)
     }
 
     /// As many easy cases as hard ones. The validator may leave fewer.
     fn generated(&self, roles: &Roles) -> Result<Vec<Case>> {
-        let (space, generator) = (roles.puzzle.legal(), Generator::new(roles.puzzle.legal(), 1));
+        let (space, generator) = (roles.problem.legal(), Generator::new(roles.problem.legal(), 1));
         let (wanted, mut cases) = (if self.subject.is_outside() { 4 } else { 1000 }, Vec::new());
         for is_hard in [false, true] {
             let end = cases.len() + wanted;
@@ -142,7 +144,7 @@ impl Bench {
                 let case = [drawn?.0];
                 let trial = roles.programs().screen(&case)?;
                 if let Some(failure) = trial.failure() {
-                    bail!(text::alone(roles.puzzle, failure.clone()));
+                    bail!(text::alone(&roles.problem.name, failure.clone()));
                 }
                 cases.extend(case.into_iter().filter(|_| trial.refusal().is_none()));
                 if cases.len() == end {
@@ -158,23 +160,26 @@ impl Bench {
     }
 
     fn beside_solve(&self, roles: &Roles, cases: &[Case]) -> Result<Exit> {
-        let puzzle = roles.puzzle;
-        let first = [Generator::new(puzzle.legal(), 0).case(puzzle.legal(), 0)?.0];
+        let Roles { app, problem, .. } = *roles;
+        let first = [Generator::new(problem.legal(), 0).case(problem.legal(), 0)?.0];
         let smallest = cases.iter().min_by_key(|case| case.cells());
         let trivial = if roles.programs().screen(&first)?.refusal().is_some() {
             smallest.unwrap_or(&first[0])
         } else {
             &first[0]
         };
-        let ours = puzzle.solver().map(|_| timing::of_solve(puzzle, trivial, cases)).transpose()?;
+        let ours = problem
+            .is_built_in()
+            .then(|| timing::of_solve(app, problem, trivial, cases))
+            .transpose()?;
         let theirs = self
             .subject
             .is_outside()
-            .then(|| timing::of_program(puzzle, trivial, cases, &self.subject))
+            .then(|| timing::of_program(app, problem, trivial, cases, &self.subject))
             .transpose()?;
         let both = ours.as_ref().zip(theirs.as_ref());
         let is_wrong = |(truth, answer): &(&str, &str)| {
-            truth != answer && (self.subject.strict || !puzzle.matching().excuses(truth, answer))
+            truth != answer && (self.subject.strict || !problem.matching().excuses(truth, answer))
         };
         let wrong = both.map_or(0, |(ours, theirs)| {
             let answers = theirs.output.split_ascii_whitespace().chain(std::iter::repeat(""));

@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use gridcheck_fuzz::run::Plan;
+use gridcheck_engine::{Plan, Problem};
 use gridcheck_generate::Shard;
 
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
-use crate::stages::{self, Policy, Roles, SanitizedShare};
-use crate::{Exit, locate};
+use crate::stages::{self, Policy, Roles, SanitizedShare, Stages};
+use crate::{Exit, store};
 
 pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -45,65 +45,62 @@ pub struct Check {
     #[arg(long)]
     locate: bool,
     /// The most time for that
-    #[arg(long, value_name = "TIME", default_value = locate::DEFAULT_TIME, value_parser = options::parse_time, requires = "locate")]
+    #[arg(long, value_name = "TIME", default_value = stages::DEFAULT_LOCATE_TIME, value_parser = options::parse_time, requires = "locate")]
     locate_time: Duration,
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl Check {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzles =
-            self.drawing.narrow(self.subject.narrow(catalog.select(self.puzzle.as_deref())?)?);
+    pub fn run(self, app: &App) -> Result<Exit> {
+        let problems = self.drawing.narrow(app.problems(self.puzzle.as_deref(), &self.subject)?);
         let seed = self.drawing.choose_seed();
-        for puzzle in &puzzles {
-            self.drawing.generator(puzzle, puzzle.legal(), seed)?;
+        for problem in &problems {
+            self.drawing.generator(problem, problem.legal(), seed)?;
         }
-        let mut time = self
-            .time
-            .or(self.cases.is_none().then_some(DEFAULT_TIME))
-            .map(|time| time / puzzles.len() as u32);
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let sanitized = (shard.number == 1)
-            .then(|| SanitizedShare::take(&self.subject, self.cases, &mut time))
-            .flatten();
-
+        let time = self.time.or(self.cases.is_none().then_some(DEFAULT_TIME));
+        let time = time.map(|time| time / problems.len() as u32);
         let policy = if self.keep_going { Policy::Distinct } else { Policy::First };
-        stages::report_on(&self.run, Some(seed), policy, |stages| {
+        stages::report_on(app, &self.run, Some(seed), policy, |stages| {
             let choices =
                 format!("check {:?} {:?} {}", self.cases, self.drawing, self.subject.identity());
-            stages.reporter.report.set_shard(self.shard, &puzzles, &choices);
-            for puzzle in puzzles {
-                let roles = Roles::with_solver(puzzle, &self.subject)?;
-                let (samples, generator) = (
-                    roles.samples()?,
-                    self.drawing.generator(puzzle, roles.programs().space, seed)?,
-                );
-                let mut plans = stages.stored_plans(
-                    &roles,
-                    &samples,
-                    !self.no_corpus,
-                    self.drawing.max_side,
-                )?;
-                plans.push((
-                    "check",
-                    roles.generated(generator.clone(), &samples, self.cases, time),
-                ));
-                stages.run(
-                    &roles,
-                    plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })),
-                )?;
-                locate::offer(&roles, &mut stages.reporter.report.failures);
-                if self.locate {
-                    locate::locate(stages, &roles, &samples, self.locate_time)?;
-                }
-                if let Some(share) = sanitized {
-                    stages.sanitize(&roles, share, generator, &samples)?;
-                }
-            }
-            Ok(())
+            stages.reporter.set_shard(self.shard, &problems, &choices);
+            problems.into_iter().try_for_each(|problem| self.check(stages, problem, seed, time))
         })
+    }
+
+    fn check(
+        &self,
+        stages: &mut Stages,
+        mut problem: Problem,
+        seed: u64,
+        mut time: Option<Duration>,
+    ) -> Result<()> {
+        store::load_samples(&stages.app.signals, &mut problem)?;
+        if !self.no_corpus {
+            stages.load_regressions(&mut problem, self.drawing.max_side)?;
+        }
+        let roles = Roles::with_solver(stages.app, &problem, &self.subject)?;
+        stages.warn_of_doubts(&roles)?;
+
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let sanitized = if shard.number == 1 {
+            SanitizedShare::take(&roles, self.cases, &mut time)
+        } else {
+            None
+        };
+        let generator = self.drawing.generator(&problem, roles.programs().space, seed)?;
+        let mut plans = roles.stored();
+        plans.push(("check", roles.generated(generator.clone(), self.cases, time)));
+        stages.run(&roles, plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })))?;
+
+        if self.locate {
+            stages.locate(&roles, self.locate_time)?;
+        } else {
+            stages.offer_to_locate(&roles);
+        }
+        sanitized.map_or(Ok(()), |share| stages.sanitize(&roles, share, generator))
     }
 }

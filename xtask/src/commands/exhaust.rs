@@ -1,11 +1,11 @@
 use anyhow::Result;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use gridcheck_fuzz::run::Plan;
+use gridcheck_engine::Plan;
 use gridcheck_generate::{MAX_CELLS, Shard};
 
 use crate::Exit;
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::options::{RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles};
 
@@ -28,21 +28,21 @@ pub struct Exhaust {
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl Exhaust {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzles = self.subject.narrow(catalog.select(self.puzzle.as_deref())?)?;
+    pub fn run(self, app: &App) -> Result<Exit> {
+        let problems = app.problems(self.puzzle.as_deref(), &self.subject)?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        stages::report_on(&self.run, None, Policy::First, |stages| {
-            stages.reporter.report.set_shard(
+        stages::report_on(app, &self.run, None, Policy::First, |stages| {
+            stages.reporter.set_shard(
                 self.shard,
-                &puzzles,
+                &problems,
                 &format!("exhaust {} {}", self.cells, self.subject.identity()),
             );
-            puzzles.into_iter().try_for_each(|puzzle| {
-                let roles = Roles::with_solver(puzzle, &self.subject)?;
+            problems.iter().try_for_each(|problem| {
+                let roles = Roles::with_solver(app, problem, &self.subject)?;
                 stages.run(&roles, [("exhaust", Plan { shard, ..roles.enumerated(self.cells)? })])
             })
         })

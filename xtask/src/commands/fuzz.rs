@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::Exit;
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::libfuzzer::{Fuzzer, Target};
 use crate::options::{self, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy};
@@ -31,13 +31,13 @@ pub struct Fuzz {
     #[arg(long)]
     no_corpus: bool,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl Fuzz {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
+    pub fn run(self, app: &App) -> Result<Exit> {
         let subject = SubjectOptions::mutant(self.mutant.as_deref());
-        let mut targets = Target::all(catalog, &subject)?;
+        let mut targets = Target::all(app.catalog, &subject)?;
         let names = Vec::from_iter(targets.iter().map(|target| target.name())).join(", ");
         targets.retain(|target| self.target.as_deref().is_none_or(|name| name == target.name()));
         let what = if self.mutant.is_some() { "that planted bug is in" } else { "the targets are" };
@@ -49,9 +49,9 @@ impl Fuzz {
             subject,
             jobs: self.run.jobs.unwrap_or(1),
             from_scratch: self.no_corpus,
-            ..Fuzzer::find()?
+            ..Fuzzer::find(&app.session)?
         };
-        stages::report_on(&self.run, None, Policy::First, |stages| {
+        stages::report_on(app, &self.run, None, Policy::First, |stages| {
             fuzzer.run(stages, &targets, self.time)
         })
     }

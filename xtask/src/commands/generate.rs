@@ -5,14 +5,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use gridcheck_description::Case;
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::run::{Ledger, Plan};
+use gridcheck_engine::{Ledger, Plan, Problem};
+use gridcheck_report::console;
 
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::options::{self, GeneratorOptions, HelperOptions, SubjectOptions};
 use crate::stages::Roles;
 use crate::test_set::{self, TestSet};
-use crate::{Exit, console};
+use crate::{Exit, store};
 
 /// Print cases as `check` generates them, or write them as a test set
 #[derive(Args)]
@@ -55,7 +55,7 @@ pub struct Gen {
     timeout: Option<Duration>,
     /// Threads, or processes at a time [default: all cores]
     #[arg(long, short, value_name = "N")]
-    jobs: Option<usize>,
+    pub(super) jobs: Option<usize>,
     /// Start every process from nothing, with no warm start
     #[arg(long)]
     cold: bool,
@@ -64,29 +64,29 @@ pub struct Gen {
 }
 
 impl Gen {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let (puzzle, seed) = (catalog.find(&self.puzzle)?, self.drawing.choose_seed());
-        if self.drawing.seed.is_none() {
-            console::note(&format!("seed {seed}"));
-        }
-        if !puzzle.legal().strategies.are_steered && self.out.is_none() {
-            return self.stream(puzzle, seed).map(|()| Exit::Passed);
-        }
-        options::use_threads(self.jobs)?;
-        let alone = self.alone || self.out.is_none();
+    pub fn run(self, app: &App) -> Result<Exit> {
         let options = SubjectOptions {
             helpers: self.helpers.clone(),
             timeout: self.timeout,
             cold: self.cold,
-            alone,
+            alone: self.alone || self.out.is_none(),
             ..SubjectOptions::default()
         };
-        let roles = Roles::new(puzzle, &options)?;
-        let (samples, generator) =
-            (roles.samples()?, self.drawing.generator(puzzle, puzzle.legal(), seed)?);
+        let mut problem = app.problem(&self.puzzle, &options)?;
+        let seed = self.drawing.choose_seed();
+        if self.drawing.seed.is_none() {
+            console::note(&format!("seed {seed}"));
+        }
+        if !problem.legal().strategies.are_steered && self.out.is_none() {
+            return self.stream(&problem, seed).map(|()| Exit::Passed);
+        }
+        store::load_samples(&app.signals, &mut problem)?;
+        let problem = &problem;
+        let roles = Roles::new(app, problem, &options)?;
+        let generator = self.drawing.generator(problem, problem.legal(), seed)?;
         roles.doubts()?.iter().for_each(|doubt| console::note(&format!("warning: {doubt}")));
         let Some(folder) = &self.out else {
-            return print(&roles, roles.generated(generator, &samples, Some(self.cases), None));
+            return print(&roles, roles.generated(generator, Some(self.cases), None));
         };
 
         let sources = self
@@ -104,10 +104,10 @@ impl Gen {
             wrong.is_empty() || roles.programs().reference.is_some(),
             "telling a wrong solution needs a reference"
         );
-        let mut set = TestSet::new(folder, generator, &samples);
+        let mut set = TestSet::new(folder, generator);
         let mut outcome = set.write(&roles, self.cases)?;
         for options in wrong.iter().take(if outcome == Exit::Passed { usize::MAX } else { 0 }) {
-            if !set.catch(&Roles::with_solver(puzzle, options)?, self.time)? {
+            if !set.catch(&Roles::with_solver(app, problem, options)?, self.time)? {
                 outcome = Exit::Failed;
             }
         }
@@ -115,9 +115,9 @@ impl Gen {
     }
 
     /// Cases that no program steers are printed as one input, of any length.
-    fn stream(&self, puzzle: &Puzzle, seed: u64) -> Result<()> {
-        let space = if self.legal { puzzle.legal() } else { puzzle.tolerated() };
-        let generator = self.drawing.generator(puzzle, space, seed)?;
+    fn stream(&self, problem: &Problem, seed: u64) -> Result<()> {
+        let space = if self.legal { problem.legal() } else { problem.tolerated() };
+        let generator = self.drawing.generator(problem, space, seed)?;
         let mut out = BufWriter::new(io::stdout().lock());
         write!(out, "{}", space.description.preamble(self.cases))?;
         for index in 0..self.cases {
@@ -129,7 +129,7 @@ impl Gen {
 
 /// Prints the cases in as few inputs as the description allows.
 fn print(roles: &Roles, plan: Plan) -> Result<Exit> {
-    let (description, mut pending, mut gap) = (&roles.puzzle.description, Vec::<Case>::new(), "");
+    let (description, mut pending, mut gap) = (&roles.problem.description, Vec::<Case>::new(), "");
     let mut emit = |text: &str| write!(io::stdout(), "{}{text}", std::mem::replace(&mut gap, "\n"));
     let is_packed = roles.programs().takes_many() && roles.programs().validator.is_none();
     let mut ledger = Ledger::default();

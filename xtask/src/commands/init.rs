@@ -2,15 +2,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridcheck_description::MAX_INPUT_BYTES;
-use gridcheck_statement::{
-    self as statement, MAX_STATEMENT_BYTES, NEEDS_CHECKER, NOT_UNDERSTOOD, Sample,
-};
+use gridcheck_description::{MAX_INPUT_BYTES, OpenQuestion, QuestionKind};
+use gridcheck_report::console::{self, PLAIN, WARY, count};
+use gridcheck_statement::{self as statement, MAX_STATEMENT_BYTES, Sample};
 
+use crate::app::App;
 use crate::checkout;
-use crate::console::{self, PLAIN, WARY, count};
 use crate::options::path_word;
-use crate::store::{self, File, corpus};
+use crate::store::{self, File, StoredInput};
 
 /// Write NAME.puzzle from a problem's statement, or from its sample inputs
 #[derive(Args)]
@@ -31,23 +30,24 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, app: &App) -> Result<()> {
         let stem = self.name.strip_suffix(".puzzle").unwrap_or(&self.name);
         let path = PathBuf::from(format!("{stem}.puzzle"));
         let name = store::parse_name(&path.file_stem().unwrap_or_default().to_string_lossy())?;
         ensure!(!path.exists(), "cannot write {}: it is there already", path.display());
-        let files = self.samples.iter().map(|it| File::read_up_to(it, MAX_INPUT_BYTES));
-        let texts = files.map(|it| Ok(it?.text().into_owned())).collect::<Result<Vec<_>>>()?;
-        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        let given =
+            self.samples.iter().map(|path| read_sample(app, path)).collect::<Result<Vec<_>>>()?;
+        let texts = Vec::from_iter(given.iter().map(|sample| sample.input.as_str()));
         let (mut description, folder) = match &self.statement {
             Some(statement) => {
-                let file = File::or_standard_input(Some(statement), MAX_STATEMENT_BYTES)?;
+                let file =
+                    File::or_standard_input(&app.signals, Some(statement), MAX_STATEMENT_BYTES)?;
                 let statement =
                     statement::from_statement(&file.text(), &texts).context(file.name)?;
                 let folder = format!("{name}-samples");
-                let has_any =
-                    self.save_samples(statement.samples, &texts, &path.with_file_name(&folder))?;
-                (statement.description, has_any.then_some(folder))
+                let samples = Vec::from_iter(statement.samples.iter().chain(&given));
+                save_samples(app, &samples, &path.with_file_name(&folder))?;
+                (statement.description, (!samples.is_empty()).then_some(folder))
             }
             None => {
                 let description = statement::from_samples(&texts)
@@ -67,7 +67,10 @@ impl Init {
             &format!("wrote {}:\n\n{}", path.display(), console::indent(description)),
         );
         let warn = |text: &str| console::say(WARY, &format!("warning: {text}"));
-        let unknown = statement::comments(description, NOT_UNDERSTOOD).count() as u64;
+        let questions = OpenQuestion::all_in(description);
+        let number_of =
+            |kind| questions.iter().filter(|question| question.kind == kind).count() as u64;
+        let unknown = number_of(QuestionKind::NotUnderstood);
         if self.statement.is_none() {
             warn("samples show no limits, so these are guesses. Correct them, or give --statement");
         } else if unknown > 0 {
@@ -76,7 +79,7 @@ impl Init {
                 count(unknown, "line")
             ));
         }
-        if statement::comments(description, NEEDS_CHECKER).next().is_some() {
+        if number_of(QuestionKind::NeedsChecker) > 0 {
             warn(
                 "the statement allows several answers, so it needs a checker: add `checker \"check.py\"`, or give --checker",
             );
@@ -87,43 +90,12 @@ impl Init {
         console::say(PLAIN, &format!("Hold it against the statement, and then run: {next}"));
     }
 
-    /// Writes the statement's samples and the given ones to a new folder, and says whether there are any.
-    fn save_samples(
-        &self,
-        mut samples: Vec<Sample>,
-        given: &[&str],
-        folder: &Path,
-    ) -> Result<bool> {
-        for (path, &input) in self.samples.iter().zip(given) {
-            let answer = corpus::answers_of(path)
-                .map(|it| File::read_up_to(&it, MAX_INPUT_BYTES))
-                .transpose()?;
-            samples.push(Sample { input: input.into(), answer: answer.map(|it| it.text().into()) });
-        }
-        let files = (1..).zip(&samples).flat_map(|(nth, it)| {
-            [("in", Some(&it.input)), ("ans", it.answer.as_ref())]
-                .map(|(kind, text)| Some((folder.join(format!("{nth}.{kind}")), text?)))
-        });
-        // Those of an earlier `init` may stay.
-        let new =
-            Vec::from_iter(files.flatten().filter(|(path, text)| {
-                !File::read(path).is_ok_and(|it| it.bytes == text.as_bytes())
-            }));
-        ensure!(
-            new.is_empty() || !folder.exists(),
-            "cannot write {}: it is there already, with other samples",
-            folder.display()
-        );
-        new.iter().try_for_each(|(path, text)| store::write_new(path, text.as_bytes()))?;
-        Ok(!samples.is_empty())
-    }
-
     /// The folder that holds these samples and no others, as the description would name it.
     fn samples_folder(&self, description: &Path) -> Option<String> {
         let real = |path: &Path| std::path::absolute(path).ok()?.canonicalize().ok();
         let folder = real(&self.samples[0])?.with_file_name("");
         let is_given = |found: &PathBuf| self.samples.iter().any(|it| real(it) == real(found));
-        let found = corpus::inputs_in(&folder).ok()?;
+        let found = store::inputs_in(&folder).ok()?;
         (!found.is_empty() && found.iter().all(is_given)).then_some(())?;
         let home = real(&std::path::absolute(description).ok()?.with_file_name(""))?;
         let shared = folder.components().zip(home.components()).take_while(|(a, b)| a == b).count();
@@ -132,4 +104,27 @@ impl Init {
         let text = relative.to_str().filter(|it| !it.contains(['"', '\n', '\r']))?;
         Some(if text.is_empty() { "." } else { text }.into())
     }
+}
+
+fn read_sample(app: &App, path: &Path) -> Result<Sample> {
+    let StoredInput { input, answers } = StoredInput::read(&app.signals, path, MAX_INPUT_BYTES)?;
+    Ok(Sample { input: input.text().into(), answer: answers.map(|file| file.text().into()) })
+}
+
+/// Writes the samples to a new folder.
+fn save_samples(app: &App, samples: &[&Sample], folder: &Path) -> Result<()> {
+    let files = (1..).zip(samples).flat_map(|(nth, it)| {
+        [("in", Some(&it.input)), ("ans", it.answer.as_ref())]
+            .map(|(kind, text)| Some((folder.join(format!("{nth}.{kind}")), text?)))
+    });
+    // Those of an earlier `init` may stay.
+    let new = Vec::from_iter(files.flatten().filter(|(path, text)| {
+        !File::read(&app.signals, path).is_ok_and(|it| it.bytes == text.as_bytes())
+    }));
+    ensure!(
+        new.is_empty() || !folder.exists(),
+        "cannot write {}: it is there already, with other samples",
+        folder.display()
+    );
+    new.iter().try_for_each(|(path, text)| store::write_new(path, text.as_bytes()))
 }

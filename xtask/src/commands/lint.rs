@@ -3,16 +3,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 use gridcheck_description::InputError;
-use gridcheck_fuzz::run::{Input, Question, Request, Response};
+use gridcheck_engine::{HelperRole, Input, Question, Request, Response};
 use gridcheck_generate::Generator;
+use gridcheck_report::console::{self, BAD, GOOD};
 use rayon::prelude::*;
 
 use crate::Exit;
-use crate::catalog::Catalog;
-use crate::console::{self, BAD, GOOD};
+use crate::app::App;
 use crate::options::{HelperOptions, SubjectOptions};
-use crate::stages::{self, Roles};
-use crate::store::{File, corpus};
+use crate::stages::Roles;
+use crate::store::{self, File};
 
 /// So many cases are drawn to see that the rules can be met and worked out.
 const TRIAL_CASES: u64 = 16;
@@ -36,21 +36,20 @@ pub struct Lint {
 }
 
 impl Lint {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzle = catalog.find(&self.puzzle)?;
+    pub fn run(self, app: &App) -> Result<Exit> {
         let options =
             SubjectOptions { helpers: self.helpers, cold: true, ..SubjectOptions::default() };
-        puzzle
+        let problem = &app.problem(&self.puzzle, &options)?;
+        problem
             .description
             .doubt()
             .inspect(|doubt| console::say(console::WARY, &format!("warning: {doubt}")));
-        let mut inputs = Vec::from_iter(corpus::list(&self.paths)?.inputs);
+        let mut inputs = Vec::from_iter(store::list(&self.paths)?.inputs);
         ensure!(self.paths.is_empty() || !inputs.is_empty(), "there is no .in file to check there");
-        if let Some(folder) = stages::samples_folder(puzzle, &options).filter(|_| inputs.is_empty())
-        {
-            inputs = corpus::inputs_in(&folder)?;
+        if let Some(folder) = problem.samples_folder.as_ref().filter(|_| inputs.is_empty()) {
+            inputs = store::inputs_in(folder)?;
         }
-        let roles = Roles::with_helpers(puzzle, &options, &["validator"])?;
+        let roles = Roles::with_helpers(app, problem, &options, &[HelperRole::Validator])?;
         let complaints =
             inputs.par_iter().map(|path| complaint(&roles, path)).collect::<Result<Vec<_>>>()?;
         let complaints = Vec::from_iter(complaints.into_iter().flatten());
@@ -60,7 +59,7 @@ impl Lint {
             console::say(BAD, &format!("{} of {checked} broke the description", complaints.len()));
             return Ok(Exit::Failed);
         }
-        let (space, generator) = (puzzle.legal(), Generator::new(puzzle.legal(), 1));
+        let (space, generator) = (problem.legal(), Generator::new(problem.legal(), 1));
         (0..TRIAL_CASES).try_for_each(|index| generator.case(space, index).map(drop))?;
         console::say(GOOD, &format!("{} is sound, and {checked} kept it", self.puzzle));
         Ok(Exit::Passed)
@@ -69,8 +68,9 @@ impl Lint {
 
 /// What is wrong with the input, if anything is.
 fn complaint(roles: &Roles, path: &Path) -> Result<Option<String>> {
-    let (puzzle, file) = (roles.puzzle, File::input(roles.puzzle, Some(path))?);
-    let cases = match puzzle.read(&file.text()) {
+    let problem = roles.problem;
+    let file = File::input(&roles.app.signals, problem, Some(path))?;
+    let cases = match problem.read(&file.text()) {
         Err(error)
             if error.downcast_ref::<InputError>().is_some_and(|it| it.blames_description) =>
         {
@@ -83,19 +83,19 @@ fn complaint(roles: &Roles, path: &Path) -> Result<Option<String>> {
     let breach = cases
         .iter()
         .enumerate()
-        .filter(|(_, case)| !puzzle.legal().admits(case))
-        .find_map(|(at, it)| Some((at, puzzle.description.check_case(it).err()?)));
+        .filter(|(_, case)| !problem.legal().admits(case))
+        .find_map(|(at, it)| Some((at, problem.description.check_case(it).err()?)));
     if let Some((at, breach)) = breach {
         return Ok(Some(format!(
             "{}: case {} breaks `{}`",
             file.name,
             at + 1,
-            puzzle.description.quote(breach.span)
+            problem.description.quote(breach.span)
         )));
     }
     let Some(validator) = roles.programs().validator else { return Ok(None) };
     // A judge gives the file as it is, so a strict validator must see its line endings and blanks.
-    let mut input = Input::new(&puzzle.description, &cases);
+    let mut input = Input::new(&problem.description, &cases);
     input.saved = Some(&file.bytes);
     Ok(match validator.ask(Question::Validate(&input), Request::FRESH)?.response {
         Response::Refusal(why) => {

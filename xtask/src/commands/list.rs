@@ -2,9 +2,9 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::Args;
+use gridcheck_report::console::printable;
 
-use crate::catalog::Catalog;
-use crate::console::printable;
+use crate::app::App;
 
 /// Name the puzzles, their generator families and their planted bugs
 #[derive(Args)]
@@ -14,14 +14,14 @@ pub struct List {
 }
 
 impl List {
-    pub fn run(self, catalog: Catalog) -> Result<()> {
+    pub fn run(self, app: &App) -> Result<()> {
         let mut out = io::stdout().lock();
-        for puzzle in catalog.select(self.puzzle.as_deref())? {
-            let name = printable(&puzzle.name);
-            for family in puzzle.tolerated().strategies.fitting_names(&puzzle.description) {
+        for problem in &app.catalog.select(&app.signals, self.puzzle.as_deref())? {
+            let name = printable(&problem.name);
+            for family in problem.tolerated().strategies.fitting_names(&problem.description) {
                 writeln!(out, "{name} --family {family}")?;
             }
-            for mutant in puzzle.mutants() {
+            for mutant in app.catalog.mutants(problem) {
                 writeln!(out, "{name} --mutant {}", mutant.name)?;
             }
         }

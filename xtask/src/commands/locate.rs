@@ -3,14 +3,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use gridcheck_fuzz::run::Plan;
-use gridcheck_generate::{Entry, Supply};
+use gridcheck_engine::Plan;
+use gridcheck_generate::Supply;
 
-use crate::catalog::Catalog;
+use crate::Exit;
+use crate::app::App;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles};
-use crate::store::corpus;
-use crate::{Exit, locate};
+use crate::store::{
+    Purpose, {self},
+};
 
 /// Rank the lines of a Python, C or C++ source by how likely they hold the bug
 #[derive(Args)]
@@ -29,48 +31,56 @@ pub struct Locate {
     #[arg(long, value_parser = options::parse_time, conflicts_with = "file")]
     time: Option<Duration>,
     /// The most time for locating, once the failure is shrunk
-    #[arg(long, value_name = "TIME", default_value = locate::DEFAULT_TIME, value_parser = options::parse_time)]
+    #[arg(long, value_name = "TIME", default_value = stages::DEFAULT_LOCATE_TIME, value_parser = options::parse_time)]
     locate_time: Duration,
     #[command(flatten)]
     drawing: GeneratorOptions,
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl Locate {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        locate::require_language(&self.subject)?;
-        let (puzzle, seed) = (catalog.find(&self.puzzle)?, self.drawing.choose_seed());
-        self.subject.narrow(vec![puzzle])?;
-        let generator = self.drawing.generator(puzzle, puzzle.legal(), seed)?;
-        let given: Option<Entry> =
-            self.file.as_ref().map(|path| corpus::load(puzzle, path)).transpose()?;
-        stages::report_on(&self.run, given.is_none().then_some(seed), Policy::First, |stages| {
-            let roles = Roles::with_solver(puzzle, &self.subject)?;
-            let samples = roles.samples()?;
-            let plans = match given {
-                Some(mut entry) => {
-                    roles.require_valid(&entry)?;
-                    // The reference may have been mended since the answer was saved.
-                    entry.recorded =
-                        entry.recorded.filter(|_| roles.programs().reference.is_none());
-                    vec![("replay", Plan::new(Supply::Stored(vec![entry])))]
+    pub fn run(self, app: &App) -> Result<Exit> {
+        stages::require_locatable(&self.subject)?;
+        let mut problem = app.problem(&self.puzzle, &self.subject)?;
+        let seed = self.drawing.choose_seed();
+        let generator = self.drawing.generator(&problem, problem.legal(), seed)?;
+        let given = self
+            .file
+            .as_ref()
+            .map(|path| store::load(&app.signals, &problem, path, Purpose::Failure));
+        let given = given.transpose()?;
+        stages::report_on(
+            app,
+            &self.run,
+            given.is_none().then_some(seed),
+            Policy::First,
+            |stages| {
+                // Even if the failure is given, a repair must pass the stored tests.
+                store::load_samples(&app.signals, &mut problem)?;
+                stages.load_regressions(&mut problem, self.drawing.max_side)?;
+                let roles = Roles::with_solver(app, &problem, &self.subject)?;
+                let plans = match given {
+                    Some(entry) => {
+                        roles.require_valid(&entry)?;
+                        vec![("replay", Plan::new(Supply::Stored(vec![entry])))]
+                    }
+                    None => {
+                        stages.warn_of_doubts(&roles)?;
+                        let time = self.time.unwrap_or(super::check::DEFAULT_TIME);
+                        let mut plans = roles.stored();
+                        plans.push(("check", roles.generated(generator, None, Some(time))));
+                        plans
+                    }
+                };
+                stages.run(&roles, plans)?;
+                if !stages.is_over() {
+                    stages.reporter.warn("nothing failed, so there is no line to locate".into());
                 }
-                None => {
-                    let time = self.time.or(Some(super::check::DEFAULT_TIME));
-                    let mut plans =
-                        stages.stored_plans(&roles, &samples, true, self.drawing.max_side)?;
-                    plans.push(("check", roles.generated(generator, &samples, None, time)));
-                    plans
-                }
-            };
-            stages.run(&roles, plans)?;
-            if !stages.is_over() {
-                stages.reporter.warn("nothing failed, so there is no line to locate".into());
-            }
-            locate::locate(stages, &roles, &samples, self.locate_time)
-        })
+                stages.locate(&roles, self.locate_time)
+            },
+        )
     }
 }

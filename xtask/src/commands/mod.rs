@@ -15,6 +15,8 @@ mod report;
 mod shrink;
 mod slowest;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use std::io::Write;
@@ -22,10 +24,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use gridcheck_exec::{Launch, serve_as_janitor};
 
+use crate::app::App;
 use crate::catalog::Catalog;
-use crate::program::{janitor, worker};
-use crate::{Exit, interrupt};
+use crate::signals::Signals;
+use crate::{Exit, worker};
 
 /// Finds the bug in a solution to a contest problem, and shrinks the input that shows it
 #[derive(Parser)]
@@ -54,6 +58,17 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    User(Box<UserCommand>),
+    #[command(hide = true)]
+    Worker { puzzle: String, mutant: Option<String> },
+    #[command(hide = true)]
+    Janitor { folder: PathBuf },
+}
+
+// The commands that users run. A doc comment here would replace the program's help text.
+#[derive(Subcommand)]
+enum UserCommand {
     Check(check::Check),
     Init(init::Init),
     Lint(lint::Lint),
@@ -74,19 +89,10 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
-    #[command(hide = true)]
-    Worker {
-        puzzle: String,
-        mutant: Option<String>,
-    },
-    #[command(hide = true)]
-    Janitor {
-        folder: PathBuf,
-    },
 }
 
 impl Cli {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
+    pub fn run(self, catalog: Catalog, signals: &Signals) -> Result<Exit> {
         if self.verbose {
             let log = tracing_subscriber::fmt()
                 .with_max_level(tracing::Level::DEBUG)
@@ -96,44 +102,72 @@ impl Cli {
                 .with_target(false)
                 .init();
         }
-        self.command.run(catalog)
+        // A worker must die of a solver's abort as any program would, so it gets no signal handlers.
+        match self.command {
+            Command::User(command) => {
+                signals.install()?;
+                let janitor = Launch::ourselves(["janitor"])?;
+                let app = App::new(catalog, signals.clone(), command.jobs(), Some(janitor))?;
+                return app.session.run(|| command.run(&app));
+            }
+            Command::Worker { puzzle, mutant } => worker::child::serve(
+                catalog.named(&puzzle).context("no such puzzle")?,
+                mutant.as_deref(),
+            )?,
+            Command::Janitor { folder } => serve_as_janitor(&folder)?,
+        }
+        Ok(Exit::Passed)
     }
 }
 
-impl Command {
-    fn run(self, catalog: Catalog) -> Result<Exit> {
-        // A worker must die of a solver's abort as any program would.
-        if !matches!(self, Self::Worker { .. } | Self::Janitor { .. }) {
-            interrupt::install()?;
-        }
+impl UserCommand {
+    /// The value of `--jobs`, for the commands that have it.
+    fn jobs(&self) -> Option<usize> {
         match self {
-            Self::Check(command) => return command.run(catalog),
-            Self::Init(command) => command.run()?,
-            Self::Lint(command) => return command.run(catalog),
-            Self::Solve(command) => return command.run(catalog),
-            Self::Gen(command) => return command.run(catalog),
-            Self::Shrink(command) => return command.run(catalog),
-            Self::Locate(command) => return command.run(catalog),
-            Self::Replay(command) => return command.run(catalog),
-            Self::Exhaust(command) => return command.run(catalog),
-            Self::Slowest(command) => return command.run(catalog),
-            Self::Validate(command) => return command.run(catalog),
-            Self::Report(command) => return command.run(),
-            Self::Bench(command) => return command.run(catalog),
-            Self::Fuzz(command) => return command.run(catalog),
-            Self::Mutants(command) => return command.run(catalog),
-            Self::List(command) => command.run(catalog)?,
+            Self::Check(command) => command.run.jobs,
+            Self::Gen(command) => command.jobs,
+            Self::Shrink(command) => command.run.jobs,
+            Self::Locate(command) => command.run.jobs,
+            Self::Replay(command) => command.run.jobs,
+            Self::Exhaust(command) => command.run.jobs,
+            Self::Slowest(command) => command.run.jobs,
+            Self::Validate(command) => command.run.jobs,
+            Self::Fuzz(command) => command.run.jobs,
+            Self::Init(_)
+            | Self::Lint(_)
+            | Self::Solve(_)
+            | Self::Report(_)
+            | Self::Bench(_)
+            | Self::Mutants(_)
+            | Self::List(_)
+            | Self::Completions { .. } => None,
+        }
+    }
+
+    fn run(self, app: &App) -> Result<Exit> {
+        match self {
+            Self::Check(command) => command.run(app),
+            Self::Init(command) => command.run(app).map(|()| Exit::Passed),
+            Self::Lint(command) => command.run(app),
+            Self::Solve(command) => command.run(app),
+            Self::Gen(command) => command.run(app),
+            Self::Shrink(command) => command.run(app),
+            Self::Locate(command) => command.run(app),
+            Self::Replay(command) => command.run(app),
+            Self::Exhaust(command) => command.run(app),
+            Self::Slowest(command) => command.run(app),
+            Self::Validate(command) => command.run(app),
+            Self::Report(command) => command.run(app),
+            Self::Bench(command) => command.run(app),
+            Self::Fuzz(command) => command.run(app),
+            Self::Mutants(command) => command.run(app),
+            Self::List(command) => command.run(app).map(|()| Exit::Passed),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "gridcheck", &mut script);
                 std::io::stdout().write_all(&script)?;
+                Ok(Exit::Passed)
             }
-            Self::Worker { puzzle, mutant } => worker::serve(
-                catalog.extras(&puzzle).context("no such puzzle")?,
-                mutant.as_deref(),
-            )?,
-            Self::Janitor { folder } => janitor::serve(&folder)?,
         }
-        Ok(Exit::Passed)
     }
 }

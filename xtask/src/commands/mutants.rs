@@ -3,17 +3,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::run::Plan;
+use gridcheck_engine::{Plan, Problem};
 use gridcheck_generate::Supply;
+use gridcheck_report::console::{self, BAD, GOOD};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::Exit;
-use crate::catalog::Catalog;
-use crate::console::{self, BAD, GOOD};
+use crate::app::App;
 use crate::options::{self, GeneratorOptions, SubjectOptions};
-use crate::report::{COMMIT, VERSION};
+use crate::reporter::{COMMIT, VERSION};
 use crate::stages::{self, Roles};
 
 /// Score the harness against the planted bugs, on generated cases alone
@@ -47,7 +46,7 @@ pub struct Mutants {
 /// A bug's row of the table. The medians are over the seeds that found it.
 #[derive(Serialize)]
 struct Score {
-    puzzle: &'static str,
+    puzzle: String,
     name: &'static str,
     found: u64,
     survived: bool,
@@ -64,16 +63,17 @@ struct Kill {
 }
 
 impl Mutants {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        options::use_threads(None)?;
+    pub fn run(self, app: &App) -> Result<Exit> {
         self.say(
             ["puzzle", "planted bug", "found", "cases", "at worst", "time", "cells"]
                 .map(Into::into),
         );
         let (mut scores, mut cases) = (Vec::new(), 0);
-        for puzzle in self.generator.narrow(catalog.select(self.puzzle.as_deref())?) {
-            for mutant in puzzle.mutants().iter().filter(|mutant| !mutant.fatal) {
-                scores.push(self.score(puzzle, mutant.name, &mut cases)?);
+        for problem in
+            &self.generator.narrow(app.catalog.select(&app.signals, self.puzzle.as_deref())?)
+        {
+            for mutant in app.catalog.mutants(problem).iter().filter(|mutant| !mutant.fatal) {
+                scores.push(self.score(app, problem, mutant.name, &mut cases)?);
             }
         }
         ensure!(!scores.is_empty(), "there is no planted bug to score");
@@ -108,11 +108,12 @@ impl Mutants {
 
     fn score(
         &self,
-        puzzle: &'static Puzzle,
+        app: &App,
+        problem: &Problem,
         name: &'static str,
         all_cases: &mut u64,
     ) -> Result<Score> {
-        let roles = Roles::new(puzzle, &SubjectOptions::mutant(Some(name)))?;
+        let roles = Roles::new(app, problem, &SubjectOptions::mutant(Some(name)))?;
         let mut kills = Vec::new();
         for offset in 0..self.seeds {
             let kill = self.hunt(&roles, self.first_seed().wrapping_add(offset))?;
@@ -120,7 +121,7 @@ impl Mutants {
             kills.extend(kill);
         }
         let score = Score {
-            puzzle: &puzzle.name,
+            puzzle: problem.name.clone(),
             name,
             found: kills.len() as u64,
             survived: (kills.len() as u64) < self.seeds,
@@ -132,7 +133,7 @@ impl Mutants {
         };
         let show = |value: Option<String>| value.unwrap_or("-".into());
         self.say([
-            score.puzzle.into(),
+            score.puzzle.clone(),
             name.into(),
             format!("{}/{}", score.found, self.seeds),
             show(score.median_cases.map(|cases| cases.to_string())),
@@ -145,7 +146,7 @@ impl Mutants {
 
     fn hunt(&self, roles: &Roles, seed: u64) -> Result<Option<Kill>> {
         let supply = Supply::generated(
-            self.generator.generator(roles.puzzle, roles.programs().space, seed)?,
+            self.generator.generator(roles.problem, roles.programs().space, seed)?,
             self.cases,
         );
         let (started, mut cases, mut found) = (Instant::now(), 0, None);
@@ -158,7 +159,7 @@ impl Mutants {
         })?;
         let Some((mut failure, time)) = found else { return Ok(None) };
         stages::shrink(roles, &mut failure, self.shrink_time)?;
-        Ok(Some(Kill { cases, time, cells: failure.cells }))
+        Ok(Some(Kill { cases, time, cells: failure.input.cells }))
     }
 
     fn say(&self, [puzzle, name, found, cases, worst, time, cells]: [String; 7]) {

@@ -1,16 +1,17 @@
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::run::Plan;
-use gridcheck_fuzz::{Corpus, Puzzle};
+use gridcheck_engine::{Plan, Problem};
 use gridcheck_generate::{Entry, Supply};
+use gridcheck_report::console;
 
-use crate::catalog::{self, Catalog};
+use crate::app::App;
 use crate::options::{RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles, Stages};
-use crate::store::{File, corpus};
-use crate::{Exit, checkout, console};
+use crate::store::{self, File};
+use crate::{Exit, catalog, checkout};
 
 /// Hold the subject and the reference to recorded answers
 #[derive(Args)]
@@ -33,49 +34,49 @@ pub struct Replay {
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
-type Entries = Vec<(&'static Puzzle, Entry)>;
+/// The inputs to replay, by the name of their problem.
+type Entries = HashMap<String, Vec<Entry>>;
 
 impl Replay {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
+    pub fn run(self, app: &App) -> Result<Exit> {
         let names_puzzle = |path: &Path| {
             catalog::is_description(path)
-                || (!path.is_dir() && catalog.extras(&path.to_string_lossy()).is_some())
+                || (!path.is_dir() && app.catalog.named(&path.to_string_lossy()).is_some())
         };
         let (named, paths) = match &self.paths[..] {
             [first, rest @ ..] if names_puzzle(first) => (Some(first.to_string_lossy()), rest),
             paths => (None, paths),
         };
-        stages::report_on(&self.run, None, Policy::Every, |stages| {
-            let puzzles = catalog.select(self.bytes.as_deref().or(named.as_deref()))?;
-            let entries = match (&self.bytes, paths) {
-                (Some(_), _) => load_bytes(puzzles[0], paths)?,
-                (None, []) => self.load_default(stages, catalog, &puzzles)?,
-                (None, _) => self.load(stages, &puzzles, paths)?,
+        stages::report_on(app, &self.run, None, Policy::Every, |stages| {
+            let problems =
+                app.catalog.select(&app.signals, self.bytes.as_deref().or(named.as_deref()))?;
+            let mut problems = problems
+                .into_iter()
+                .map(|problem| self.subject.apply(problem))
+                .collect::<Result<Vec<_>>>()?;
+            let mut entries = match (&self.bytes, paths) {
+                (Some(_), _) => load_bytes(app, &problems[0], paths)?,
+                (None, []) => load_default(stages, &problems)?,
+                (None, _) => load(stages, &problems, paths)?,
             };
-            let entries_of = |puzzle: &Puzzle| {
-                Vec::from_iter(
-                    entries.iter().filter(|it| it.0.name == puzzle.name).map(|it| it.1.clone()),
-                )
-            };
-            let present = Vec::from_iter(
-                puzzles
-                    .into_iter()
-                    .filter(|puzzle| entries.iter().any(|it| it.0.name == puzzle.name)),
-            );
-            ensure!(!present.is_empty(), "there is no case to replay");
-            let solved = self.subject.narrow(present.clone())?;
-            for puzzle in present {
-                if solved.iter().any(|solved| solved.name == puzzle.name) {
-                    let roles = Roles::with_solver(puzzle, &self.subject)?;
-                    stages
-                        .run(&roles, [("replay", Plan::new(Supply::Stored(entries_of(puzzle))))])?;
+            problems.retain(|problem| {
+                entries.get(&problem.name).is_some_and(|entries| !entries.is_empty())
+            });
+            ensure!(!problems.is_empty(), "there is no case to replay");
+
+            let solved = self.subject.narrow(app.catalog, problems.clone())?;
+            for problem in &problems {
+                if solved.iter().any(|solved| solved.name == problem.name) {
+                    let roles = Roles::with_solver(app, problem, &self.subject)?;
+                    let entries = entries.remove(&problem.name).unwrap_or_default();
+                    stages.run(&roles, [("replay", Plan::new(Supply::Stored(entries)))])?;
                 } else {
                     stages.reporter.skip(
                         "replay",
-                        &puzzle.name,
+                        &problem.name,
                         "the subject solves another puzzle",
                     );
                 }
@@ -83,76 +84,55 @@ impl Replay {
             Ok(())
         })
     }
-
-    fn load_default(
-        &self,
-        stages: &mut Stages,
-        catalog: Catalog,
-        puzzles: &[&'static Puzzle],
-    ) -> Result<Entries> {
-        if let Corpus::Folder(corpus) = puzzles[0].corpus() {
-            let mut paths = Vec::from_iter(
-                [corpus, stages.out().join(&puzzles[0].name)].into_iter().filter(|it| it.is_dir()),
-            );
-            let samples = stages::samples_folder(puzzles[0], &self.subject);
-            paths.extend(samples.map(|it| corpus::inputs_in(&it)).transpose()?.unwrap_or_default());
-            return self.load(stages, puzzles, &paths);
-        }
-        let mut folders = [Some(PathBuf::new()), checkout::root()]
-            .into_iter()
-            .flatten()
-            .map(|root| root.join("corpus"));
-        if let Some(folder) = folders.find(|folder| folder.is_dir()) {
-            return self.load(stages, &catalog.all(), &[folder]);
-        }
-        console::note("there is no corpus/ here, so this replays the built-in corpus");
-        let mut entries = Entries::new();
-        for &puzzle in puzzles {
-            entries.extend(corpus::embedded(puzzle)?.into_iter().map(|entry| (puzzle, entry)));
-        }
-        Ok(entries)
-    }
-
-    fn load(
-        &self,
-        stages: &mut Stages,
-        puzzles: &[&'static Puzzle],
-        paths: &[PathBuf],
-    ) -> Result<Entries> {
-        let listing = corpus::list(paths)?;
-        for stray in listing.strays {
-            stages.reporter.warn(format!(
-                "{} belongs to no NAME.in file, so it is not replayed",
-                stray.display()
-            ));
-        }
-        let samples =
-            stages::samples_folder(puzzles[0], &self.subject).and_then(|it| it.canonicalize().ok());
-        let is_sample = |path: &Path| {
-            samples.is_some()
-                && std::path::absolute(path)
-                    .and_then(|it| it.with_file_name("").canonicalize())
-                    .ok()
-                    == samples
-        };
-        let load = |path: &PathBuf| match is_sample(path) {
-            true => Ok((puzzles[0], corpus::load_sample(puzzles[0], path)?)),
-            false => corpus::load_any(puzzles, path),
-        };
-        listing.inputs.iter().map(load).collect()
-    }
 }
 
-fn load_bytes(puzzle: &'static Puzzle, paths: &[PathBuf]) -> Result<Entries> {
-    let mut entries = Entries::new();
-    for path in paths {
-        for file in corpus::files_below(path)? {
-            let File { name, bytes } = File::read(&file)?;
-            entries.push((
-                puzzle,
-                Entry { name, cases: vec![puzzle.decode(&bytes)?], recorded: None },
-            ));
+/// What is replayed when no path is given.
+fn load_default(stages: &mut Stages, problems: &[Problem]) -> Result<Entries> {
+    if let [problem] = problems
+        && !problem.is_built_in()
+    {
+        let folders = [store::corpus_folder(problem), stages.out().join(&problem.name)];
+        let mut paths = Vec::from_iter(folders.into_iter().filter(|folder| folder.is_dir()));
+        if let Some(samples) = &problem.samples_folder {
+            paths.extend(store::inputs_in(samples)?);
         }
+        return load(stages, problems, &paths);
+    }
+    let roots = [Some(PathBuf::new()), checkout::root()].into_iter().flatten();
+    if let Some(folder) = roots.map(|root| root.join("corpus")).find(|folder| folder.is_dir()) {
+        return load(stages, &stages.app.catalog.all(), &[folder]);
+    }
+    console::note("there is no corpus/ here, so this replays the built-in corpus");
+    problems
+        .iter()
+        .map(|problem| Ok((problem.name.clone(), store::built_in_corpus(problem)?)))
+        .collect()
+}
+
+fn load(stages: &mut Stages, problems: &[Problem], paths: &[PathBuf]) -> Result<Entries> {
+    let signals = &stages.app.signals;
+    let listing = store::list(paths)?;
+    for stray in listing.strays {
+        stages
+            .reporter
+            .warn(format!("{} belongs to no NAME.in file, so it is not replayed", stray.display()));
+    }
+    let mut entries = Entries::new();
+    for path in &listing.inputs {
+        let (problem, entry) = store::load_for_any(signals, problems, path)?;
+        entries.entry(problem.name.clone()).or_default().push(entry);
     }
     Ok(entries)
+}
+
+fn load_bytes(app: &App, problem: &Problem, paths: &[PathBuf]) -> Result<Entries> {
+    let puzzle = app.catalog.built_in(problem).context("--bytes is for a built-in puzzle")?;
+    let mut entries = Vec::new();
+    for path in paths {
+        for file in store::files_below(path)? {
+            let File { name, bytes } = File::read(&app.signals, &file)?;
+            entries.push(Entry { name, cases: vec![puzzle.decode(&bytes)?], recorded: None });
+        }
+    }
+    Ok(Entries::from([(problem.name.clone(), entries)]))
 }

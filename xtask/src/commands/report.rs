@@ -2,10 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use gridcheck_report::{ReportFile, merge};
 
 use crate::Exit;
+use crate::app::App;
 use crate::options::ReportOptions;
-use crate::report::{self, Reporter};
+use crate::reporter::{Reporter, empty_report};
 use crate::store::File;
 
 /// Merge the JSON reports of shards and runs, with each symptom once
@@ -24,13 +26,17 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn run(mut self) -> Result<Exit> {
+    pub fn run(mut self, app: &App) -> Result<Exit> {
         self.files.sort();
         self.files.dedup();
-        let files = self.files.iter().map(|path| File::read(path)).collect::<Result<Vec<_>>>()?;
-        let report = report::merge(&files)?;
+        let read = |path: &PathBuf| {
+            let file = File::read(&app.signals, path)?;
+            Ok(ReportFile { text: file.text().into(), name: file.name })
+        };
+        let files = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let report = merge(empty_report(), &files)?;
         let is_complete = report.incomplete.is_empty();
-        match Reporter::show(&self.forms, report)? {
+        match Reporter::show(app, &self.forms, report)? {
             Exit::Passed if !is_complete => bail!("some runs are missing or did not end"),
             outcome => Ok(outcome),
         }

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::run::Plan;
+use gridcheck_engine::{Kind, Plan, Problem, Rerun};
 use gridcheck_generate::{Entry, Supply};
 
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::options::{RunOptions, SubjectOptions};
-use crate::stages::{self, Policy, Roles};
-use crate::store::{self, File};
+use crate::stages::{self, Finding, Policy, Roles};
+use crate::store::{self, File, Purpose};
 use crate::{Exit, checkout};
 
 /// Shrink a failing input
@@ -21,7 +21,8 @@ Examples:
 pub struct Shrink {
     /// The puzzle
     puzzle: String,
-    /// One or more cases; the first that fails is shrunk [default: standard input]
+    /// One or more cases; the first that fails is shrunk. Answers in a .ans or .out file beside it
+    /// count, as for `replay` [default: standard input]
     file: Option<PathBuf>,
     /// FILE is a libFuzzer artifact
     #[arg(long)]
@@ -32,34 +33,54 @@ pub struct Shrink {
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl Shrink {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzle = catalog.find(&self.puzzle)?;
-        self.subject.narrow(vec![puzzle])?;
-        let input = File::input(puzzle, self.file.as_deref())?;
-        let cases =
-            if self.bytes { vec![puzzle.decode(&input.bytes)?] } else { input.cases(puzzle)? };
+    pub fn run(self, app: &App) -> Result<Exit> {
+        let problem = app.problem(&self.puzzle, &self.subject)?;
+        let entry = self.load(app, &problem)?;
         ensure!(
-            !self.subject.has_programs() || cases.iter().any(|case| puzzle.legal().admits(case)),
+            !self.subject.has_programs()
+                || entry.cases.iter().any(|case| problem.legal().admits(case)),
             "{} has no case within the statement's limits, and outside programs get no others",
-            input.name
+            entry.name
         );
-        stages::report_on(&self.run, None, Policy::First, |stages| {
-            let folder = checkout::root().unwrap_or_default().join("corpus").join(&puzzle.name);
-            stages.corpus_stem = self.save.map(|name| folder.join(name));
-            let roles = Roles::with_solver(puzzle, &self.subject)?;
-            let entry = Entry { name: input.name, cases, recorded: None };
+        stages::report_on(app, &self.run, None, Policy::First, |stages| {
+            let folder = checkout::root().unwrap_or_default().join(store::corpus_folder(&problem));
+            stages.corpus_stem = self.save.as_ref().map(|name| folder.join(name));
+            let roles = Roles::with_solver(app, &problem, &self.subject)?;
             roles.require_valid(&entry)?;
+            let rests_on_file = entry.recorded.is_some() && !problem.has_reference();
             stages.run(&roles, [("shrink", Plan::new(Supply::Stored(vec![entry])))])?;
+            let is_unshrunk_wrong_answer = |finding: &Finding| {
+                finding.failure.kind == Kind::WrongAnswer
+                    && finding.failure.rerun == Rerun::StoredInput
+            };
             if !stages.is_over() {
                 stages
                     .reporter
                     .warn("the input does not fail, so nothing was shrunk or saved".into());
+            } else if rests_on_file && stages.findings.iter().any(is_unshrunk_wrong_answer) {
+                let warning = "the input was not shrunk, since a smaller one would have no stored answer; name a solution with --reference";
+                stages.reporter.warn(warning.into());
             }
             Ok(())
         })
+    }
+
+    fn load(&self, app: &App, problem: &Problem) -> Result<Entry> {
+        let path = self.file.as_deref();
+        if !self.bytes {
+            return store::load(
+                &app.signals,
+                problem,
+                path.unwrap_or("-".as_ref()),
+                Purpose::Shrink,
+            );
+        }
+        let puzzle = app.catalog.built_in(problem).context("--bytes is for a built-in puzzle")?;
+        let File { name, bytes } = File::input(&app.signals, problem, path)?;
+        Ok(Entry { name, cases: vec![puzzle.decode(&bytes)?], recorded: None })
     }
 }

@@ -3,10 +3,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles};
-use crate::{Exit, locate};
+use crate::{Exit, store};
 
 /// Hunt for the valid input that takes longest, save it and print its time
 #[derive(Args)]
@@ -27,24 +27,25 @@ pub struct FindSlowest {
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl FindSlowest {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let (puzzle, seed) = (catalog.find(&self.puzzle)?, self.drawing.choose_seed());
-        self.subject.narrow(vec![puzzle])?;
+    pub fn run(self, app: &App) -> Result<Exit> {
+        let mut problem = app.problem(&self.puzzle, &self.subject)?;
+        let seed = self.drawing.choose_seed();
         // Shrinking would only make the input quicker.
-        stages::report_on(&self.run, Some(seed), Policy::Every, |stages| {
-            let roles = Roles::new(puzzle, &self.subject)?;
+        stages::report_on(app, &self.run, Some(seed), Policy::Every, |stages| {
+            store::load_samples(&app.signals, &mut problem)?;
+            let roles = Roles::new(app, &problem, &self.subject)?;
             ensure!(
                 roles.programs().subject.is_some(),
                 "there is nothing to time: name your solution with --source or --cmd"
             );
             let (generator, measuring) =
-                (self.drawing.generator(puzzle, roles.programs().space, seed)?, self.time / 3);
+                (self.drawing.generator(&problem, roles.programs().space, seed)?, self.time / 3);
             stages.climb(&roles, &generator, self.time - measuring)?;
-            locate::slow::explain(stages, &roles, measuring)
+            stages.explain_slowness(&roles, measuring)
         })
     }
 }

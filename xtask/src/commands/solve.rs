@@ -4,16 +4,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use gridcheck_description::Case;
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::{Extras, Solved, Witness};
-use gridcheck_fuzz::run::{Culprit, Failure, TrialOptions};
+use gridcheck_engine::{Culprit, Failure, Problem, TrialOptions};
+use gridcheck_fuzz::{BuiltInPuzzle, Solved, Witness};
+use gridcheck_report::{console, picture_as_text, text};
 
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::options::{self, HelperOptions, SubjectOptions};
-use crate::report::{pictures, text};
 use crate::stages::Roles;
 use crate::store::File;
-use crate::{Exit, console};
+use crate::{Exit, diagram};
 
 /// Print the answers: those of the built-in solver, or else of the reference
 #[derive(Args)]
@@ -46,24 +45,26 @@ pub struct Solve {
 
 impl Solve {
     /// Input that is refused prints no answers, so that no part is taken for the whole.
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzle = catalog.find(&self.puzzle)?;
-        let input = File::input(puzzle, self.file.as_deref())?;
+    pub fn run(self, app: &App) -> Result<Exit> {
         let options = SubjectOptions {
             helpers: self.helpers.clone(),
             timeout: self.timeout,
             cold: true,
             ..SubjectOptions::default()
         };
-        let Some(extras) = puzzle.solver().filter(|_| !options.has_programs()) else {
-            return self.ask_reference(puzzle, &input, &options);
+        let problem = &app.problem(&self.puzzle, &options)?;
+        let input = File::input(&app.signals, problem, self.file.as_deref())?;
+        let Some(built_in) = app.catalog.built_in(problem).filter(|_| !options.has_programs())
+        else {
+            return self.ask_reference(app, problem, &input, &options);
         };
         let mut out = BufWriter::new(io::stdout());
         if self.oracle || self.explain {
-            self.solve_in_full(extras, &input, &mut out)?;
+            self.solve_in_full(built_in, &input, &mut out)?;
         } else {
-            let answers =
-                (extras.answers)(&input.text()).collect::<Result<Vec<_>>>().context(input.name)?;
+            let answers = (built_in.answers)(&input.text())
+                .collect::<Result<Vec<_>>>()
+                .context(input.name)?;
             answers.into_iter().try_for_each(|answer| writeln!(out, "{}", self.capped(answer)))?;
         }
         out.flush()?;
@@ -72,7 +73,8 @@ impl Solve {
 
     fn ask_reference(
         &self,
-        puzzle: &'static Puzzle,
+        app: &App,
+        problem: &Problem,
         input: &File,
         options: &SubjectOptions,
     ) -> Result<Exit> {
@@ -80,13 +82,13 @@ impl Solve {
             !self.oracle && !self.explain && self.cap.is_none(),
             "--oracle, --explain and --cap are for the built-in solvers"
         );
-        let (cases, roles) = (input.cases(puzzle)?, Roles::new(puzzle, options)?);
+        let (cases, roles) = (input.cases(problem)?, Roles::new(app, problem, options)?);
         let programs = roles.programs().without_subject();
         ensure!(
             programs.reference_culprit == Culprit::Reference,
             "`solve` runs the reference, so name one with --reference"
         );
-        input.require_legal(puzzle, &cases)?;
+        input.require_legal(problem, &cases)?;
         let mut output = String::new();
         for cases in cases.chunks(if programs.takes_many() { cases.len().max(1) } else { 1 }) {
             let trial = programs.trial(
@@ -97,7 +99,7 @@ impl Solve {
                 bail!("the validator refuses {}\n{why}", input.name);
             } else if let Some(failure) = trial.failure() {
                 console::note(&text::alone(
-                    puzzle,
+                    &problem.name,
                     Failure { origin: input.name.clone(), ..failure.clone() },
                 ));
                 return Ok(Exit::Failed);
@@ -113,19 +115,24 @@ impl Solve {
         Ok(Exit::Passed)
     }
 
-    fn solve_in_full(&self, extras: &Extras, input: &File, out: &mut impl Write) -> Result<()> {
+    fn solve_in_full(
+        &self,
+        built_in: &BuiltInPuzzle,
+        input: &File,
+        out: &mut impl Write,
+    ) -> Result<()> {
         let text = input.text();
-        (extras.read)(&text).try_for_each(|case| case.map(drop)).context(input.name.clone())?;
+        (built_in.read)(&text).try_for_each(|case| case.map(drop)).context(input.name.clone())?;
         let mut certified = 0;
-        for case in (extras.read)(&text) {
+        for case in (built_in.read)(&text) {
             let case = case?;
-            let (answer, witness) = self.answer(extras, &case)?;
+            let (answer, witness) = self.answer(built_in, &case)?;
             certified += u64::from(self.oracle && witness == Witness::Solver);
             writeln!(out, "{}", self.capped(answer))?;
             if self.explain
-                && let Some(picture) = (extras.draw)(&case, witness)?
+                && let Some(diagram) = (built_in.draw)(&case, witness)?
             {
-                write!(out, "{}", console::indent(&pictures::alone(&picture)))?;
+                write!(out, "{}", console::indent(&picture_as_text(&diagram::picture(&diagram))))?;
             }
         }
         if certified > 0 {
@@ -137,13 +144,13 @@ impl Solve {
         Ok(())
     }
 
-    fn answer(&self, extras: &Extras, case: &Case) -> Result<(i64, Witness)> {
+    fn answer(&self, built_in: &BuiltInPuzzle, case: &Case) -> Result<(i64, Witness)> {
         if self.oracle
-            && let Some(answer) = (extras.oracle)(case)?
+            && let Some(answer) = (built_in.oracle)(case)?
         {
             return Ok((answer, Witness::Oracle));
         }
-        match (extras.solve)(case) {
+        match (built_in.solve)(case) {
             Solved { answer, flaw: None } => Ok((answer, Witness::Solver)),
             Solved { flaw: Some(flaw), .. } => {
                 bail!("the built-in solver's witness is wrong: {flaw}")

@@ -2,15 +2,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use gridcheck_fuzz::run::Plan;
+use gridcheck_engine::Plan;
 use gridcheck_generate::{Entry, Generator, MAX_CELLS, Supply};
 
 use crate::Exit;
-use crate::catalog::Catalog;
+use crate::app::App;
 use crate::libfuzzer::{Fuzzer, Target};
 use crate::options::{self, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles, Stages};
-use crate::store::corpus;
+use crate::store::{self};
 
 /// For the built-in solvers: the cases of the short check, the cells, and the cases of the long one.
 const OWN: (u64, usize, u64) = (10_000, 9, 200_000);
@@ -38,38 +38,42 @@ pub struct Validate {
     #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
-    run: RunOptions,
+    pub(super) run: RunOptions,
 }
 
 impl Validate {
-    pub fn run(self, catalog: Catalog) -> Result<Exit> {
-        let puzzles = self.subject.narrow(catalog.select(self.puzzle.as_deref())?)?;
-        stages::report_on(&self.run, Some(self.seed), Policy::First, |stages| {
-            let all = puzzles
-                .iter()
-                .map(|puzzle| Roles::with_solver(puzzle, &self.subject))
-                .collect::<Result<Vec<_>>>()?;
-            match &all[..] {
-                [roles] if roles.programs().supervisor.is_none() => {
-                    self.gate_program(stages, roles)
+    pub fn run(self, app: &App) -> Result<Exit> {
+        let mut problems = app.problems(self.puzzle.as_deref(), &self.subject)?;
+        stages::report_on(app, &self.run, Some(self.seed), Policy::First, |stages| {
+            match &mut problems[..] {
+                [problem]
+                    if !problem.is_built_in()
+                        || self.subject.is_outside()
+                        || !problem.helpers.is_empty() =>
+                {
+                    store::load_samples(&app.signals, problem)?;
+                    stages.load_regressions(problem, None)?;
+                    self.gate_program(stages, &Roles::with_solver(app, problem, &self.subject)?)
                 }
-                _ => self.gate_solvers(stages, &all, catalog),
+                problems => {
+                    let all = problems
+                        .iter()
+                        .map(|problem| Roles::with_solver(app, problem, &self.subject));
+                    self.gate_solvers(stages, &all.collect::<Result<Vec<_>>>()?)
+                }
             }
         })
     }
 
     /// The quickest stages come first, for all puzzles.
-    fn gate_solvers(&self, stages: &mut Stages, all: &[Roles], catalog: Catalog) -> Result<()> {
+    fn gate_solvers(&self, stages: &mut Stages, all: &[Roles]) -> Result<()> {
         let generated = |roles: &Roles, seed, cases| {
-            Ok(roles.generated(
-                Generator::new(roles.programs().space, seed),
-                &[],
-                Some(cases),
-                None,
-            ))
+            Ok(roles.generated(Generator::new(roles.programs().space, seed), Some(cases), None))
         };
         let plans: [(_, PlanFor); 4] = [
-            ("replay", &|roles| Ok(Plan::new(Supply::Stored(corpus::embedded(roles.puzzle)?)))),
+            ("replay", &|roles| {
+                Ok(Plan::new(Supply::Stored(store::built_in_corpus(roles.problem)?)))
+            }),
             ("check", &|roles| generated(roles, self.seed.wrapping_add(1), OWN.0)),
             ("exhaust", &|roles| roles.enumerated(OWN.1)),
             ("check", &|roles| generated(roles, self.seed, OWN.2)),
@@ -78,9 +82,9 @@ impl Validate {
             all.iter().try_for_each(|roles| stages.run(roles, [(name, plan(roles)?)]))?;
         }
         stages.run_checked_build(self.puzzle.as_deref(), &self.subject, self.seed)?;
-        let mut targets = Target::all(catalog, &self.subject)?;
+        let mut targets = Target::all(stages.app.catalog, &self.subject)?;
         targets.retain(|target| self.puzzle.as_deref().is_none_or(|name| name == target.name()));
-        match stages.admits("fuzz", "").then(Fuzzer::find) {
+        match stages.admits("fuzz", "").then(|| Fuzzer::find(&stages.app.session)) {
             Some(Ok(fuzzer)) => Fuzzer { subject: self.subject.clone(), ..fuzzer }
                 .run(stages, &targets, FUZZ_TIME)?,
             Some(Err(why)) => stages.reporter.skip("fuzz", "", &why.to_string()),
@@ -90,15 +94,16 @@ impl Validate {
     }
 
     fn gate_program(&self, stages: &mut Stages, roles: &Roles) -> Result<()> {
-        let (space, samples) = (roles.programs().space, roles.samples()?);
+        let space = roles.programs().space;
         let mut short = Generator::new(space, self.seed.wrapping_add(1));
 
         // Large inputs have a stage of their own, and would use up this one.
         short.scope.max_cells = (0..4).try_fold(100, |most, index| {
             anyhow::Ok(most.max(short.case(space, index)?.0.cells()))
         })? * 4;
-        let mut plans = stages.stored_plans(roles, &samples, true, None)?;
-        plans.push(("check", roles.generated(short, &samples, Some(20_000), Some(THEIRS.0))));
+        stages.warn_of_doubts(roles)?;
+        let mut plans = roles.stored();
+        plans.push(("check", roles.generated(short, Some(20_000), Some(THEIRS.0))));
         stages.run(roles, plans)?;
 
         let speed = stages
@@ -112,14 +117,16 @@ impl Validate {
         let sizes = (1..=MAX_CELLS)
             .map_while(|cells| Some((cells, roles.enumerated(cells).ok().filter(is_affordable)?)));
         match sizes.last().filter(|it| it.1.supply.items() > 0) {
-            _ if !stages.admits("exhaust", &roles.puzzle.name) => {}
+            _ if !stages.admits("exhaust", &roles.problem.name) => {}
             Some((cells, plan)) => {
-                crate::console::note(&format!("trying every input of up to {cells} cells"));
+                gridcheck_report::console::note(&format!(
+                    "trying every input of up to {cells} cells"
+                ));
                 stages.run(roles, [("exhaust", plan)])?;
             }
             None => stages.reporter.skip(
                 "exhaust",
-                &roles.puzzle.name,
+                &roles.problem.name,
                 "even its smallest inputs are too many",
             ),
         }
@@ -133,7 +140,7 @@ impl Validate {
             })
         });
         let largest = if stages.is_over() { Vec::new() } else { largest.collect::<Result<_>>()? };
-        let long = roles.generated(generator, &samples, None, Some(THEIRS.1));
+        let long = roles.generated(generator, None, Some(THEIRS.1));
         let largest = Plan { reference_wait: Some(THEIRS.0), ..Plan::new(Supply::Stored(largest)) };
         stages.run(roles, [("check", long), ("largest", largest)])
     }

@@ -5,17 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Culprit, Failure, Fault, Plan};
+use gridcheck_engine::{Culprit, FailingInput, Failure, Fault, Plan};
 use gridcheck_generate::{Entry, Supply};
 
 use super::Target;
 use crate::options::SubjectOptions;
-use crate::stages::{Roles, Stages};
-use crate::store::{self, corpus};
+use crate::stages::{Finding, Roles, Saved, Stages};
+use crate::store::{self};
 
 /// The inputs that libFuzzer blames. One that was merely slow is no failure.
 pub(super) fn artifacts(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = corpus::files_below(folder)?;
+    let mut files = store::files_below(folder)?;
     files.retain(|file| {
         !file.file_name().unwrap_or_default().to_string_lossy().starts_with("slow-")
     });
@@ -24,7 +24,7 @@ pub(super) fn artifacts(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The last inputs of the processes that can have been running at the end.
 pub(super) fn latest_trails(folder: &Path, jobs: usize) -> Result<Vec<PathBuf>> {
-    let mut files = corpus::files_below(folder)?;
+    let mut files = store::files_below(folder)?;
     files.sort_by_key(|file| Reverse(file.metadata().and_then(|it| it.modified()).ok()));
     files.truncate(2 * jobs);
     Ok(files)
@@ -51,39 +51,34 @@ pub(super) fn follow_up(
                 let cases = Vec::from_iter(puzzle.decode(&suspect.bytes));
                 Entry { name: suspect.origin.clone(), cases, recorded: None }
             };
-            let (roles, supply) = (
-                Roles::new(puzzle, subject)?,
-                Supply::Stored(suspects.iter().map(entry).collect()),
-            );
-            (puzzle.write(&entry(first).cases), stages.run(&roles, [("shrink", Plan::new(supply))]))
+            let problem = puzzle.problem();
+            let roles = Roles::new(stages.app, &problem, subject)?;
+            let supply = Supply::Stored(suspects.iter().map(entry).collect());
+            (
+                problem.write(&entry(first).cases),
+                stages.run(&roles, [("shrink", Plan::new(supply))]),
+            )
         }
     };
     // The fuzz build also checks for overflow, so it can crash where this one does not.
     if !stages.is_over() {
         let is_noise = |line: &&str| !line.contains("panicked") && !line.contains("ERROR");
         let detail = Vec::from_iter(log.lines().skip_while(is_noise).take(20)).join("\n");
-        let command = first.file.as_ref().map(|file| {
-            format!(
+        let saved = first.file.clone().map(|file| {
+            let command = format!(
                 "cargo fuzz run --sanitizer none {} {}",
                 target.name(),
-                shell_words::quote(file)
-            )
+                shell_words::quote(&file)
+            );
+            Saved { file, command }
         });
-        let crash = Failure::new(
-            Culprit::Subject,
-            Fault::crash("the fuzz target crashed".into(), &detail).with_detail(&detail),
-        );
-        let (puzzle, origin, file) =
-            (target.name().into(), first.origin.clone(), first.file.clone());
-        stages.reporter.report.failures.push(Failure {
-            puzzle,
-            stage: "fuzz".into(),
-            input,
-            origin,
-            file,
-            command,
-            ..crash
-        });
+        let fault = Fault::crash("the fuzz target crashed".into(), &detail).with_detail(&detail);
+        let crash = Failure {
+            input: FailingInput { text: input, ..FailingInput::default() },
+            origin: first.origin.clone(),
+            ..Failure::new(Culprit::Subject, fault)
+        };
+        stages.findings.push(Finding { saved, ..Finding::new(target.name(), "fuzz", crash) });
     }
     shrunk
 }

@@ -11,15 +11,15 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use gridcheck_exec::{Limits, Session, run_tool};
 use gridcheck_fuzz::targets::{MUTANT_VARIABLE, TRAIL_VARIABLE};
+use gridcheck_report::{Stage, Status, console};
 pub use target::Target;
 pub use wrapper::wrap_rustc;
 
+use crate::checkout;
 use crate::options::SubjectOptions;
-use crate::program::{Limits, janitor, run_tool};
-use crate::report::{Stage, Status};
 use crate::stages::Stages;
-use crate::{checkout, console};
 
 /// Sanitizers need nightly Rust. Tracing comparisons finds magic numbers, which grids do not have,
 /// and costs up to four fifths of the speed. One unit of code would build on one core.
@@ -38,11 +38,11 @@ pub struct Fuzzer {
 
 impl Fuzzer {
     /// Fails, saying what to do, if fuzzing cannot run here.
-    pub fn find() -> Result<Self> {
+    pub fn find(session: &Session) -> Result<Self> {
         let root = checkout::require("fuzzing")?;
         let fuzzer =
             Self { root, subject: SubjectOptions::default(), jobs: 1, from_scratch: false };
-        let version = run_tool(fuzzer.cargo_fuzz("--version"), Limits::GENEROUS);
+        let version = run_tool(session, fuzzer.cargo_fuzz("--version"), Limits::GENEROUS);
         ensure!(
             version.is_ok_and(|it| it.succeeded()),
             "cargo-fuzz is missing; install it with `cargo install cargo-fuzz`"
@@ -56,7 +56,7 @@ impl Fuzzer {
         let mut build = self.cargo_fuzz("build");
         build.args(BUILD_FLAGS).arg("--target-dir").arg(self.target_folder());
         wrapper::interpose(&mut build)?;
-        let built = run_tool(build, Limits::GENEROUS)?;
+        let built = run_tool(&stages.app.session, build, Limits::GENEROUS)?;
         ensure!(built.succeeded(), "the fuzz targets do not build\n{}", built.stderr);
         // To libFuzzer, no seconds mean for ever.
         let seconds = (time.as_secs() / targets.len() as u64).clamp(1, i32::MAX as u64);
@@ -70,13 +70,13 @@ impl Fuzzer {
 
     fn fuzz(&self, stages: &mut Stages, target: Target, seconds: u64) -> Result<()> {
         console::note(&format!("fuzzing {} for {seconds} s", target.name()));
-        let scratch = janitor::new_folder()?;
+        let scratch = stages.app.session.new_folder()?;
         let [artifacts, trails] = ["artifacts", "trails"].map(|name| scratch.join(name));
         [&artifacts, &trails].into_iter().try_for_each(fs::create_dir)?;
         let mut command = self.prepare(target, seconds, &scratch)?;
         command.arg("-artifact_prefix=artifacts/").env(TRAIL_VARIABLE, &trails);
         let time = Limits::GENEROUS.time + Duration::from_secs(seconds);
-        let finished = run_tool(command, Limits { time, ..Limits::GENEROUS });
+        let finished = run_tool(&stages.app.session, command, Limits { time, ..Limits::GENEROUS });
 
         // With several jobs the exit status is only the last one's, so the artifacts decide.
         let mut suspects = crash::artifacts(&artifacts)?;

@@ -1,11 +1,11 @@
 //! The fuzz targets, and their seeds.
 
 use anyhow::Result;
-use gridcheck_fuzz::Puzzle;
+use gridcheck_fuzz::BuiltInPuzzle;
 
 use crate::catalog::Catalog;
 use crate::options::SubjectOptions;
-use crate::store::corpus;
+use crate::store::{self};
 
 /// Together they use every part of the language. Each is followed by an input that keeps it.
 const TOURS: [&str; 2] = [
@@ -34,7 +34,7 @@ const STATEMENTS: [&str; 3] = [
 
 #[derive(Clone, Copy)]
 pub enum Target {
-    Puzzle(&'static Puzzle),
+    Puzzle(&'static BuiltInPuzzle),
     Readers(Catalog),
     Descriptions(Catalog),
     Statements,
@@ -46,12 +46,14 @@ impl Target {
         let readers = [Self::Readers(catalog), Self::Descriptions(catalog), Self::Statements]
             .into_iter()
             .filter(|_| subject.mutant.is_none());
-        Ok(subject.narrow(catalog.all())?.into_iter().map(Self::Puzzle).chain(readers).collect())
+        let problems = subject.narrow(catalog, catalog.all())?;
+        let puzzles = problems.iter().filter_map(|problem| catalog.built_in(problem));
+        Ok(puzzles.map(Self::Puzzle).chain(readers).collect())
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Puzzle(puzzle) => &puzzle.name,
+            Self::Puzzle(puzzle) => puzzle.name,
             Self::Readers(_) => "readers",
             Self::Descriptions(_) => "descriptions",
             Self::Statements => "statements",
@@ -60,22 +62,22 @@ impl Target {
 
     /// The corpus, in the form that this target reads.
     pub fn seeds(self) -> Result<Vec<Vec<u8>>> {
-        let (own, puzzles) = match self {
-            Self::Puzzle(puzzle) => (&[][..], vec![puzzle]),
+        let (own, problems) = match self {
+            Self::Puzzle(puzzle) => (&[][..], vec![puzzle.problem()]),
             Self::Readers(catalog) => (&[][..], catalog.all()),
             Self::Descriptions(catalog) => (&TOURS[..], catalog.all()),
             Self::Statements => (&STATEMENTS[..], Vec::new()),
         };
         let mut seeds = Vec::from_iter(own.iter().map(|&it| it.into()));
-        for puzzle in puzzles {
-            for entry in corpus::embedded(puzzle)? {
-                let input = || puzzle.write(&entry.cases);
+        for problem in &problems {
+            for entry in store::built_in_corpus(problem)? {
+                let input = || problem.write(&entry.cases);
                 match self {
-                    Self::Puzzle(_) => {
+                    Self::Puzzle(puzzle) => {
                         seeds.extend(entry.cases.iter().filter_map(|case| puzzle.encode(case)))
                     }
                     Self::Descriptions(_) => {
-                        seeds.push(format!("{}\0{}", puzzle.description.source(), input()).into())
+                        seeds.push(format!("{}\0{}", problem.description.source(), input()).into())
                     }
                     _ => seeds.push(input().into()),
                 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridcheck_fuzz::Puzzle;
+use gridcheck_engine::Problem;
 use gridcheck_generate::{Generator, Space};
 
 use super::parse_seed;
@@ -32,20 +32,20 @@ impl GeneratorOptions {
         self.seed.unwrap_or_else(|| rand::random_range(0..1 << 53))
     }
 
-    /// Those of the `puzzles` that have the family. If none has, [`Self::generator`] says so.
-    pub fn narrow(&self, mut puzzles: Vec<&'static Puzzle>) -> Vec<&'static Puzzle> {
-        let has_it = |puzzle: &&Puzzle| {
+    /// Those of the problems that have the family. If none has, [`Self::generator`] says so.
+    pub fn narrow(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
+        let has_family = |problem: &Problem| {
             self.family
                 .as_deref()
-                .is_some_and(|it| puzzle.tolerated().strategies.names().contains(&it))
+                .is_some_and(|family| problem.tolerated().strategies.names().contains(&family))
         };
-        if puzzles.iter().any(has_it) {
-            puzzles.retain(has_it);
+        if problems.iter().any(has_family) {
+            problems.retain(has_family);
         }
-        puzzles
+        problems
     }
 
-    pub fn generator(&self, puzzle: &Puzzle, space: Space, seed: u64) -> Result<Generator> {
+    pub fn generator(&self, problem: &Problem, space: Space, seed: u64) -> Result<Generator> {
         let mut generator = Generator::new(space, seed);
         let scope = &mut generator.scope;
         scope.min_side = self.min_side.unwrap_or(0);
@@ -57,10 +57,10 @@ impl GeneratorOptions {
             scope.max_side
         );
         for name in &self.without {
-            generator = generator.without(space, name).context(puzzle.name.clone())?;
+            generator = generator.without(space, name).context(problem.name.clone())?;
         }
         match &self.family {
-            Some(family) => generator.only(space, family).context(puzzle.name.clone()),
+            Some(family) => generator.only(space, family).context(problem.name.clone()),
             None => Ok(generator),
         }
     }

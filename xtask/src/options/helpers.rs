@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Context, Result, ensure};
 use clap::Args;
+use gridcheck_engine::{Helper, HelperProgram, HelperRole, Problem};
+use gridcheck_exec::Source;
 
 use super::path_word;
 
@@ -49,6 +52,43 @@ pub struct HelperOptions {
 }
 
 impl HelperOptions {
+    /// The problem with these helpers and samples in place of its own.
+    pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
+        for role in HelperRole::ALL {
+            let Some(program) = self.program(role) else { continue };
+            ensure!(
+                role == HelperRole::Reference || !problem.is_built_in(),
+                "a {role} is for a described puzzle"
+            );
+            // A description's `kattis` still holds for the program that replaces the one on its line.
+            let is_kattis = problem.helpers.get(&role).is_some_and(|helper| helper.is_kattis);
+            problem.helpers.insert(role, Helper { is_kattis, ..Helper::new(program) });
+        }
+        if let Some(checker) = problem.helpers.get_mut(&HelperRole::Checker) {
+            checker.is_kattis |= self.kattis;
+        }
+        if self.reference_compiler.is_some() || self.reference_flags.is_some() {
+            let is_source = |helper: &&mut Helper| matches!(&helper.program, HelperProgram::File(path) if Source::is_supported(path));
+            let reference = problem.helpers.get_mut(&HelperRole::Reference).filter(is_source);
+            let reference = reference
+                .context("--reference-compiler and --reference-flags need a source to build")?;
+            reference.compiler = self.reference_compiler.clone();
+            reference.flags = self.reference_flags.clone();
+        }
+        problem.samples_folder = self.samples.clone().or(problem.samples_folder);
+        Ok(problem)
+    }
+
+    fn program(&self, role: HelperRole) -> Option<HelperProgram> {
+        let (file, command) = match role {
+            HelperRole::Reference => (&self.reference, &self.reference_cmd),
+            HelperRole::Validator => (&self.validator, &self.validator_cmd),
+            HelperRole::Checker => (&self.checker, &self.checker_cmd),
+            HelperRole::Generator => (&self.generator, &self.generator_cmd),
+        };
+        command.clone().map(HelperProgram::Command).or(file.clone().map(HelperProgram::File))
+    }
+
     pub(super) fn values(&self) -> [(&'static str, Option<String>); 11] {
         let word = |path: &Option<PathBuf>| path.as_deref().map(path_word);
         [

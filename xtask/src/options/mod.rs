@@ -7,16 +7,13 @@ mod subject;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 pub use generator::GeneratorOptions;
 pub use gridcheck_description::limits::{parse_budget, parse_size, parse_time};
-use gridcheck_fuzz::builtin::STACK_SIZE;
 pub use helpers::HelperOptions;
 pub use subject::SubjectOptions;
-
-const JOBS_A_CORE: usize = 16;
 
 #[derive(Args)]
 #[command(next_help_heading = "Running and reporting")]
@@ -48,20 +45,6 @@ pub struct ReportOptions {
     /// Also write it as Markdown, as for $GITHUB_STEP_SUMMARY
     #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
-}
-
-/// Sets up rayon's global pool. No number means all cores.
-pub fn use_threads(jobs: Option<usize>) -> Result<()> {
-    let most = JOBS_A_CORE * std::thread::available_parallelism().map_or(1, usize::from);
-    if jobs.is_some_and(|jobs| jobs > most) {
-        crate::console::note(&format!(
-            "more than {most} jobs would only fill this machine's memory, so it gets {most}"
-        ));
-    }
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs.unwrap_or(0).min(most))
-        .stack_size(STACK_SIZE);
-    pool.build_global().context("cannot start threads")
 }
 
 /// Digits that fit are a number. A hash gives its first 52 bits.

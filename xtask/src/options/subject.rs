@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use gridcheck_fuzz::Puzzle;
+use gridcheck_engine::Problem;
 
 use super::{HelperOptions, parse_size, parse_time, path_word};
-use crate::catalog::names;
+use crate::catalog::{Catalog, names};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Subject (default: the built-in solver)")]
@@ -79,20 +79,31 @@ impl SubjectOptions {
         self.is_outside() || self.helpers.values().iter().any(|(_, value)| value.is_some())
     }
 
-    /// Those of the `puzzles` that this subject solves.
-    pub fn narrow(&self, mut puzzles: Vec<&'static Puzzle>) -> Result<Vec<&'static Puzzle>> {
+    /// Those of the problems that this subject solves.
+    pub fn narrow(&self, catalog: Catalog, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
         if let Some(name) = &self.mutant {
-            let known = names(&puzzles);
-            puzzles.retain(|puzzle| puzzle.mutants().iter().any(|mutant| mutant.name == name));
+            let known = names(&problems);
+            problems.retain(|problem| {
+                catalog.mutants(problem).iter().any(|mutant| mutant.name == name)
+            });
             ensure!(
-                !puzzles.is_empty(),
+                !problems.is_empty(),
                 "there is no planted bug {name:?} for {known}; `list` names them"
             );
         }
-        if self.has_programs() && puzzles.len() > 1 {
-            bail!("a program solves one puzzle, so name one of {}", names(&puzzles));
+        if self.has_programs() && problems.len() > 1 {
+            bail!("a program solves one puzzle, so name one of {}", names(&problems));
         }
-        Ok(puzzles)
+        Ok(problems)
+    }
+
+    /// The problem with these options' limits and helpers in place of its own.
+    pub fn apply(&self, mut problem: Problem) -> Result<Problem> {
+        let limits = &mut problem.limits;
+        limits.time = self.timeout.or(limits.time);
+        limits.memory = self.memory_limit.or(limits.memory);
+        limits.output = self.output_limit.unwrap_or(limits.output);
+        self.helpers.apply(problem)
     }
 
     /// Which programs take part, apart from where their files are on this machine.

@@ -3,13 +3,12 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use gridcheck_fuzz::run::Failure;
+use gridcheck_exec::{Limits, run_tool};
+use gridcheck_report::{FailureReport, Report, Stage, console};
 
 use super::Stages;
+use crate::checkout;
 use crate::options::SubjectOptions;
-use crate::program::{Limits, run_tool};
-use crate::report::{Report, Stage};
-use crate::{checkout, console};
 
 const STAGE: &str = "checked";
 const CASES: &str = "40000";
@@ -36,13 +35,14 @@ impl Stages<'_> {
         command
             .args(["--json", "--cases", CASES, "--seed", &seed.to_string(), "--out"])
             .arg(std::path::absolute(self.out())?);
-        let finished = run_tool(command, Limits::GENEROUS)?;
+        let finished = run_tool(&self.app.session, command, Limits::GENEROUS)?;
         let report: Report = serde_json::from_str(&finished.stdout)
             .with_context(|| format!("the checked build did not run\n{}", finished.stderr))?;
         for stage in report.joined_by(|stage| Stage { name: STAGE.into(), ..stage.clone() }) {
             self.reporter.add_stage(stage);
         }
-        let failures = report.failures.into_iter().map(|it| Failure { stage: STAGE.into(), ..it });
+        let failures =
+            report.failures.into_iter().map(|it| FailureReport { stage: STAGE.into(), ..it });
         self.reporter.report.failures.extend(failures);
         ensure!(
             report.error.is_none(),

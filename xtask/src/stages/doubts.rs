@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Input, Question, Request};
+use gridcheck_engine::{Input, Question, Request};
 use gridcheck_generate::Generator;
 
 use super::Roles;
@@ -21,10 +21,10 @@ const DAMAGE: [(&str, &str); 3] = [
     ("an output whose every token is -918273", "-918273 "),
 ];
 
-impl Roles {
+impl Roles<'_> {
     /// A warning for each.
     pub fn doubts(&self) -> Result<Vec<String>> {
-        Ok([self.puzzle.description.doubt(), self.doubt_generator()?, self.doubt_checker()?]
+        Ok([self.problem.description.doubt(), self.doubt_generator()?, self.doubt_checker()?]
             .into_iter()
             .flatten()
             .collect())
@@ -32,7 +32,7 @@ impl Roles {
 
     fn doubt_checker(&self) -> Result<Option<String>> {
         let (programs, request) = (self.programs(), Request { fresh: false, limit: WAIT });
-        let Some(checker) = programs.checker else { return Ok(None) };
+        let Some(checker) = programs.protocol.checker() else { return Ok(None) };
         let (generator, mut accepted, mut tried) =
             (Generator::new(programs.space, 0), Vec::from(DAMAGE), 0);
         for index in 0..4 * INPUTS as u64 {

@@ -1,117 +1,85 @@
-//! Adds to a failure what helps to find its cause. Nothing here changes the verdict.
-
-mod causes;
-mod graph;
-mod matters;
-mod outputs;
-mod pattern;
+//! Gathers a failure's explanation from all that can add to it, within a budget.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_fuzz::builtin::Wrong;
-use gridcheck_fuzz::run::{
-    Culprit, Deadline, Failure, Input, Kind, Program, Question, Request, Response,
-};
-use gridcheck_statement::{self as statement, NEEDS_CHECKER, NOT_UNDERSTOOD};
+use gridcheck_engine::{Culprit, Deadline, Failure, Input, Kind, Question, Request, Response};
+use gridcheck_exec::{sanitizers_cause, stop_line};
+use gridcheck_fuzz::Wrong;
+use gridcheck_report::Explanation;
 
-use super::Roles;
-use crate::options::SubjectOptions;
-use crate::program;
-
-/// The most time for trying other values.
-pub const MOST_TIME: Duration = Duration::from_secs(3);
+use super::{Finding, Roles};
 
 /// Even reading and drawing a longer input would overrun a budget.
 const LARGE_INPUT: usize = 4 << 20;
 
 /// No program of the user's is run again after the deadline.
-pub(super) fn explain(roles: &Roles, failure: &mut Failure, deadline: Deadline) -> Result<()> {
-    failure.notes.extend(reminders(roles, failure));
-    outputs::explain(failure, &roles.programs());
-    if deadline.has_passed() && failure.input.len() > LARGE_INPUT {
+pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) -> Result<()> {
+    let Finding { failure, explanation, .. } = finding;
+    *explanation = Explanation::new(roles.problem, &roles.programs(), failure);
+    if failure.culprit == Culprit::Generator
+        || (deadline.has_passed() && failure.input.text.len() > LARGE_INPUT)
+    {
         return Ok(());
     }
-    let Ok(input) = roles.puzzle.read(&failure.input) else { return Ok(()) };
-    if failure.culprit == Culprit::Generator || input.is_empty() {
-        return Ok(());
-    }
-    failure.graph = graph::picture(&roles.puzzle.description, &input[input.len() - 1]);
-    if let Some((worker, _)) = &roles.own {
-        let wrong = match (failure.kind, failure.actual.parse()) {
-            (Kind::WrongAnswer, Ok(answer)) if !failure.contradicts_record => Wrong::Answer(answer),
-            (Kind::BadWitness, _)
-                if roles.options.mutant.is_none() || failure.culprit == Culprit::Solver =>
-            {
-                Wrong::Witness
-            }
-            _ => Wrong::Silence,
-        };
-        failure
-            .pictures
-            .extend(worker.explain(&roles.puzzle.write(&input[input.len() - 1..]), wrong)?);
+    let Ok(input) = roles.problem.read(&failure.input.text) else { return Ok(()) };
+    let Some(last_case) = input.last() else { return Ok(()) };
+    explanation.add_graph(&roles.problem.description, last_case);
+    if let Some(own) = &roles.own {
+        let text = roles.problem.write(std::slice::from_ref(last_case));
+        explanation.pictures.extend(own.solver.explain(&text, what_is_wrong(roles, failure))?);
     }
     if deadline.has_passed() || failure.contradicts_record {
         return Ok(());
     }
     if !failure.flaky && failure.kind != Kind::Timeout {
-        let cause = pattern::confirmed_cause(
-            &roles.programs(),
-            failure,
-            &input,
-            deadline.within((deadline.left() / 2).min(MOST_TIME / 2)),
-        )?;
-        failure.notes.splice(0..0, cause);
-        let pictures =
-            matters::pictures(&roles.programs(), failure, &input, deadline.within(MOST_TIME))?;
-        failure.pictures.extend(pictures);
+        explanation.add_experiments(&roles.programs(), failure, &input, deadline)?;
     }
-    failure.notes.extend(sanitizers_report(roles, failure, &input, deadline));
+    if let Some(stop) = sanitizer_stop(roles, failure, &input, deadline) {
+        let place =
+            stop.line.map_or(String::new(), |line| format!(" at {}:{line}", roles.options.name()));
+        explanation.notes.push(format!("built with sanitizers, it stops{place}: {}", stop.cause));
+        finding.sanitizer_line = stop.line;
+    }
     Ok(())
 }
 
-/// What the description's own comments say that could make a right program fail.
-fn reminders(roles: &Roles, failure: &Failure) -> Vec<String> {
-    let comments = |start| statement::comments(roles.puzzle.description.source(), start);
-    let unknown = comments(NOT_UNDERSTOOD).filter(|_| !failure.contradicts_record).map(|(line, text)| {
-        format!("the input may break what line {line} of the description has as not understood: {text}")
-    });
-    let is_unchecked = failure.kind == Kind::WrongAnswer && roles.programs().checker.is_none();
-    let several = comments(NEEDS_CHECKER).filter(|_| is_unchecked).map(|(line, text)| {
-        format!("both answers may be right, since line {line} of the description asks for a checker: {text}")
-    });
-    several.chain(unknown).collect()
+/// What a built-in puzzle is asked to draw.
+fn what_is_wrong(roles: &Roles, failure: &Failure) -> Wrong {
+    let is_solvers = roles.options.mutant.is_none() || failure.culprit == Culprit::Solver;
+    match (failure.kind, failure.actual.parse()) {
+        (Kind::WrongAnswer, Ok(answer)) if !failure.contradicts_record => Wrong::Answer(answer),
+        (Kind::BadWitness, _) if is_solvers => Wrong::Witness,
+        _ => Wrong::Silence,
+    }
+}
+
+/// Why and where a sanitizer stops the subject.
+struct SanitizerStop {
+    cause: String,
+    line: Option<usize>,
 }
 
 /// Undefined behaviour is the most common hidden cause of a wrong answer in C and C++.
-fn sanitizers_report(
+fn sanitizer_stop(
     roles: &Roles,
     failure: &Failure,
     input: &[Case],
     deadline: Deadline,
-) -> Option<String> {
-    let source = roles
-        .options
-        .source
-        .as_ref()
-        .filter(|_| failure.culprit == Culprit::Subject && !roles.options.sanitize)?;
-    (matches!(failure.kind, Kind::WrongAnswer | Kind::BadOutput | Kind::Crash)
-        && !deadline.has_passed())
-    .then_some(())?;
-    let sanitized =
-        super::subject(roles.puzzle, &SubjectOptions { sanitize: true, ..roles.options.clone() })
-            .ok()??;
-    let request = Request {
-        fresh: true,
-        limit: Some(deadline.left().max(Duration::from_millis(200)).min(sanitized.time_limit())),
-    };
-    let reply =
-        sanitized.ask(Question::Solve(&Input::new(&roles.puzzle.description, input)), request);
+) -> Option<SanitizerStop> {
+    let may_be_undefined =
+        matches!(failure.kind, Kind::WrongAnswer | Kind::BadOutput | Kind::Crash);
+    if failure.culprit != Culprit::Subject || !may_be_undefined || deadline.has_passed() {
+        return None;
+    }
+    let sanitized = roles.sanitized_subject()?;
+    let limit = deadline.left().max(Duration::from_millis(200)).min(sanitized.time_limit());
+    let input = Input::new(&roles.problem.description, input);
+    let reply = sanitized.ask(Question::Solve(&input), Request { fresh: true, limit: Some(limit) });
     let Response::Fault(fault) = reply.ok()?.response else { return None };
-    let name = source.display().to_string();
-    let (what, place) =
-        (program::sanitizers_cause(&fault.detail)?, program::stop_line(&name, &fault.detail));
-    let place = place.map_or(String::new(), |line| format!(" at {name}:{line}"));
-    Some(format!("built with sanitizers, it stops{place}: {what}"))
+    Some(SanitizerStop {
+        cause: sanitizers_cause(&fault.detail)?.into(),
+        line: stop_line(&roles.options.name(), &fault.detail),
+    })
 }

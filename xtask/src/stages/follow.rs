@@ -4,57 +4,53 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Answer, Culprit, Deadline, Failure, Kind, Slowest, UNKNOWN};
-use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_engine::{
+    Answer, Culprit, Effort, Failure, Kind, Proof, Rerun, Slowest, UNKNOWN, reduce,
+};
+use gridcheck_report::{Explanation, console};
 
-use super::progress::Spinner;
-use super::{Policy, Roles, Stages, explain};
-use crate::interrupt::InterruptibleClock;
+use super::{Finding, Policy, Roles, Saved, Stages, explain};
+use crate::checkout;
 use crate::options::{SubjectOptions, path_word};
 use crate::store::{self, StoredCase};
-use crate::{checkout, console, interrupt};
 
 /// Shrinks a failure for so long, with no proof.
 pub fn shrink(roles: &Roles, failure: &mut Failure, time: Duration) -> Result<()> {
-    shrink_until(roles, failure, Deadline::after(&InterruptibleClock, time), false, false)
+    shrink_with(roles, failure, Effort::until(roles.app.session.deadline(time))).map(drop)
 }
 
-fn shrink_until(
-    roles: &Roles,
-    failure: &mut Failure,
-    deadline: Deadline,
-    prove: bool,
-    keep_symptom: bool,
-) -> Result<()> {
-    if deadline.has_passed() || failure.culprit == Culprit::Generator || failure.contradicts_record
+fn shrink_with(roles: &Roles, failure: &mut Failure, effort: Effort) -> Result<Option<Proof>> {
+    if effort.deadline.has_passed()
+        || failure.culprit == Culprit::Generator
+        || failure.contradicts_record
     {
-        return Ok(());
+        return Ok(None);
     }
-    // The solver that could not certify a case is then the subject.
-    if failure.culprit == Culprit::Solver {
-        let (solver, symptom) =
-            (Roles::new(roles.puzzle, &SubjectOptions::default())?, failure.symptom.clone());
+    // The solver that could not certify a case is then the subject, with none of the user's options.
+    if failure.culprit == Culprit::Solver
+        && let Some(puzzle) = roles.app.catalog.built_in(roles.problem)
+    {
+        let problem = puzzle.problem();
+        let solver = Roles::new(roles.app, &problem, &SubjectOptions::default())?;
+        let symptom = failure.symptom.clone();
         failure.culprit = Culprit::Subject;
-        let result = shrink_until(&solver, failure, deadline, prove, keep_symptom);
-        (failure.culprit, failure.symptom) = (Culprit::Solver, symptom);
+        let result = shrink_with(&solver, failure, effort);
+        failure.culprit = Culprit::Solver;
+        failure.symptom = symptom;
         return result;
     }
-    let (input, first, spinner) =
-        (roles.puzzle.read(&failure.input)?, failure.cells, Spinner::new("shrinking"));
+    let input = roles.problem.read(&failure.input.text)?;
+    let first = failure.input.cells;
+    let activity = roles.app.session.activity("shrinking");
     let progress = |cells| {
         if cells < first {
-            spinner.show(&format!(
+            activity.step(&format!(
                 "{}, from {first}",
-                console::count(cells as u64, roles.puzzle.description.unit())
+                console::count(cells as u64, roles.problem.description.unit())
             ));
         }
     };
-    reduce(
-        &roles.programs(),
-        failure,
-        input,
-        Effort { deadline, prove, keep_symptom, progress: &progress },
-    )
+    reduce(&roles.programs(), failure, input, Effort { progress: &progress, ..effort })
 }
 
 impl Stages<'_> {
@@ -62,37 +58,44 @@ impl Stages<'_> {
     pub(super) fn follow_up(&mut self, roles: &Roles) -> Result<()> {
         let mut result =
             self.excused.take().map_or(Ok(()), |excused| self.warn_of_excused(roles, excused));
-        for mut failure in std::mem::take(&mut self.found) {
-            result = result.and_then(|()| self.follow(roles, &mut failure));
-            let is_same =
-                |known: &Failure| (&known.input, known.kind) == (&failure.input, failure.kind);
-            if self.policy == Policy::Every || !self.reporter.report.failures.iter().any(is_same) {
-                self.reporter.report.failures.push(failure);
+        for mut finding in std::mem::take(&mut self.found) {
+            result = result.and_then(|()| self.follow(roles, &mut finding));
+            let new = &finding.failure;
+            let is_same = |known: &Finding| {
+                known.failure.input.text == new.input.text && known.failure.kind == new.kind
+            };
+            if self.policy == Policy::Every || !self.findings.iter().any(is_same) {
+                self.findings.push(finding);
             }
         }
         result
     }
 
     /// Shrinking and explaining share one budget.
-    fn follow(&mut self, roles: &Roles, failure: &mut Failure) -> Result<()> {
+    fn follow(&mut self, roles: &Roles, finding: &mut Finding) -> Result<()> {
         // Explaining every stored input in depth would make a replay many times slower.
-        let is_first = self.policy != Policy::Every || self.reporter.report.failures.is_empty();
+        let is_first = self.policy != Policy::Every || self.findings.is_empty();
         let time = if is_first { self.options.shrink_time } else { Duration::ZERO };
-        let deadline = Deadline::after(&InterruptibleClock, time);
+        let deadline = self.app.session.deadline(time);
         if self.policy != Policy::Every && !time.is_zero() {
+            let failure = &mut finding.failure;
             console::note(&format!("shrinking a {} from {}", failure.kind, failure.origin));
-            let shrinking = deadline.within(time - (time / 10).min(explain::MOST_TIME));
-            let result =
-                shrink_until(roles, failure, shrinking, true, self.policy == Policy::Distinct);
-            self.save(roles, failure, "shrunk");
-            result?;
+            let shrinking = deadline.within(time - (time / 10).min(Explanation::MOST_TIME));
+            let effort = Effort {
+                prove: true,
+                keep_symptom: self.policy == Policy::Distinct,
+                ..Effort::until(shrinking)
+            };
+            let proof = shrink_with(roles, failure, effort);
+            self.save(roles, finding, "shrunk");
+            finding.proof = proof?;
         }
         if let Some(stem) = self.corpus_stem.take() {
-            let path = stored(roles, failure).save_as(&stem)?;
-            point_at(roles, failure, &path);
+            let path = stored(roles, &finding.failure).save_as(&stem)?;
+            finding.saved = Some(saved_as(roles, &finding.failure, &path));
         }
-        interrupt::check()?;
-        explain::explain(roles, failure, deadline)
+        self.app.session.check_cancelled()?;
+        explain::explain(roles, finding, deadline)
     }
 
     fn warn_of_excused(&mut self, roles: &Roles, mut failure: Failure) -> Result<()> {
@@ -101,29 +104,33 @@ impl Stages<'_> {
         self.reporter.warn(format!(
             "{}. The program prints {} for this input, whose answer is {}; --strict makes that a failure.\n{}",
             failure.excuse.unwrap_or_default(),
-            console::clip(failure.actual.trim(), 200),
-            console::clip(failure.expected.map(|it| it.to_string()).unwrap_or_default().trim(), 200),
-            console::indent(&crate::report::text::excerpt(&failure.input)),
+            gridcheck_engine::clip(failure.actual.trim(), 200),
+            gridcheck_engine::clip(failure.expected.map(|it| it.to_string()).unwrap_or_default().trim(), 200),
+            console::indent(&gridcheck_report::text::excerpt(&failure.input.text)),
         ));
         result
     }
 
     /// The slowest input is no failure, so it is kept where the next `check` does not look.
     pub(super) fn save_slowest(&mut self, roles: &Roles) -> Result<()> {
-        if let Some(failure) = self.found.iter().find(|failure| failure.kind == Kind::Timeout) {
+        if let Some(finding) =
+            self.found.iter().find(|finding| finding.failure.kind == Kind::Timeout)
+        {
             let seconds = roles.programs().time_limit().as_secs_f64();
-            self.reporter.add_slowest(Some(Slowest::new(seconds, failure.input.clone())));
+            let timed_out = Slowest { seconds, input: finding.failure.input.text.clone() };
+            self.slowest = Slowest::of(self.slowest.take(), Some(timed_out));
         }
-        let Some(Slowest { seconds, input, .. }) =
-            self.reporter.report.slowest.as_ref().filter(|_| self.found.is_empty())
+        let Some(Slowest { seconds, input }) =
+            self.slowest.as_ref().filter(|_| self.found.is_empty())
         else {
             return Ok(());
         };
         let time = Duration::from_secs_f64(*seconds);
         let description = Some(format!("The slowest input found, at {time:.1?}.\n"));
         let case =
-            StoredCase { input, answers: Some(roles.puzzle.unknown_answers(input)), description };
-        let path = case.save_in(&self.out().join("slowest").join(&roles.puzzle.name), "slowest")?;
+            StoredCase { input, answers: Some(roles.problem.unknown_answers(input)), description };
+        let path =
+            case.save_in(&self.out().join("slowest").join(&roles.problem.name), "slowest")?;
         self.reporter.say(
             console::PLAIN,
             &format!("the slowest input takes {time:.1?}, and is saved as {}", path.display()),
@@ -132,30 +139,33 @@ impl Stages<'_> {
     }
 
     /// A folder that cannot be written is no reason to lose the report too.
-    pub(super) fn save(&mut self, roles: &Roles, failure: &mut Failure, state: &str) {
+    pub(super) fn save(&mut self, roles: &Roles, finding: &mut Finding, state: &str) {
+        let failure = &finding.failure;
         // A copy would lose the answer that is in dispute, or have it taken for an unknown one.
         let needs_original = failure.contradicts_record
             || matches!(&failure.expected, Some(Answer::Text(it)) if it.trim() == UNKNOWN);
-        let saved = match (&failure.stored, failure.culprit) {
-            (Some(name), _) if needs_original => Ok(PathBuf::from(name)),
+        let saved = match (failure.rerun, failure.culprit) {
+            (Rerun::StoredInput, _) if needs_original => Ok(PathBuf::from(&failure.origin)),
             // It is no valid input, so it goes where `replay` does not look.
             (_, Culprit::Generator) => {
                 let path = self
                     .out()
                     .join(".artifacts")
-                    .join(store::name_for("generator", failure.input.as_bytes()));
-                store::write_atomically(&path, failure.input.as_bytes()).map(|()| path)
+                    .join(store::name_for("generator", failure.input.text.as_bytes()));
+                store::write_atomically(&path, failure.input.text.as_bytes()).map(|()| path)
             }
             _ => stored(roles, failure).save_in(
-                &self.out().join(&roles.puzzle.name),
+                &self.out().join(&roles.problem.name),
                 &format!("{state}-{}", failure.kind),
             ),
         };
-        match saved {
-            Ok(path) if path.exists() => point_at(roles, failure, &path),
-            Ok(_) => {}
-            Err(error) => self.reporter.warn(format!("the failure is not saved: {error:#}")),
-        }
+        finding.saved = match saved {
+            Ok(path) => path.exists().then(|| saved_as(roles, failure, &path)),
+            Err(error) => {
+                self.reporter.warn(format!("the failure is not saved: {error:#}"));
+                None
+            }
+        };
     }
 }
 
@@ -165,23 +175,28 @@ fn stored<'a>(roles: &Roles, failure: &'a Failure) -> StoredCase<'a> {
         (Culprit::Subject | Culprit::Solver, _) => "the built-in solver".into(),
         (other, _) => format!("the {other}"),
     };
-    StoredCase::of_failure(roles.puzzle, failure, &culprit)
+    StoredCase::of_failure(roles.problem, failure, &culprit)
 }
 
-/// Gives the failure its file, and the command that fails again.
-fn point_at(roles: &Roles, failure: &mut Failure, file: &Path) {
-    let (command, rest) = match failure.generated.map(|(seed, index)| (seed, index + 1)) {
-        Some((seed, case)) => (
-            "check",
-            format!(
-                "--family generator --no-corpus --seed {seed} --cases {case} --shard {case}/{case}"
-            ),
-        ),
-        None => ("replay", shell_words::quote(&path_word(file)).into()),
+/// The failure's file, with the command that fails again.
+fn saved_as(roles: &Roles, failure: &Failure, file: &Path) -> Saved {
+    let (command, rest) = match failure.rerun {
+        Rerun::Generator { seed, index } => {
+            let case = index + 1;
+            (
+                "check",
+                format!(
+                    "--family generator --no-corpus --seed {seed} --cases {case} --shard {case}/{case}"
+                ),
+            )
+        }
+        Rerun::Input | Rerun::StoredInput => {
+            ("replay", shell_words::quote(&path_word(file)).into())
+        }
     };
-    let puzzle = shell_words::join(roles.puzzle.path.as_deref().map(path_word));
+    let puzzle = shell_words::join(roles.problem.path.as_deref().map(path_word));
     let parts =
         [&checkout::our_name(), command, &puzzle, &rest, &shell_words::join(roles.options.words())];
-    failure.command = Some(Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join(" "));
-    failure.file = Some(file.display().to_string());
+    let command = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ");
+    Saved { file: file.display().to_string(), command }
 }

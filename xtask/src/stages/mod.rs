@@ -1,12 +1,14 @@
 //! What a command that compares does: it runs plans as stages, saves each failure at once, and has
 //! it shrunk, explained and reported.
 
+pub mod build;
 mod checked;
 mod doubts;
 mod explain;
+mod finding;
 mod follow;
+mod lines;
 mod plans;
-mod progress;
 mod roles;
 mod sanitized;
 
@@ -14,18 +16,20 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+pub use finding::{Finding, Saved};
 pub use follow::shrink;
-use gridcheck_fuzz::run::{Failure, Findings, Kind, Plan, Slowest};
-use gridcheck_fuzz::slowest;
+use gridcheck_engine::{Failure, Findings, Kind, Plan, Slowest, climb};
 use gridcheck_generate::{Generator, Supply};
-use progress::Progress;
-pub use progress::Spinner;
-pub use roles::{Roles, samples_folder, subject};
+use gridcheck_report::{Stage, Status, warnings};
+pub use lines::{DEFAULT_LOCATE_TIME, require_locatable};
+pub use roles::Roles;
 pub use sanitized::SanitizedShare;
 
-use crate::options::{self, RunOptions};
-use crate::report::{Reporter, Stage, Status, warnings};
-use crate::{Exit, interrupt};
+use crate::Exit;
+use crate::app::App;
+use crate::options::RunOptions;
+use crate::progress::StageProgress;
+use crate::reporter::Reporter;
 
 /// Which failures a run reports.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,38 +46,61 @@ pub enum Policy {
 const MAX_TIMEOUTS: usize = 3;
 
 pub struct Stages<'a> {
+    pub app: &'a App,
     options: &'a RunOptions,
     policy: Policy,
     pub reporter: Reporter<'a>,
     /// Failures that are on disk, but not yet shrunk.
-    found: Vec<Failure>,
+    found: Vec<Finding>,
+    /// Failures that have been followed up, and go into the report.
+    pub findings: Vec<Finding>,
     /// The first wrong answer that the judge excuses.
     excused: Option<Failure>,
+    /// The input that has taken the subject longest.
+    slowest: Option<Slowest>,
     /// The stem under which `shrink --save` adds its result to the corpus.
     pub corpus_stem: Option<PathBuf>,
 }
 
 /// Lets `work` run stages. The reports are written however it ends.
 pub fn report_on(
+    app: &App,
     options: &RunOptions,
     seed: Option<u64>,
     policy: Policy,
     work: impl FnOnce(&mut Stages) -> Result<()>,
 ) -> Result<Exit> {
-    options::use_threads(options.jobs)?;
-    interrupt::defer();
-    let reporter = Reporter::new(&options.report, seed);
-    let mut stages =
-        Stages { options, policy, reporter, found: Vec::new(), excused: None, corpus_stem: None };
+    app.signals.defer();
+    let mut stages = Stages {
+        app,
+        options,
+        policy,
+        reporter: Reporter::new(app, &options.report, seed),
+        found: Vec::new(),
+        findings: Vec::new(),
+        excused: None,
+        slowest: None,
+        corpus_stem: None,
+    };
     let result = work(&mut stages);
+    let report = &mut stages.reporter.report;
+    report.failures.extend(stages.findings.into_iter().map(Into::into));
+    // An input that has been explained is in the report already, and stays there.
+    report.slowest = report.slowest.take().or(stages.slowest.map(Into::into));
     stages.reporter.finish(result)
 }
 
 impl Stages<'_> {
     /// Whether a failure has ended the run.
     pub fn is_over(&self) -> bool {
-        self.policy == Policy::First
-            && !(self.found.is_empty() && self.reporter.report.failures.is_empty())
+        self.policy == Policy::First && self.has_failed()
+    }
+
+    /// The failures of another build come as reports, and not as findings.
+    fn has_failed(&self) -> bool {
+        !(self.found.is_empty()
+            && self.findings.is_empty()
+            && self.reporter.report.failures.is_empty())
     }
 
     /// Whether a stage is still worth running. If not, it is named as skipped.
@@ -103,10 +130,12 @@ impl Stages<'_> {
 
     /// Climbs towards the slowest input for so long, and saves that.
     pub fn climb(&mut self, roles: &Roles, generator: &Generator, time: Duration) -> Result<()> {
-        let samples = Vec::from_iter(roles.samples()?.into_iter().flat_map(|sample| sample.cases));
+        let samples = Vec::from_iter(
+            roles.problem.tests.samples.iter().flat_map(|sample| sample.cases.clone()),
+        );
         let plan = Plan { time: Some(time), ..Plan::new(Supply::Stored(Vec::new())) };
         let ran = self.run_stage(roles, "climb", &plan, |listen| {
-            slowest::climb(&roles.programs(), generator, &samples, time, listen)
+            climb(&roles.programs(), generator, &samples, time, listen)
         });
         let ran = ran.and_then(|()| self.save_slowest(roles));
         self.conclude(roles, ran)
@@ -125,12 +154,12 @@ impl Stages<'_> {
         plan: &Plan,
         run: impl FnOnce(&mut (dyn FnMut(Findings) -> bool + Send)) -> Result<()>,
     ) -> Result<()> {
-        if !self.admits(name, &roles.puzzle.name) {
+        if !self.admits(name, &roles.problem.name) {
             return Ok(());
         }
         let _why = tracing::debug_span!("stage", name).entered();
-        let mut stage = Stage::new(name, &roles.puzzle.name, Status::Passed);
-        let mut progress = Progress::new(stage.label(), plan);
+        let mut stage = Stage::new(name, &roles.problem.name, Status::Passed);
+        let mut progress = StageProgress::new(stage.label(), plan);
         let (started, mut timeouts, mut warnings, mut slowest) =
             (Instant::now(), 0, Vec::new(), None);
         let result = run(&mut |findings| {
@@ -143,15 +172,12 @@ impl Stages<'_> {
             for failure in findings.failures {
                 timeouts +=
                     usize::from(self.policy == Policy::Every && failure.kind == Kind::Timeout);
-                self.add(
-                    roles,
-                    Failure { puzzle: roles.puzzle.name.clone(), stage: name.into(), ..failure },
-                );
+                self.add(roles, Finding::new(&roles.problem.name, name, failure));
             }
             timeouts < MAX_TIMEOUTS
         });
         drop(progress);
-        let result = result.and(interrupt::check());
+        let result = result.and(self.app.session.check_cancelled());
         stage.seconds = started.elapsed().as_secs_f64();
         if timeouts >= MAX_TIMEOUTS {
             warnings.push(format!(
@@ -171,17 +197,18 @@ impl Stages<'_> {
             ));
         }
         self.reporter.add_stage(stage);
-        self.reporter.add_slowest(slowest);
+        self.slowest = Slowest::of(self.slowest.take(), slowest);
         warnings.into_iter().for_each(|warning| self.reporter.warn(warning));
         result
     }
 
     /// Saves a new failure at once, so that nothing that happens later can lose it.
-    fn add(&mut self, roles: &Roles, mut failure: Failure) {
-        let is_known = self.found.iter().any(|known| known.is_same_symptom(&failure));
+    fn add(&mut self, roles: &Roles, mut finding: Finding) {
+        let is_known =
+            self.found.iter().any(|known| known.failure.is_same_symptom(&finding.failure));
         if !self.is_over() && (self.policy == Policy::Every || !is_known) {
-            self.save(roles, &mut failure, "found");
-            self.found.push(failure);
+            self.save(roles, &mut finding, "found");
+            self.found.push(finding);
         }
     }
 }

@@ -1,265 +1,196 @@
-//! Builds the programs that take part in a run, each for its role.
+//! The programs that take part in a run, each in its role.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::Oracle;
-use gridcheck_fuzz::run::{Alone, Culprit, Program, Programs, Starter};
-use gridcheck_generate::Literals;
+use anyhow::{Context, Result, bail, ensure};
+use gridcheck_engine::{Alone, Culprit, HelperRole, Problem, Program, Programs, Protocol, Starter};
+use gridcheck_exec::{Executable, Limits, SourceProgram};
+use gridcheck_fuzz::{BuiltInPuzzle, Oracle};
+use gridcheck_generate::{Entry, Literals};
 use rayon::prelude::*;
 
-use crate::interrupt::InterruptibleClock;
+use super::build::{self, Built};
+use crate::app::App;
 use crate::options::SubjectOptions;
-use crate::program::worker::Worker;
-use crate::program::{self, BuildOptions, Convention, Executable, Language, Launch, Limits};
-use crate::store::File;
+use crate::worker::Worker;
 
-const USUAL: Limits = Limits { time: Duration::from_secs(5), memory: 1 << 30, output: 256 << 20 };
+/// The default limits of a puzzle's own solver.
+const SOLVER_LIMITS: Limits = Limits { time: Duration::from_secs(2), ..Limits::USUAL };
 
-/// Those of a puzzle's own solver.
-const OWN: Limits = Limits { time: Duration::from_secs(2), ..USUAL };
-
-/// Those who help to judge the subject, in the order of [`Roles::helpers`].
-pub const HELPERS: [&str; 4] = ["reference", "validator", "checker", "generator"];
-
-/// This process never calls a compiled-in solver, which may hang. It asks a [`Worker`].
-pub struct Roles {
-    pub puzzle: &'static Puzzle,
+/// The built programs of one problem and one subject.
+pub struct Roles<'a> {
+    pub app: &'a App,
+    pub problem: &'a Problem,
     pub options: SubjectOptions,
-    subject: Option<Starter<Executable>>,
-    helpers: Vec<Option<Starter<Executable>>>,
-    /// The puzzle's own solver or the planted bug, and its oracle, for the roles that the user leaves open.
-    pub own: Option<(Worker, Oracle)>,
+    subject: Option<Built>,
+    helpers: BTreeMap<HelperRole, Built>,
+    /// A built-in puzzle's own programs, for the roles that the user leaves open.
+    pub own: Option<OwnPrograms>,
+    /// The subject with sanitizers, which is built when it is first needed.
+    sanitized: OnceLock<Option<Starter<Executable>>>,
 }
 
-impl Roles {
-    pub fn new(puzzle: &'static Puzzle, options: &SubjectOptions) -> Result<Self> {
-        Self::with_helpers(puzzle, options, &HELPERS)
+/// This process never calls a compiled-in solver, which may hang. It asks a [`Worker`].
+pub struct OwnPrograms {
+    /// The puzzle's solver, or the planted bug.
+    pub solver: Worker,
+    oracle: Oracle,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(app: &'a App, problem: &'a Problem, options: &SubjectOptions) -> Result<Self> {
+        Self::with_helpers(app, problem, options, &HelperRole::ALL)
     }
 
-    /// Builds the subject, and of the helpers only those that are `wanted`.
+    /// Builds the subject, and of the helpers only those that are `wanted`. Fails if the validator
+    /// refuses a sample.
     pub fn with_helpers(
-        puzzle: &'static Puzzle,
+        app: &'a App,
+        problem: &'a Problem,
         options: &SubjectOptions,
-        wanted: &[&str],
+        wanted: &[HelperRole],
     ) -> Result<Self> {
-        let build = |role: &&str| match wanted.contains(role) {
-            true => helper(puzzle, options, role).with_context(|| format!("the {role}")),
-            false => Ok(None),
+        let build_subject =
+            || build::subject(app, problem, options, build::limits(problem, Limits::USUAL));
+        let build_helper = |role: &HelperRole| {
+            let built =
+                build::helper(app, problem, *role, problem.helpers.get(role)?, options.cold);
+            Some(built.map(|built| (*role, built)).with_context(|| format!("the {role}")))
         };
-        let (subject, helpers) = rayon::join(
-            || subject(puzzle, options),
-            || HELPERS.par_iter().map(build).collect::<Vec<_>>(),
-        );
-        let limits = if options.is_outside() { OWN } else { limits(puzzle, options) };
-        let own = puzzle.solver().map(|solver| {
-            let certifier =
-                Worker::new(solver, None, if options.mutant.is_some() { OWN } else { limits })?;
-            let mut worker = Worker::new(solver, options.mutant.as_deref(), limits)?;
-            worker.is_alone = options.alone;
-            anyhow::Ok((worker, Oracle::new(solver, Some(Box::new(certifier)))))
+        let (subject, helpers) = rayon::join(build_subject, || {
+            wanted.par_iter().filter_map(build_helper).collect::<Vec<_>>()
         });
-        let (subject, helpers) = (subject?, helpers.into_iter().collect::<Result<_>>()?);
-        Ok(Self { puzzle, options: options.clone(), subject, helpers, own: own.transpose()? })
+        let own = app
+            .catalog
+            .built_in(problem)
+            .map(|puzzle| OwnPrograms::new(app, puzzle, problem, options));
+        let roles = Self {
+            app,
+            problem,
+            options: options.clone(),
+            subject: subject?,
+            helpers: helpers.into_iter().collect::<Result<_>>()?,
+            own: own.transpose()?,
+            sanitized: OnceLock::new(),
+        };
+        problem.tests.samples.iter().try_for_each(|sample| roles.require_valid(sample))?;
+        Ok(roles)
     }
 
-    /// The same, unless nothing would answer.
-    pub fn with_solver(puzzle: &'static Puzzle, options: &SubjectOptions) -> Result<Self> {
-        let roles = Self::new(puzzle, options)?;
+    /// Like [`Self::new`], but it is an error if nothing would answer or nothing could judge.
+    pub fn with_solver(
+        app: &'a App,
+        problem: &'a Problem,
+        options: &SubjectOptions,
+    ) -> Result<Self> {
+        let roles = Self::new(app, problem, options)?;
+        let Programs { subject, reference, protocol, .. } = roles.programs();
         ensure!(
-            roles.programs().subject.or(roles.programs().reference).is_some(),
+            subject.or(reference).is_some(),
             "there is nothing to run: name your solution with --source or --cmd, and the truth with --reference"
         );
-        let Programs { subject, checker, .. } = roles.programs();
-        let needs_checker = puzzle.description.setup.unchecked_answers && subject.is_some();
+        let needs_checker = problem.description.setup.unchecked_answers && subject.is_some();
         ensure!(
-            !needs_checker || checker.is_some(),
+            !needs_checker || protocol.checker().is_some(),
             "with `answers unchecked` only a checker can judge an output, so name one"
         );
         Ok(roles)
     }
 
+    /// The programs as the engine takes them.
     pub fn programs(&self) -> Programs<'_> {
-        let [reference, validator, checker, generator] =
-            [0, 1, 2, 3].map(|at| self.helpers[at].as_ref().map(|it| it as &dyn Program));
-        let (puzzle, subject) = (self.puzzle, self.subject.as_ref().map(|it| it as &dyn Program));
-        let (worker, oracle) = self.own.as_ref().map(|(worker, oracle)| (worker, oracle)).unzip();
-        let has_users = subject.or(reference).is_some();
+        let helper = |role| self.helpers.get(&role).map(|built| &built.program as &dyn Program);
+        let subject = self.subject.as_ref().map(|built| &built.program as &dyn Program);
+        let reference = helper(HelperRole::Reference);
+        let solver = self.own.as_ref().map(|own| &own.solver);
+        let oracle = self.own.as_ref().map(|own| &own.oracle as &dyn Program);
+        let has_users_program = subject.or(reference).is_some();
+        let space = if has_users_program { self.problem.legal() } else { self.problem.tolerated() };
         Programs {
-            strict: self.options.strict || !has_users,
-            subject: subject.or(worker.map(|it| it as _)),
+            strict: self.options.strict || !has_users_program,
+            subject: subject.or(solver.map(|solver| solver as _)),
             alone: match subject {
                 _ if self.options.alone => Alone::Always,
                 Some(_) => Alone::Sometimes,
                 None => Alone::Never,
             },
-            output_limit: limits(puzzle, &self.options).output,
-            reference: reference.or(oracle.map(|it| it as _)),
+            output_limit: self.problem.limits.output,
+            reference: reference.or(oracle),
             // An oracle fails only through the solver that certifies for it.
             reference_culprit: match (reference, subject, &self.options.mutant) {
                 (Some(_), ..) => Culprit::Reference,
                 (None, None, None) => Culprit::Subject,
                 _ => Culprit::Solver,
             },
-            validator,
-            checker,
-            generator,
-            supervisor: worker.filter(|_| !has_users).map(|it| it as _),
-            clock: &InterruptibleClock,
-            ..Programs::new(
-                if has_users { puzzle.legal() } else { puzzle.tolerated() },
-                puzzle.matching(),
-            )
+            validator: helper(HelperRole::Validator),
+            protocol: helper(HelperRole::Checker).map_or(Protocol::Reference, Protocol::Checker),
+            generator: helper(HelperRole::Generator),
+            supervisor: solver.filter(|_| !has_users_program).map(|solver| solver as _),
+            clock: &self.app.session,
+            ..Programs::new(space, self.problem.matching())
         }
     }
 
-    /// The subject's.
-    pub fn limits(&self) -> Limits {
-        limits(self.puzzle, &self.options)
+    /// What the subject was built from, if it is a source.
+    pub fn subject_source(&self) -> Option<&SourceProgram> {
+        self.subject.as_ref()?.source.as_ref()
+    }
+
+    /// Whether the subject lacks sanitizers, and its language has them.
+    pub fn can_sanitize(&self) -> bool {
+        self.subject_source().and_then(SourceProgram::with_sanitizers).is_some()
+    }
+
+    /// The subject with sanitizers, if [it can have them](Self::can_sanitize) and builds with them.
+    pub fn sanitized_subject(&self) -> Option<&dyn Program> {
+        let build = || self.subject_source()?.with_sanitizers()?.build(&self.app.session).ok();
+        self.sanitized.get_or_init(build).as_ref().map(|program| program as _)
     }
 
     /// What the sources of the subject and the reference mention.
     pub fn literals(&self) -> Literals {
-        let given = &self.options.helpers;
-        let described = || beside(self.puzzle, &self.puzzle.description.setup.reference);
-        let reference = given.reference.clone().or_else(described);
-        let reference = reference.filter(|_| given.reference_cmd.is_none());
-        let code =
-            |path: &PathBuf| Some(Language::of(path)?.uncommented(&File::read(path).ok()?.text()));
-        Literals::of(self.options.source.iter().chain(&reference).filter_map(code))
+        let solutions = self.subject.iter().chain(self.helpers.get(&HelperRole::Reference));
+        Literals::of(
+            solutions.filter_map(|built| Some(built.source.as_ref()?.source.without_comments())),
+        )
+    }
+
+    /// Refuses an input that the validator turns down.
+    pub fn require_valid(&self, entry: &Entry) -> Result<()> {
+        if let Some(why) = self.programs().screen(&entry.cases)?.refusal() {
+            bail!("the validator refuses {}\n{why}", entry.name);
+        }
+        Ok(())
     }
 
     /// Why programs have gone cold since this was last asked.
     pub fn take_notices(&self) -> impl Iterator<Item = String> {
-        self.subject.iter().chain(self.helpers.iter().flatten()).filter_map(Starter::take_notice)
+        self.subject
+            .iter()
+            .chain(self.helpers.values())
+            .filter_map(|built| built.program.take_notice())
     }
 }
 
-fn limits(puzzle: &Puzzle, options: &SubjectOptions) -> Limits {
-    Limits {
-        time: options
-            .timeout
-            .or(puzzle.description.setup.time_limit)
-            .unwrap_or(if options.is_outside() { USUAL.time } else { OWN.time }),
-        memory: options
-            .memory_limit
-            .or(puzzle.description.setup.memory_limit)
-            .unwrap_or(USUAL.memory),
-        output: options.output_limit.unwrap_or(puzzle.output_limit()),
+impl OwnPrograms {
+    fn new(
+        app: &App,
+        puzzle: &'static BuiltInPuzzle,
+        problem: &Problem,
+        options: &SubjectOptions,
+    ) -> Result<Self> {
+        // The user's limits are for the subject, so the solver gets them only where it is the subject.
+        let limits = if options.is_outside() {
+            SOLVER_LIMITS
+        } else {
+            build::limits(problem, SOLVER_LIMITS)
+        };
+        let certifier_limits = if options.mutant.is_some() { SOLVER_LIMITS } else { limits };
+        let certifier = Worker::new(&app.session, puzzle, None, certifier_limits)?;
+        let mut solver = Worker::new(&app.session, puzzle, options.mutant.as_deref(), limits)?;
+        solver.is_alone = options.alone;
+        Ok(Self { solver, oracle: Oracle::new(puzzle, Some(Box::new(certifier))) })
     }
-}
-
-/// The folder of samples, if one is given.
-pub fn samples_folder(puzzle: &Puzzle, options: &SubjectOptions) -> Option<PathBuf> {
-    options.helpers.samples.clone().or_else(|| beside(puzzle, &puzzle.description.setup.samples))
-}
-
-/// A path in a description is relative to that.
-fn beside(puzzle: &Puzzle, path: &Option<String>) -> Option<PathBuf> {
-    Some(puzzle.path.as_ref()?.with_file_name("").join(path.as_ref()?))
-}
-
-/// A command that reads and writes files needs a folder that no other job has.
-fn command(puzzle: &Puzzle, flag: &str, text: &str) -> Result<Launch> {
-    let launch = Launch::command_line(flag, text)?;
-    if puzzle.description.setup.files.is_some() { launch.moved() } else { Ok(launch) }
-}
-
-/// The subject, if it is a program of the user's.
-pub fn subject(puzzle: &Puzzle, options: &SubjectOptions) -> Result<Option<Starter<Executable>>> {
-    let limits = limits(puzzle, options);
-    let build = BuildOptions {
-        prefix: Some("--"),
-        compiler: options.compiler.as_deref(),
-        flags: options.flags.as_deref(),
-        sanitize: options.sanitize,
-        cold: options.cold,
-        method: puzzle.method().filter(|_| !options.no_driver),
-        memory: limits.memory,
-    };
-    let launch = match (&options.cmd, &options.source) {
-        (Some(text), _) => command(puzzle, "--cmd", text)?,
-        (_, Some(path)) => program::build(path, build)?,
-        _ => return Ok(None),
-    };
-    let convention =
-        Convention { files: puzzle.description.setup.files.clone(), ..Convention::default() };
-    Ok(Some(Executable::program(options.name(), launch, limits, convention)))
-}
-
-fn helper(
-    puzzle: &Puzzle,
-    options: &SubjectOptions,
-    role: &str,
-) -> Result<Option<Starter<Executable>>> {
-    let (setup, given, is_reference) =
-        (&puzzle.description.setup, &options.helpers, role == "reference");
-    let (file, text, described) = match role {
-        "reference" => (&given.reference, &given.reference_cmd, &setup.reference),
-        "validator" => (&given.validator, &given.validator_cmd, &setup.validator),
-        "checker" => (&given.checker, &given.checker_cmd, &setup.checker),
-        _ => (&given.generator, &given.generator_cmd, &setup.generator),
-    };
-    // A tight limit is meant for the subject, so the others get at least the usual ones.
-    let tight = limits(puzzle, options);
-    let limits = Limits {
-        time: tight.time.max(if is_reference { USUAL.time } else { 6 * USUAL.time }),
-        memory: tight.memory.max(USUAL.memory),
-        output: tight.output.max(USUAL.output),
-    };
-    let file = file.clone().or_else(|| beside(puzzle, described));
-    if text.is_some() || file.is_some() {
-        puzzle.admit(role)?;
-    }
-    let is_kattis = if role == "validator" {
-        setup.kattis_validator
-    } else {
-        role == "checker" && (setup.kattis || given.kattis)
-    };
-    let (compiler, flags) = (given.reference_compiler.as_deref(), given.reference_flags.as_deref());
-    let is_source = text.is_none() && file.as_deref().is_some_and(program::is_source);
-    ensure!(
-        !is_reference || is_source || compiler.or(flags).is_none(),
-        "--reference-compiler and --reference-flags need a source to build"
-    );
-    let launch = match (text, file) {
-        (Some(text), _) if is_kattis && role == "checker" => {
-            command(puzzle, "--checker-cmd", text)?.with_flags_last()
-        }
-        (Some(text), _) => command(puzzle, &format!("--{role}-cmd"), text)?,
-        (_, Some(path)) if is_source => {
-            let build = BuildOptions {
-                cold: options.cold,
-                method: puzzle.method(),
-                memory: limits.memory,
-                ..BuildOptions::default()
-            };
-            program::build(
-                &path,
-                if is_reference {
-                    BuildOptions { prefix: Some("--reference-"), compiler, flags, ..build }
-                } else {
-                    build
-                },
-            )?
-        }
-        (_, Some(path)) => executable(&path, role)?,
-        _ => return Ok(None),
-    };
-    let convention =
-        Convention { files: setup.files.clone(), is_kattis, may_give_up: is_reference };
-    Ok(Some(Executable::program(format!("the {role}"), launch, limits, convention)))
-}
-
-fn executable(path: &Path, role: &str) -> Result<Launch> {
-    let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        metadata.is_file() && metadata.permissions().mode() & 0o111 != 0,
-        "{} is neither a source that we build nor an executable; use --{role}-cmd",
-        path.display()
-    );
-    Ok(Launch::new(vec![std::path::absolute(path)?.into()]))
 }

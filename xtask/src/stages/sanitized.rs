@@ -4,16 +4,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Alone, Culprit, Deadline, Failure, Plan, Programs};
-use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_engine::{Alone, Culprit, Deadline, Effort, Failure, Plan, Programs, reduce};
+use gridcheck_exec::{Session, sanitizers_cause, stop_line};
 use gridcheck_generate::{Entry, Generator, NoInput, Supply};
+use gridcheck_report::{console, text};
 
 use super::{Roles, Stages};
-use crate::interrupt::InterruptibleClock;
-use crate::options::SubjectOptions;
-use crate::program::{self, Language};
-use crate::report::text;
-use crate::{console, interrupt};
 
 /// It gets one case in so many, or that part of the time.
 const SHARE: u32 = 10;
@@ -39,14 +35,9 @@ pub struct SanitizedShare {
 
 impl SanitizedShare {
     /// Takes it from a run of so many cases or so much time, if the subject can have one.
-    pub fn take(
-        subject: &SubjectOptions,
-        cases: Option<u64>,
-        time: &mut Option<Duration>,
-    ) -> Option<Self> {
-        let language = Language::of(subject.source.as_deref()?)?;
+    pub fn take(roles: &Roles, cases: Option<u64>, time: &mut Option<Duration>) -> Option<Self> {
         let cases = cases.map_or(MOST_CASES, |it| (it / u64::from(SHARE)).min(MOST_CASES));
-        (language.is_c() && !subject.sanitize && cases >= FEWEST_CASES).then_some(())?;
+        (roles.can_sanitize() && cases >= FEWEST_CASES).then_some(())?;
         let share = time.map(|it| (it / SHARE).min(MOST_TIME));
         *time = time.zip(share).map(|(whole, share)| whole - share);
         Some(Self { cases, time: share })
@@ -60,31 +51,33 @@ impl Stages<'_> {
         roles: &Roles,
         share: SanitizedShare,
         mut generator: Generator,
-        samples: &[Entry],
     ) -> Result<()> {
-        if !self.reporter.report.failures.is_empty() {
+        if self.has_failed() {
             return Ok(());
         }
-        let options = SubjectOptions { sanitize: true, ..roles.options.clone() };
-        let built = super::subject(roles.puzzle, &options);
-        interrupt::check()?;
-        let Ok(Some(subject)) = built else {
+        let session = &self.app.session;
+        let sanitized = roles.sanitized_subject();
+        session.check_cancelled()?;
+        let Some(subject) = sanitized else {
             console::note(
                 "undefined behaviour is not looked for, since the source does not build with sanitizers; --sanitize shows why",
             );
             return Ok(());
         };
         let programs = Programs {
-            subject: Some(&subject),
+            subject: Some(subject),
             alone: Alone::Never,
             ..roles.programs().without_truth()
         };
         generator.scope.max_cells = MOST_CELLS;
-        let inputs = samples.iter().map(|it| Entry { recorded: None, ..it.clone() });
+        let inputs =
+            roles.problem.tests.samples.iter().map(|it| Entry { recorded: None, ..it.clone() });
         let stored = Plan::new(Supply::Stored(inputs.collect()));
-        let plans = [stored, roles.generated(generator, samples, Some(share.cases), None)];
-        let Some(mut failure) = first_failure(&programs, plans, share.time)? else { return Ok(()) };
-        let cause = program::sanitizers_cause(&failure.detail);
+        let plans = [stored, roles.generated(generator, Some(share.cases), None)];
+        let Some(mut failure) = first_failure(session, &programs, plans, share.time)? else {
+            return Ok(());
+        };
+        let cause = sanitizers_cause(&failure.detail);
         if failure.culprit != Culprit::Subject
             || cause.is_none_or(|it| OWN_LIMITS.iter().any(|limit| it.contains(limit)))
         {
@@ -96,21 +89,21 @@ impl Stages<'_> {
             return Ok(());
         }
         let time = self.options.shrink_time.min(Duration::from_secs(2));
-        let deadline = Deadline::after(&InterruptibleClock, time);
-        let effort = Effort { deadline, prove: false, keep_symptom: true, progress: &drop };
-        let input = roles.puzzle.read(&failure.input)?;
+        let effort = Effort { keep_symptom: true, ..Effort::until(session.deadline(time)) };
+        let input = roles.problem.read(&failure.input.text)?;
         reduce(&programs, &mut failure, input, effort)?;
-        self.reporter.warn(warning(&options.name(), &failure));
+        self.reporter.warn(warning(&roles.options.name(), &failure));
         Ok(())
     }
 }
 
 fn first_failure(
+    session: &Session,
     programs: &Programs,
     plans: [Plan; 2],
     time: Option<Duration>,
 ) -> Result<Option<Failure>> {
-    let (deadline, mut failure) = (time.map(|it| Deadline::after(&InterruptibleClock, it)), None);
+    let (deadline, mut failure) = (time.map(|it| session.deadline(it)), None);
     for plan in plans {
         let mut plan = Plan { confirms: false, time: deadline.map(Deadline::left), ..plan };
         plan.request.limit = Some(programs.time_limit().min(Duration::from_secs(1)));
@@ -118,7 +111,7 @@ fn first_failure(
             failure = findings.failures.into_iter().next();
             failure.is_none()
         });
-        match ran.and(interrupt::check()) {
+        match ran.and(session.check_cancelled()) {
             Err(error) if !error.is::<NoInput>() => return Err(error),
             _ if failure.is_some() => break,
             _ => {}
@@ -128,12 +121,12 @@ fn first_failure(
 }
 
 fn warning(source: &str, failure: &Failure) -> String {
-    let line = program::stop_line(source, &failure.detail);
+    let line = stop_line(source, &failure.detail);
     let place = line.map_or(source.into(), |line| format!("line {line} of {source}"));
-    let cause = program::sanitizers_cause(&failure.detail);
+    let cause = sanitizers_cause(&failure.detail);
     format!(
         "a sanitized build stops at {place} on this input: {}. Undefined behaviour may give another answer on the judge; --sanitize makes it a failure.\n{}",
-        console::clip(cause.unwrap_or(&failure.actual), 200),
-        console::indent(&text::excerpt(&failure.input)),
+        gridcheck_engine::clip(cause.unwrap_or(&failure.actual), 200),
+        console::indent(&text::excerpt(&failure.input.text)),
     )
 }

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gridcheck_description::Case;
-use gridcheck_fuzz::Puzzle;
+use gridcheck_engine::Problem;
+use gridcheck_report::console;
 
-use crate::{console, interrupt};
+use crate::signals::Signals;
 
 /// The largest file that is no input.
 const MAX_BYTES: usize = 1 << 30;
@@ -21,18 +22,18 @@ pub struct File {
 
 impl File {
     /// An input of the puzzle. No path, or `-`, is standard input.
-    pub fn input(puzzle: &Puzzle, path: Option<&Path>) -> Result<Self> {
-        Self::or_standard_input(path, puzzle.input_limit())
+    pub fn input(signals: &Signals, problem: &Problem, path: Option<&Path>) -> Result<Self> {
+        Self::or_standard_input(signals, path, problem.limits.input)
     }
 
-    pub fn or_standard_input(path: Option<&Path>, limit: usize) -> Result<Self> {
+    pub fn or_standard_input(signals: &Signals, path: Option<&Path>, limit: usize) -> Result<Self> {
         match path.filter(|&path| path != Path::new("-")) {
-            Some(path) => Self::read_up_to(path, limit),
+            Some(path) => Self::read_up_to(signals, path, limit),
             None => {
                 if io::stdin().is_terminal() {
                     console::note("reading standard input; end it with Ctrl-D");
                 }
-                let bytes = interrupt::without_deferring(|| read(io::stdin().lock(), 0, limit));
+                let bytes = signals.without_deferring(|| read(io::stdin().lock(), 0, limit));
                 Ok(Self {
                     name: "standard input".into(),
                     bytes: bytes.context("cannot read standard input")?,
@@ -41,34 +42,35 @@ impl File {
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_up_to(path, MAX_BYTES)
+    pub fn read(signals: &Signals, path: &Path) -> Result<Self> {
+        Self::read_up_to(signals, path, MAX_BYTES)
     }
 
-    pub fn read_up_to(path: &Path, limit: usize) -> Result<Self> {
+    pub fn read_up_to(signals: &Signals, path: &Path, limit: usize) -> Result<Self> {
         let name = path.display().to_string();
         let open = || {
             fs::File::open(path)
                 .map_err(Into::into)
                 .and_then(|file| read(&file, file.metadata()?.len(), limit))
         };
-        let bytes = if path.is_file() { open() } else { interrupt::without_deferring(open) };
+        let bytes = if path.is_file() { open() } else { signals.without_deferring(open) };
         Ok(Self { bytes: bytes.with_context(|| format!("cannot read {name}"))?, name })
     }
 
+    /// The text, which is UTF-8 unless a byte-order mark says otherwise. Malformed bytes become U+FFFD.
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
-        gridcheck_solver::decode(&self.bytes)
+        encoding_rs::UTF_8.decode(&self.bytes).0
     }
 
     /// Refuses the cases of this file if a user's program may not be given them.
-    pub fn require_legal(&self, puzzle: &Puzzle, cases: &[Case]) -> Result<()> {
-        let is_legal = cases.iter().all(|case| puzzle.legal().admits(case));
+    pub fn require_legal(&self, problem: &Problem, cases: &[Case]) -> Result<()> {
+        let is_legal = cases.iter().all(|case| problem.legal().admits(case));
         ensure!(is_legal, "{} has cases outside the statement's limits", self.name);
         Ok(())
     }
 
-    pub fn cases(&self, puzzle: &Puzzle) -> Result<Vec<Case>> {
-        puzzle.read(&self.text()).context(self.name.clone())
+    pub fn cases(&self, problem: &Problem) -> Result<Vec<Case>> {
+        problem.read(&self.text()).context(self.name.clone())
     }
 }
 

@@ -6,11 +6,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::run::{Culprit, Failure};
+use gridcheck_engine::{Culprit, Failure, Problem, clip};
+use gridcheck_report::console::printable;
 use tempfile::NamedTempFile;
 
-use crate::console::{clip, printable};
+use crate::signals::Signals;
 
 /// The files of a stored case.
 pub struct StoredCase<'a> {
@@ -22,7 +22,7 @@ pub struct StoredCase<'a> {
 
 impl<'a> StoredCase<'a> {
     /// `culprit` is what to call the one who failed.
-    pub fn of_failure(puzzle: &Puzzle, failure: &'a Failure, culprit: &str) -> Self {
+    pub fn of_failure(problem: &Problem, failure: &'a Failure, culprit: &str) -> Self {
         let Failure { kind, actual, origin, .. } = failure;
         let description = format!(
             "{kind} from {culprit}: {}\nFound in {origin}.\n",
@@ -33,11 +33,11 @@ impl<'a> StoredCase<'a> {
         // Against a reference that carries state, what is expected is only the subject's word.
         let is_trusted = failure.culprit != Culprit::Reference || !failure.carried_state;
         let answers = answers.filter(|_| is_trusted).map_or_else(
-            || puzzle.unknown_answers(&failure.input),
+            || problem.unknown_answers(&failure.input.text),
             |it| it.trim_end_matches('\n').to_string() + "\n",
         );
         Self {
-            input: &failure.input,
+            input: &failure.input.text,
             answers: Some(answers),
             description: Some(printable(&description)),
         }
@@ -106,23 +106,29 @@ pub fn parse_name(name: &str) -> Result<String> {
     Ok(name.into())
 }
 
-/// A device or pipe is written in place, since renaming would replace it. It is appended to, since
-/// `/dev/stdout` may lead to a log.
+/// Writes a file whole or not at all.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let is_stream = ["/dev", "/proc"].iter().any(|it| path.starts_with(it)) && path.is_symlink();
-    let written = if is_stream || fs::metadata(path).is_ok_and(|it| !it.is_file()) {
-        let append = || fs::File::options().append(true).open(path)?.write_all(bytes);
-        crate::interrupt::without_deferring(|| {
-            if path == Path::new("/dev/stdout") {
-                std::io::stdout().write_all(bytes)
-            } else {
-                append()
-            }
-        })
-    } else {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        draft(&target, bytes)?.persist(target).map(drop).map_err(|error| error.error)
-    };
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let written = draft(&target, bytes)?.persist(target).map_err(|error| error.error);
+    written.map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes to a path that the user has named. A device or pipe is written in place, since renaming
+/// would replace it. It is appended to, since `/dev/stdout` may lead to a log.
+pub fn write_to_any_file(signals: &Signals, path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_stream =
+        ["/dev", "/proc"].iter().any(|folder| path.starts_with(folder)) && path.is_symlink();
+    let is_special = fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
+    if !is_stream && !is_special {
+        return write_atomically(path, bytes);
+    }
+    let written = signals.without_deferring(|| {
+        if path == Path::new("/dev/stdout") {
+            std::io::stdout().write_all(bytes)
+        } else {
+            fs::File::options().append(true).open(path)?.write_all(bytes)
+        }
+    });
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 

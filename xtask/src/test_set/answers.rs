@@ -1,7 +1,7 @@
 //! Answers that a setter should look at before shipping them.
 
 use anyhow::Result;
-use gridcheck_fuzz::run::{Culprit, Kept, Programs, UNKNOWN};
+use gridcheck_engine::{Culprit, Kept, Programs, UNKNOWN};
 
 /// What is odd about the answer, if anything. An output's layout may explain it, so it is no failure.
 pub(super) fn doubt(
@@ -17,7 +17,7 @@ pub(super) fn doubt(
         () if answer.trim() == UNKNOWN => Some(
             "is `?`, which `replay` takes for no answer, unless the folder is given as --samples",
         ),
-        () if programs.checker.is_some() => None,
+        () if programs.protocol.checker().is_some() => None,
         () if programs.matching.first_difference(answer, answer).is_some() => {
             Some("holds a `nan`, which no output matches")
         }

@@ -10,15 +10,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_fuzz::run::{Alone, Kept, Ledger, Plan, Programs, Request, Verdict};
+use gridcheck_engine::{Alone, Kept, Ledger, Plan, Programs, Request, Verdict};
 use gridcheck_generate::{self as generate, Entry, Generator, Supply};
+use gridcheck_report::console::{self, PLAIN, WARY, count};
+use gridcheck_report::text;
 use written::Written;
 
 use crate::Exit;
-use crate::console::{self, PLAIN, WARY, count};
-use crate::report::text;
 use crate::stages::{Roles, shrink};
-use crate::store::corpus;
+use crate::store::{self};
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);
 
@@ -33,7 +33,7 @@ pub fn generate(
     mut keep: impl FnMut(Kept) -> Result<bool> + Send,
 ) -> Result<Exit> {
     let programs = Programs {
-        space: roles.puzzle.legal(),
+        space: roles.problem.legal(),
         subject: None,
         supervisor: None,
         ..roles.programs()
@@ -52,7 +52,7 @@ pub fn generate(
     })?;
     let Some(mut failure) = failure else { return goes_on.map(|_| Exit::Passed) };
     shrink(roles, &mut failure, SHRINK_TIME)?;
-    console::note(&text::alone(roles.puzzle, failure));
+    console::note(&text::alone(&roles.problem.name, failure));
     Ok(Exit::Failed)
 }
 
@@ -66,13 +66,12 @@ pub fn note_refusals(ledger: &Ledger) {
 pub struct TestSet<'a> {
     folder: &'a Path,
     generator: Generator,
-    samples: &'a [Entry],
     written: Written,
 }
 
 impl<'a> TestSet<'a> {
-    pub fn new(folder: &'a Path, generator: Generator, samples: &'a [Entry]) -> Self {
-        Self { folder, generator, samples, written: Written::default() }
+    pub fn new(folder: &'a Path, generator: Generator) -> Self {
+        Self { folder, generator, written: Written::default() }
     }
 
     /// Writes so many cases, of which up to a third are there to reach the limits. Every input has
@@ -83,13 +82,13 @@ impl<'a> TestSet<'a> {
         let (largest, why_short) = self.at_limits(roles, cases as usize / 3, is_one_each)?;
         let wanted = cases - largest.len() as u64;
         let draws = if is_one_each { wanted.saturating_mul(DRAWS) } else { wanted };
-        let drawn = roles.generated(self.generator.clone(), self.samples, Some(draws), None);
+        let drawn = roles.generated(self.generator.clone(), Some(draws), None);
         // A reference that contradicts a sample must write no answer.
-        let samples = Plan::new(Supply::Stored(self.samples.into()));
+        let samples = Plan::new(Supply::Stored(roles.problem.tests.samples.clone()));
         let mut exit = generate(roles, samples, &mut Ledger::default(), |_| Ok(true))?;
         let (mut ledger, mut doubts) = (Ledger::default(), BTreeMap::new());
         if is_one_each {
-            let texts = largest.iter().map(|it| roles.puzzle.description.write(&it.cases));
+            let texts = largest.iter().map(|it| roles.problem.description.write(&it.cases));
             self.written.reserved.extend(texts.map(|it| written::hash(&it)));
         }
         for (plan, most) in [(drawn, wanted), (Plan::new(Supply::Stored(largest)), cases)] {
@@ -101,7 +100,7 @@ impl<'a> TestSet<'a> {
                     |kept| {
                         let doubt = answers::doubt(&programs, &kept)?;
                         if let Some(path) =
-                            self.written.add(self.folder, &roles.puzzle.description, kept)?
+                            self.written.add(self.folder, &roles.problem.description, kept)?
                             && let Some(doubt) = doubt
                         {
                             doubts.entry(doubt).or_insert(path);
@@ -124,7 +123,7 @@ impl<'a> TestSet<'a> {
         if Verdict::of(&ledger) == Verdict::NoAnswer {
             Verdict::NoAnswer.passes().map_err(anyhow::Error::msg)?;
         }
-        self.written.finish(programs.checker.is_some())?;
+        self.written.finish(programs.protocol.checker().is_some())?;
         for (doubt, path) in doubts {
             console::say(WARY, &format!("warning: the answer to {} {doubt}", path.display()));
         }
@@ -144,7 +143,7 @@ impl<'a> TestSet<'a> {
         if !self.generator.is_drawn() {
             return Ok((Vec::new(), "this --family leaves the sizes to chance"));
         }
-        let (programs, space) = (roles.programs(), roles.puzzle.legal());
+        let (programs, space) = (roles.programs(), roles.problem.legal());
         let is_valid = |input: &[Case]| {
             Ok((input.len() == 1 || !is_one_each) && programs.screen(input)?.refusal().is_none())
         };
@@ -183,7 +182,7 @@ impl<'a> TestSet<'a> {
         if !short.is_empty() {
             warn(format!("no input reaches the limit {}: {why_short}", short.join(", ")));
         }
-        let all = if self.folder.is_dir() { corpus::inputs_in(self.folder)? } else { Vec::new() };
+        let all = if self.folder.is_dir() { store::inputs_in(self.folder)? } else { Vec::new() };
         let earlier = all.len().saturating_sub(written.paths.len()) as u64;
         if earlier > 0 {
             warn(format!(

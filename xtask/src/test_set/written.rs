@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use gridcheck_description::Description;
-use gridcheck_fuzz::run::{Kept, Ledger};
+use gridcheck_engine::{Kept, Ledger};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::store::{self, StoredCase};

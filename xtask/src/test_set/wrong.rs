@@ -3,48 +3,48 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use gridcheck_fuzz::run::{
-    Culprit, Failure, Findings, Kind, Plan, Programs, Request, TrialOptions,
+use gridcheck_engine::{
+    Culprit, Failure, Findings, Kind, Plan, Programs, Request, TrialOptions, climb,
 };
-use gridcheck_fuzz::slowest;
 use gridcheck_generate::Supply;
+use gridcheck_report::console::{self, BAD, GOOD, PLAIN, WARY};
+use gridcheck_report::text;
 
 use super::{SHRINK_TIME, TestSet};
-use crate::console::{self, BAD, GOOD, PLAIN, WARY};
-use crate::report::text;
 use crate::stages::{Roles, shrink};
-use crate::store::{StoredCase, corpus};
+use crate::store::{self, Purpose, StoredCase};
 
 impl TestSet<'_> {
     /// Adds an input that fails the subject, unless the set has one. Says whether it has now.
     pub fn catch(&mut self, roles: &Roles, time: Duration) -> Result<bool> {
         let (name, programs) = (roles.options.name(), roles.programs());
         // An earlier set's answers may be another reference's, so only ours count.
-        let answered = self.written.paths.iter().filter(|path| corpus::answers_of(path).is_some());
-        let tests =
-            answered.map(|path| corpus::load_sample(roles.puzzle, path)).collect::<Result<_>>()?;
+        let answered = self.written.paths.iter().filter(|path| store::answers_of(path).is_some());
+        let tests = answered
+            .map(|path| store::load(&roles.app.signals, roles.problem, path, Purpose::Sample))
+            .collect::<Result<_>>()?;
         // The set has the answers, so the reference need not give them again. A judge runs each
         // test once, and its limit is for the whole input.
         let plan = Plan {
             request: Request::FRESH,
             confirms: false,
             reference_wait: Some(Duration::ZERO),
-            ..Plan::new(Supply::Stored(corpus::smallest_first(tests)))
+            ..Plan::new(Supply::Stored(store::smallest_first(tests)))
         };
         if let Some(failure) = first_failure(roles, |listen| programs.run(&plan, listen))? {
             console::say(GOOD, &format!("{name}: {} on {}", failure.kind, failure.origin));
             // A mistyped command crashes too, and must not be taken for a solution that was caught.
             if failure.kind == Kind::Crash {
                 let last_words = failure.detail.lines().next_back().unwrap_or(&failure.actual);
-                console::say(PLAIN, &format!("  {}", console::clip(last_words, 200)));
+                console::say(PLAIN, &format!("  {}", gridcheck_engine::clip(last_words, 200)));
             }
             return Ok(true);
         }
         // Half the time looks for a wrong answer, and half for an input that is too slow.
-        let plan = roles.generated(self.generator.clone(), self.samples, None, Some(time / 2));
+        let plan = roles.generated(self.generator.clone(), None, Some(time / 2));
         let found = match first_failure(roles, |listen| programs.run(&plan, listen))? {
             None => first_failure(roles, |listen| {
-                slowest::climb(&programs, &self.generator, &[], time / 2, listen)
+                climb(&programs, &self.generator, &[], time / 2, listen)
             })?,
             found => found,
         };
@@ -70,8 +70,10 @@ impl TestSet<'_> {
             );
             return Ok(false);
         }
-        let case =
-            StoredCase { answers: answer, ..StoredCase::of_failure(roles.puzzle, &failure, &name) };
+        let case = StoredCase {
+            answers: answer,
+            ..StoredCase::of_failure(roles.problem, &failure, &name)
+        };
         let path = case.save_in(self.folder, &failure.kind.to_string())?;
         console::say(
             GOOD,
@@ -85,9 +87,9 @@ impl TestSet<'_> {
 /// A fresh reference's answer to the input that failed, if that is within its reach.
 fn answer_to(roles: &Roles, failure: &Failure) -> Result<Option<String>> {
     let truth = Programs { subject: None, ..roles.programs() }
-        .trial(&roles.puzzle.read(&failure.input)?, TrialOptions::FRESH)?;
+        .trial(&roles.problem.read(&failure.input.text)?, TrialOptions::FRESH)?;
     if let Some(fault) = truth.failure() {
-        bail!(text::alone(roles.puzzle, fault.clone()));
+        bail!(text::alone(&roles.problem.name, fault.clone()));
     }
     Ok(truth.expected().map(|answer| answer.text.clone()))
 }
@@ -104,7 +106,7 @@ fn first_failure(
     })?;
     match found {
         Some(failure) if failure.culprit != Culprit::Subject => {
-            bail!(text::alone(roles.puzzle, failure))
+            bail!(text::alone(&roles.problem.name, failure))
         }
         found => Ok(found),
     }

@@ -8,11 +8,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use gridcheck_description::Case;
-use gridcheck_fuzz::Puzzle;
+use gridcheck_engine::Problem;
+use gridcheck_exec::{Limits, Session, run_tool};
+use gridcheck_report::console;
 
 use super::{SpeedRatio, pairs};
-use crate::program::{Limits, janitor, run_tool};
-use crate::{checkout, console};
+use crate::app::App;
+use crate::checkout;
 
 /// It prints the seconds that solving took, and the answers. Reading is not timed.
 const STOPWATCH: &str = r#"
@@ -32,20 +34,28 @@ fn main() {
 /// The time that one run should take. Short runs make pairs that are close in time.
 const RUN_SECONDS: f64 = 0.01;
 
-pub fn against_commit(puzzle: &Puzzle, cases: &[Case], revision: &str) -> Result<SpeedRatio> {
-    let extras = puzzle.solver().context(
+pub fn against_commit(
+    app: &App,
+    problem: &Problem,
+    cases: &[Case],
+    revision: &str,
+) -> Result<SpeedRatio> {
+    let session = &app.session;
+    let built_in = app.catalog.built_in(problem).context(
         "--against is for a built-in solver; for your own programs, use --against-source",
     )?;
-    let (root, scratch) = (checkout::require("--against")?, janitor::new_folder()?);
-    let git = |arguments: &[&str]| output(Command::new("git").args(arguments).current_dir(&root));
+    let (root, scratch) = (checkout::require("--against")?, session.new_folder()?);
+    let git = |arguments: &[&str]| {
+        output(session, Command::new("git").args(arguments).current_dir(&root))
+    };
     let commit =
         git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
             .with_context(|| format!("{revision:?} is no commit"))?;
     let stopwatch =
-        STOPWATCH.replace("PUZZLE", extras.name).replace("ANSWER", extras.answer_in_rust);
+        STOPWATCH.replace("PUZZLE", built_in.name).replace("ANSWER", built_in.answer_in_rust);
     let (tree, archive, input) =
         (scratch.join("tree"), scratch.join("commit.tar"), scratch.join("input"));
-    fs::write(&input, puzzle.write(cases))?;
+    fs::write(&input, problem.write(cases))?;
 
     console::note(&format!("building the solvers of the working tree and of {revision}"));
     for name in git(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?
@@ -55,15 +65,16 @@ pub fn against_commit(puzzle: &Puzzle, cases: &[Case], revision: &str) -> Result
         fs::create_dir_all(tree.join(name).with_file_name(""))?;
         fs::write(tree.join(name), fs::read(root.join(name))?)?;
     }
-    let new = build(&tree, &stopwatch, scratch.join("0"))?;
+    let new = build(session, &tree, &stopwatch, scratch.join("0"))?;
     fs::remove_dir_all(&tree).and_then(|()| fs::create_dir(&tree))?;
     git(&["archive", "--output", &archive.to_string_lossy(), commit.trim()])?;
     // With new times on its files, cargo sees that they have changed.
-    output(Command::new("tar").arg("-xmf").arg(&archive).current_dir(&tree))?;
-    let programs = [new, build(&tree, &stopwatch, scratch.join("1"))?];
+    output(session, Command::new("tar").arg("-xmf").arg(&archive).current_dir(&tree))?;
+    let programs = [new, build(session, &tree, &stopwatch, scratch.join("1"))?];
 
     let run = |side: usize, rounds: u64| {
-        let printed = output(Command::new(&programs[side]).arg(&input).arg(rounds.to_string()))?;
+        let printed =
+            output(session, Command::new(&programs[side]).arg(&input).arg(rounds.to_string()))?;
         let (seconds, answers) = printed
             .lines()
             .last()
@@ -72,14 +83,14 @@ pub fn against_commit(puzzle: &Puzzle, cases: &[Case], revision: &str) -> Result
         anyhow::Ok((seconds.parse::<f64>()? / rounds as f64, answers.replace(['[', ']', ','], "")))
     };
     let (first, baseline) = (run(0, 1)?, run(1, 1)?);
-    if let Some(disagreement) = SpeedRatio::of_outputs(puzzle.matching(), &first.1, &baseline.1) {
+    if let Some(disagreement) = SpeedRatio::of_outputs(problem.matching(), &first.1, &baseline.1) {
         return Ok(disagreement);
     }
     let rounds = (RUN_SECONDS / baseline.0).clamp(1.0, 1e6) as u64;
     pairs::alternate(|side| Ok(run(side, rounds)?.0 / cases.len() as f64))
 }
 
-fn build(tree: &Path, stopwatch: &str, program: PathBuf) -> Result<PathBuf> {
+fn build(session: &Session, tree: &Path, stopwatch: &str, program: PathBuf) -> Result<PathBuf> {
     let (folder, target) = (tree.join("solver/src/bin"), tree.with_file_name("target"));
     fs::create_dir_all(&folder)?;
     fs::write(folder.join("stopwatch.rs"), stopwatch)?;
@@ -95,13 +106,14 @@ fn build(tree: &Path, stopwatch: &str, program: PathBuf) -> Result<PathBuf> {
             "--target-dir",
         ])
         .arg(&target);
-    output(cargo.current_dir(tree)).context("the solver does not build")?;
+    output(session, cargo.current_dir(tree)).context("the solver does not build")?;
     fs::copy(target.join("release/stopwatch"), &program)?;
     Ok(program)
 }
 
-fn output(command: &mut Command) -> Result<String> {
-    let finished = run_tool(std::mem::replace(command, Command::new("")), Limits::GENEROUS)?;
+fn output(session: &Session, command: &mut Command) -> Result<String> {
+    let finished =
+        run_tool(session, std::mem::replace(command, Command::new("")), Limits::GENEROUS)?;
     ensure!(finished.succeeded(), "{}", finished.stderr.trim_end());
     Ok(finished.stdout)
 }

@@ -8,13 +8,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 pub use commit::against_commit;
 use gridcheck_description::{Case, Description};
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::run::{Input, Program, Question, Reply, Request, Response, Starter};
+use gridcheck_engine::{
+    HelperRole, Input, Problem, Program, Question, Reply, Request, Response, Starter,
+};
+use gridcheck_exec::{Convention, Executable, Launch, Limits};
 pub use pairs::SpeedRatio;
 
+use crate::app::App;
 use crate::options::SubjectOptions;
-use crate::program::{Convention, Executable, Launch, Limits};
-use crate::stages;
+use crate::stages::build;
 
 const LONG_ENOUGH: Duration = Duration::from_secs(1);
 
@@ -70,53 +72,61 @@ impl Timed<'_> {
     }
 }
 
-pub fn of_solve(puzzle: &Puzzle, trivial: &Case, cases: &[Case]) -> Result<Timing> {
-    let launch = Launch::ourselves(["solve", &puzzle.name])?;
+pub fn of_solve(app: &App, problem: &Problem, trivial: &Case, cases: &[Case]) -> Result<Timing> {
+    let launch = Launch::ourselves(["solve", &problem.name])?;
     let limits = Limits { memory: 1 << 36, ..Limits::GENEROUS };
-    let program = Executable::program("solve".into(), launch, limits, Convention::default());
-    Timed { program: &program, description: puzzle.tolerated().description }.measure(trivial, cases)
+    let program =
+        Executable::program(&app.session, "solve".into(), launch, limits, Convention::default());
+    Timed { program: &program, description: problem.tolerated().description }
+        .measure(trivial, cases)
 }
 
 pub fn of_program(
-    puzzle: &'static Puzzle,
+    app: &App,
+    problem: &Problem,
     trivial: &Case,
     cases: &[Case],
     options: &SubjectOptions,
 ) -> Result<Timing> {
-    Timed { program: &build(puzzle, options)?, description: &puzzle.description }
+    Timed { program: &build_for_timing(app, problem, options)?, description: &problem.description }
         .measure(trivial, cases)
 }
 
-fn build(puzzle: &'static Puzzle, options: &SubjectOptions) -> Result<Starter<Executable>> {
-    let timeout = options.timeout.or(Some(Limits::GENEROUS.time));
-    let options = SubjectOptions {
-        timeout,
-        output_limit: Some(Limits::GENEROUS.output),
-        cold: true,
-        ..options.clone()
+/// The problem's time limit is not for the many cases that are timed together, so only `--timeout` counts.
+fn build_for_timing(
+    app: &App,
+    problem: &Problem,
+    options: &SubjectOptions,
+) -> Result<Starter<Executable>> {
+    let limits = Limits {
+        time: options.timeout.unwrap_or(Limits::GENEROUS.time),
+        output: Limits::GENEROUS.output,
+        ..build::limits(problem, Limits::USUAL)
     };
-    stages::subject(puzzle, &options)?.context("there is no program to time")
+    let options = SubjectOptions { cold: true, ..options.clone() };
+    Ok(build::subject(app, problem, &options, limits)?
+        .context("there is no program to time")?
+        .program)
 }
 
 /// The new program and the baseline, as a judge would time them: with their start-up.
 pub fn two_programs(
-    puzzle: &'static Puzzle,
+    app: &App,
+    problem: &Problem,
     cases: &[Case],
     sides: [&SubjectOptions; 2],
 ) -> Result<SpeedRatio> {
-    let programs = [build(puzzle, sides[0])?, build(puzzle, sides[1])?];
+    let programs =
+        [build_for_timing(app, problem, sides[0])?, build_for_timing(app, problem, sides[1])?];
     let run = |side: usize| {
-        Timed { program: &programs[side], description: &puzzle.description }.run(cases)
+        Timed { program: &programs[side], description: &problem.description }.run(cases)
     };
-    let has_many_answers = puzzle.description.setup.checker.is_some()
-        || sides[0].helpers.checker.is_some()
-        || sides[0].helpers.checker_cmd.is_some();
-    if has_many_answers {
-        crate::console::note(
+    if problem.helpers.contains_key(&HelperRole::Checker) {
+        gridcheck_report::console::note(
             "the puzzle has a checker, so the two programs' answers are not compared here",
         );
     } else if let Some(disagreement) =
-        SpeedRatio::of_outputs(puzzle.matching(), &run(0)?.1, &run(1)?.1)
+        SpeedRatio::of_outputs(problem.matching(), &run(0)?.1, &run(1)?.1)
     {
         return Ok(disagreement);
     }

@@ -3,9 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridcheck_fuzz::run::Matching;
-
-use crate::console::clip;
+use gridcheck_engine::{Matching, clip};
 
 const TIME: Duration = Duration::from_secs(5);
 

@@ -1,49 +1,27 @@
 //! Compiled-in solvers run in a child process, because they may hang or abort: no thread can be
 //! killed, and `catch_unwind` does not stop a stack overflow.
 //!
-//! The child gets [`Order`]s and sends [`Message`]s, a line of JSON each. A whole plan is one
-//! order, so that a case costs no round trip.
+//! This file is the parent's side, [`child`] is the other, and [`messages`] pass between them.
+
+pub mod child;
+mod messages;
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::{Extras, Native, Oracle, STACK_SIZE, Wrong};
-use gridcheck_fuzz::run::{
-    Culprit, Event, Fault, Findings, Input, Output, Picture, Plan, Program, Programs, Question,
-    Reply, Request, Response, Stall, Supervisor,
+use anyhow::{Result, bail};
+use gridcheck_engine::{
+    Fault, Findings, Output, Plan, Program, Question, Reply, Request, Response, Stall, Supervisor,
 };
-use gridcheck_generate::Supply;
-use serde::{Deserialize, Serialize};
-
-use super::meter::TICK;
-use super::process::{End, Process};
-use super::{Launch, Limits, fate};
-use crate::options;
-
-#[derive(Serialize, Deserialize)]
-enum Order {
-    Answer(String, Request),
-    Explain(String, Wrong),
-    Run(Box<Plan>, usize),
-}
-
-#[derive(Serialize, Deserialize)]
-enum Message {
-    Reply(Response, Duration),
-    Pictures(Vec<Picture>),
-    Event(Event),
-    Done,
-    Error(String),
-}
+use gridcheck_exec::{End, Launch, Limits, Process, Session, TICK, fault, last_lines};
+use gridcheck_fuzz::{BuiltInPuzzle, Wrong};
+use gridcheck_report::Picture;
+use messages::{Message, Order};
 
 /// The built-in solver or a planted bug, kept at arm's length.
 pub struct Worker {
+    session: Session,
     launch: Launch,
     limits: Limits,
     /// Whether each input gets a process of its own.
@@ -52,8 +30,14 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(solver: &Extras, mutant: Option<&str>, limits: Limits) -> Result<Self> {
+    pub fn new(
+        session: &Session,
+        solver: &BuiltInPuzzle,
+        mutant: Option<&str>,
+        limits: Limits,
+    ) -> Result<Self> {
         Ok(Self {
+            session: session.clone(),
             launch: Launch::ourselves(["worker", solver.name].into_iter().chain(mutant))?,
             limits,
             is_alone: false,
@@ -62,8 +46,10 @@ impl Worker {
     }
 
     fn start(&self, order: &Order, idle: Option<Process>) -> Result<Process> {
-        let mut process =
-            idle.map_or_else(|| Process::start_server(self.launch.command(), None), Ok)?;
+        let mut process = idle.map_or_else(
+            || Process::start_server(&self.session, self.launch.command(), None),
+            Ok,
+        )?;
         process.send(serde_json::to_vec(order)?);
         Ok(process)
     }
@@ -80,12 +66,12 @@ impl Worker {
         let finished = process.wait(limits)?;
         let End::Replied(line) = &finished.end else {
             let early_exit = || Fault::crash("it exited without a reply".into(), "");
-            return Ok(Err(fate::fault(&finished, limits).unwrap_or_else(early_exit)));
+            return Ok(Err(fault(&finished, limits).unwrap_or_else(early_exit)));
         };
         idle().extend((!fresh).then_some(process));
         match serde_json::from_slice(line)? {
             Message::Error(why) => bail!(why),
-            message => Ok(Ok((message, fate::last_lines(&finished.stderr)))),
+            message => Ok(Ok((message, last_lines(&finished.stderr)))),
         }
     }
 
@@ -129,19 +115,19 @@ impl Supervisor for Worker {
             clock += std::mem::replace(&mut last, Instant::now()).elapsed().min(5 * TICK);
             match end {
                 Some(End::Replied(line)) => match serde_json::from_slice(&line)? {
-                    Message::Event(Event::Started(batch)) => {
+                    Message::Started(batch) => {
                         running.insert(batch, clock);
                         // Many threads would fill the socket in a whole tick.
                         process.let_replies_gather(TICK / rayon::current_num_threads() as u32);
                     }
-                    Message::Event(Event::Finished(findings)) => {
+                    Message::Finished(findings) => {
                         tracing::debug!(
                             "a worker ran batch {}, of {} cases",
                             findings.batch,
                             findings.ledger.cases
                         );
                         running.remove(&findings.batch);
-                        if !listen(*findings) {
+                        if !listen((*findings).into()) {
                             return Ok(None);
                         }
                     }
@@ -149,7 +135,7 @@ impl Supervisor for Worker {
                     _ => return Ok(None),
                 },
                 Some(End::Exited(status)) => {
-                    break Some(format!("{status}\n{}", fate::last_lines(&stderr)));
+                    break Some(format!("{status}\n{}", last_lines(&stderr)));
                 }
                 Some(_) => break None,
                 None => {}
@@ -191,63 +177,4 @@ impl Program for Worker {
     fn time_limit(&self) -> Duration {
         self.limits.time
     }
-}
-
-/// The child's side.
-pub fn serve(extras: &'static Extras, mutant: Option<&str>) -> Result<()> {
-    let socket = Mutex::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
-    let send = |message: Message| {
-        let line = serde_json::to_string(&message)? + "\n";
-        anyhow::Ok(socket.lock().expect("no panic while sending").write_all(line.as_bytes())?)
-    };
-    let (puzzle, subject) = (Puzzle::built_in(extras), Native::new(extras, mutant)?);
-    let respond = |order| {
-        anyhow::Ok(match order {
-            Order::Answer(text, request) => {
-                let cases = puzzle.read(&text)?;
-                let reply = subject.ask(
-                    Question::Solve(&Input::new(puzzle.tolerated().description, &cases)),
-                    request,
-                )?;
-                Message::Reply(reply.response, reply.time)
-            }
-            Order::Explain(text, wrong) => Message::Pictures((extras.explain)(
-                puzzle.read(&text)?.last().context("no case")?,
-                wrong,
-            )?),
-            Order::Run(plan, jobs) => {
-                options::use_threads(Some(jobs))?;
-                // The built-in solver brings its own proof, but a recorded answer needs a second voice.
-                let needs_certifier = mutant.is_some() || matches!(plan.supply, Supply::Stored(_));
-                let oracle = Oracle::new(
-                    extras,
-                    needs_certifier.then(|| Box::new(Native { solve: extras.solve }) as _),
-                );
-                let programs = Programs {
-                    subject: Some(&subject),
-                    reference: Some(&oracle),
-                    reference_culprit: if mutant.is_some() {
-                        Culprit::Solver
-                    } else {
-                        Culprit::Subject
-                    },
-                    ..Programs::new(puzzle.tolerated(), puzzle.matching())
-                };
-                programs.run_unordered(&plan, |event| send(Message::Event(event)).is_ok())?;
-                Message::Done
-            }
-        })
-    };
-    let serve = || {
-        io::stdin().lock().lines().try_for_each(|line| {
-            let order =
-                serde_json::from_str(&line?).context("`worker` is only for gridcheck's own use")?;
-            send(respond(order).unwrap_or_else(|error| Message::Error(format!("{error:#}"))))
-        })
-    };
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, serve)?;
-        thread.join().unwrap_or_else(|_| bail!("the worker panicked"))
-    })
 }

@@ -21,6 +21,18 @@ fn solver_and_oracle_print_one_answer_a_line() {
 }
 
 #[test]
+fn a_file_in_utf16_reads_like_one_in_utf8() {
+    let marked = format!("\u{feff}{}", MUSEUMS.replace('\n', "\r\n"));
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes = Vec::from_iter(marked.encode_utf16().flat_map(to_bytes));
+        assert_eq!(
+            Sandbox::new().write("in", bytes).run("solve thief in").exits(0).stdout,
+            "5\n1\n"
+        );
+    }
+}
+
+#[test]
 fn explain_draws_the_witness_of_standard_input() {
     let sandbox = Sandbox::new();
     let mut child = sandbox.spawn("solve wind --explain");

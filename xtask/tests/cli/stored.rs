@@ -1,6 +1,6 @@
 //! `replay` and `shrink`: the corpus, and the files that users keep.
 
-use crate::sandbox::{Sandbox, repository, text};
+use crate::sandbox::{Sandbox, repository, text, with};
 
 #[test]
 fn the_corpus_replays_and_each_case_says_why_it_is_there() {
@@ -90,4 +90,31 @@ fn fuzz_bytes_shrink_and_replay() {
     assert_eq!(failure["input"], "1 3\n*@*\n");
     assert_eq!(sandbox.run("replay --bytes wind finds --json").exits(0).json()["cases"], 2);
     sandbox.run("replay --bytes wind finds --mutant no-ties").exits(1);
+}
+
+#[test]
+fn shrink_holds_an_input_to_the_answer_that_replay_reads() {
+    let files = [
+        ("zero.sh", "echo 0"),
+        ("double.sh", "read n; echo $((2 * n))"),
+        ("a.in", "50\n"),
+        ("a.ans", "100\n"),
+    ];
+    let sandbox = with("n: 1..100\n", &files);
+    sandbox.run("replay p.puzzle a.in --cmd 'sh zero.sh'").exits(1);
+    sandbox.run("shrink p.puzzle a.in --cmd 'sh zero.sh'").exits(1).says("was not shrunk");
+    sandbox.run("shrink p.puzzle a.in --cmd 'sh double.sh'").exits(0);
+
+    let with_reference =
+        "shrink p.puzzle a.in --cmd 'sh zero.sh' --reference-cmd 'sh double.sh' --json";
+    assert_eq!(sandbox.run(with_reference).failure("wrong-answer")["input"], "1\n");
+    sandbox.write("a.ans", "101\n");
+    assert_eq!(sandbox.run(with_reference).failure("wrong-answer")["culprit"], "reference");
+}
+
+#[test]
+fn a_compilers_output_is_not_taken_for_answers() {
+    let sandbox = with("n: 1..100\n", &[("a.in", "50\n"), ("a.c", "int main() {}")]);
+    sandbox.shell("cc a.c && test -x a.out").exits(0);
+    sandbox.run("shrink p.puzzle a.in --cmd cat --reference-cmd cat").exits(0);
 }

@@ -26,10 +26,8 @@ impl Programs<'_> {
             Fault::new(Kind::WrongAnswer, expected).with_detail(detail),
         );
         let expected = Some(Answer::Text(actual.into()));
-        Ok(trial.into_failure().map(|Failure { input, shape, cells, .. }| Failure {
+        Ok(trial.into_failure().map(|Failure { input, .. }| Failure {
             input,
-            shape,
-            cells,
             expected,
             carried_state: true,
             ..blamed

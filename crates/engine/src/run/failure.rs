@@ -5,8 +5,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GraphPicture, Picture};
-
 /// A judge's verdict. It displays as the name that reports use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -161,100 +159,68 @@ impl fmt::Display for Answer {
     }
 }
 
-/// A line of the subject's source that may hold the bug.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SuspectLine {
-    /// It counts from 1.
-    pub line: usize,
-    /// What speaks for it, in a way that a person can test.
-    pub reason: String,
-    /// Its text.
-    pub source: String,
+/// The input of a failure: one case, unless the failure needs more in the same process.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FailingInput {
+    /// What the programs read.
+    pub text: String,
+    /// The cells of all its cases.
+    pub cells: usize,
+    /// The rows and columns of the first grid of the failing case.
+    pub shape: Option<(usize, usize)>,
 }
 
-/// One line of a source, before and after an edit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub struct LineChange {
-    pub line: usize,
-    pub old: String,
-    pub new: String,
+/// What must be run to see a failure again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Rerun {
+    /// The failure's input.
+    #[default]
+    Input,
+    /// The stored input that the failure's origin names, with its stored answer.
+    StoredInput,
+    /// The user's generator, which failed before there was an input.
+    Generator {
+        /// The seed of the run.
+        seed: u64,
+        /// The index of the case in the run.
+        index: u64,
+    },
 }
 
-/// An input that fails. The judge makes it, later steps fill it in, and it is the report's JSON.
-/// So these fields are public: add to them, but never change one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// An input on which some program fails, as the judge saw it. Explanations, suspect lines and files
+/// are added around it by the engine's callers.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Failure {
-    /// The puzzle's name.
-    pub puzzle: String,
+    /// The input.
+    pub input: FailingInput,
     /// The verdict.
     pub kind: Kind,
     /// Who is to blame.
     pub culprit: Culprit,
     /// What tells this bug from others. It does not vary with the input.
     pub symptom: String,
-    /// One case, unless the failure needs more in the same process.
-    pub input: String,
-    /// The rows and columns of the first grid of its last case.
-    pub shape: Option<(usize, usize)>,
-    /// The cells of all its cases.
-    pub cells: usize,
     /// The true answer, if that is known.
     pub expected: Option<Answer>,
-    /// Those of all its cases, where `expected` has only one.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The true answers to all cases of the input, where `expected` has only the failing case's.
     pub answers: Option<String>,
     /// What the culprit printed, or what it did instead.
     pub actual: String,
     /// More for the reader, such as the end of standard error.
     pub detail: String,
-    /// Why the puzzle's judge may accept this, if it may.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Why the problem's judge may accept this answer, if it may.
     pub excuse: Option<String>,
-    /// It is a reference or oracle against a stored answer, which no other input has.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// Whether a reference disagrees with a stored answer. No other input can fail in this way.
     pub contradicts_record: bool,
-    /// No smaller input fails in this way, among all that `tried` names.
-    pub smallest: bool,
-    /// Which smaller inputs were all tried.
-    pub tried: Option<String>,
-    /// It does not fail every time.
-    pub flaky: bool,
-    /// It needs more than one case to fail.
+    /// Whether the failure needs more than one case in the input.
     pub carried_state: bool,
-    /// The stage that found it.
-    pub stage: String,
-    /// Where it was found.
+    /// Whether some fresh run of the input did not fail.
+    pub flaky: bool,
+    /// Whether an error or a signal ended the run before a fresh process could confirm the failure.
+    pub unconfirmed: bool,
+    /// Where the failure was found, in words.
     pub origin: String,
-    /// The name of the stored input that shows it, if one does.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stored: Option<String>,
-    /// The seed and the index for which the user's generator fails.
-    #[serde(skip)]
-    pub generated: Option<(u64, u64)>,
-    /// Where it is saved.
-    pub file: Option<String>,
-    /// What runs it again.
-    pub command: Option<String>,
-    /// What else we found out about its cause.
-    pub notes: Vec<String>,
-    /// Drawings of why it fails.
-    pub pictures: Vec<Picture>,
-    /// The graph of its last case, if that is small.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub graph: Option<GraphPicture>,
-    /// The lines that likely hold the bug, likeliest first, if they were looked for.
-    pub suspects: Vec<SuspectLine>,
-    /// An edit with which the program has survived a check.
-    pub repair: Option<LineChange>,
-    /// What looks for those, if that is yet to be done and can be.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub locate: Option<String>,
-    /// In a merged report, each run that saw it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sightings: Vec<String>,
+    /// What must be run to see the failure again.
+    pub rerun: Rerun,
 }
 
 impl Failure {
@@ -271,12 +237,6 @@ impl Failure {
             detail,
             ..Self::default()
         }
-    }
-
-    /// The same, as it is reported if an error or a signal ends the run first.
-    pub(super) fn unconfirmed(mut self) -> Self {
-        self.notes.push("the run ended before this was confirmed in a fresh process".into());
-        self
     }
 
     /// Whether the two have the same verdict.

@@ -11,7 +11,7 @@ use gridcheck_generate::{Lane, Pool, SizeClass, Supply};
 use super::plan::Origin;
 use super::reach::Asking;
 use super::state::BatchRun;
-use super::{Failure, Input, Kept, Outcome, Reason, Slowest, Trial, TrialOptions};
+use super::{Failure, Input, Kept, Outcome, Reason, Rerun, Slowest, Trial, TrialOptions};
 
 /// The budget of one input, in time limits. It pays for the runs that clear no case, and once the
 /// run's time is up for all.
@@ -189,7 +189,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
             if findings.slowest.as_ref().is_none_or(|slowest| time.as_secs_f64() > slowest.seconds)
             {
                 let input = Input::new(input.description, cases).text().into();
-                findings.slowest = Some(Slowest::new(time.as_secs_f64(), input));
+                findings.slowest = Some(Slowest { seconds: time.as_secs_f64(), input });
             }
         }
         let had_own_limit = [None, self.run.batch.first_limit].contains(&options.request.limit);
@@ -261,16 +261,17 @@ impl<'a, 'b> InputRun<'a, 'b> {
             origin.name(self.run.shared.plan),
             range.len() == self.states.len() || failure.contradicts_record,
         );
-        let stored = (is_all_of_it && matches!(origin, Origin::Stored(_))).then(|| name.clone());
+        let is_stored = is_all_of_it && matches!(origin, Origin::Stored(_));
+        let rerun = if is_stored { Rerun::StoredInput } else { Rerun::Input };
         self.mark(&range, Outcome::Failed(()));
         self.unconfirmed = None;
-        self.run.add_failure(Failure { origin: name, stored, ..failure });
+        self.run.add_failure(Failure { origin: name, rerun, ..failure });
     }
 
     /// Tells the ledger, however the work ended. A failure that was seen is not lost to an error.
     pub fn finish(mut self, result: Result<()>) -> Result<()> {
         if let Some((range, failure)) = self.unconfirmed.take().filter(|_| result.is_err()) {
-            self.fail(range, failure.unconfirmed());
+            self.fail(range, Failure { unconfirmed: true, ..failure });
         }
         let ledger = &mut self.run.findings.ledger;
         for alike in self.states.chunk_by(|one, next| one.outcome == next.outcome) {

@@ -122,7 +122,7 @@ impl Matching {
         let tokens = output.split_ascii_whitespace();
         let why =
             match (tokens.clone().take(cases + 1).find(|token| !is_plain(token)), tokens.count()) {
-                (Some(token), _) => format!("{:?} is not a plain whole number\n", clip(token)),
+                (Some(token), _) => format!("{:?} is not a plain whole number\n", excerpt(token)),
                 (None, found) if found != cases => {
                     format!(
                         "expected {cases} answer{}, found {found}\n",
@@ -131,7 +131,7 @@ impl Matching {
                 }
                 _ => return None,
             };
-        Some(Fault::new(Kind::BadOutput, clip(output.trim())).with_detail(&why))
+        Some(Fault::new(Kind::BadOutput, excerpt(output.trim())).with_detail(&why))
     }
 
     /// Whether a stored output answers every case.
@@ -178,8 +178,9 @@ impl Matching {
     }
 }
 
-pub(super) fn clip(text: &str) -> String {
-    text.char_indices().nth(200).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+/// As much of an output as a failure's message quotes.
+pub(super) fn excerpt(text: &str) -> String {
+    crate::clip(text, 200)
 }
 
 /// The first wrong answer that has no excuse, or else the first that has one.

@@ -1,13 +1,11 @@
-//! What a run is to do, and what it tells of that. All is plain data, so that it can cross to
-//! another process.
+//! What a run is to do, and what it reports while it runs.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_generate::{Shard, Supply};
+use gridcheck_generate::{Entry, Generator, Shard, Space, Supply};
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, Ledger, Request};
@@ -51,6 +49,19 @@ impl Plan {
             resumed: 0..0,
         }
     }
+
+    /// So many cases of a generator, or with no `count` as many as the plan's time allows. Mutation
+    /// starts from those cases of the samples that are in the space.
+    pub fn generated(
+        space: Space,
+        generator: Generator,
+        samples: &[Entry],
+        count: Option<u64>,
+    ) -> Self {
+        let cases = samples.iter().flat_map(|sample| &sample.cases);
+        let valid = cases.filter(|case| space.description.check_case(case).is_ok());
+        Self::new(Supply::generated(generator, count.unwrap_or(u64::MAX)).with_samples(valid))
+    }
 }
 
 /// Where a case came from.
@@ -79,7 +90,7 @@ impl Origin {
 }
 
 /// What came of one batch: the cases that one thread ran in one go.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Findings {
     /// Batches are numbered from 0 as they are handed out.
     pub batch: u64,
@@ -100,7 +111,7 @@ pub struct Findings {
 }
 
 /// An input, and the reference's output if there is one.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 #[allow(missing_docs)]
 pub struct Kept {
     pub cases: Vec<Case>,
@@ -108,38 +119,15 @@ pub struct Kept {
 }
 
 /// The input that took the subject longest.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Slowest {
-    /// Its time.
+    /// The subject's time on the input.
     pub seconds: f64,
-    /// Its text.
+    /// The text of the input.
     pub input: String,
-    /// For each size that matters, by name: the exponent of the time, if that was measured.
-    pub growth: BTreeMap<String, f64>,
-    /// The same in words.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub laws: Vec<String>,
-    /// Where the time goes, hottest first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hot_lines: Vec<HotLine>,
-}
-
-/// A line of the subject's source, from 1, with its share of the time and its text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub struct HotLine {
-    pub line: usize,
-    pub share: f64,
-    pub source: String,
 }
 
 impl Slowest {
-    /// One that nothing more is known of.
-    pub fn new(seconds: f64, input: String) -> Self {
-        Self { seconds, input, ..Self::default() }
-    }
-
     /// The slower of two.
     pub fn of(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         one.into_iter().chain(other).max_by(|a, b| a.seconds.total_cmp(&b.seconds))
@@ -147,7 +135,6 @@ impl Slowest {
 }
 
 /// News from the threads. Batches start and finish in any order.
-#[derive(Serialize, Deserialize)]
 pub enum Event {
     /// The batch of this number has started.
     Started(u64),

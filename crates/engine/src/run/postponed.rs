@@ -71,7 +71,7 @@ impl Postponed {
             match seen.and_then(Trial::into_failure).filter(|_| findings.failures.is_empty()) {
                 Some(failure) => {
                     findings.ledger.count(Outcome::Failed(()), 1);
-                    findings.failures.push(Failure { origin, ..failure }.unconfirmed());
+                    findings.failures.push(Failure { origin, unconfirmed: true, ..failure });
                 }
                 None => {
                     findings.ledger.count(Outcome::Uncompared(Reason::Unsplit), 1);

@@ -12,7 +12,10 @@ use super::plan::Origin;
 use super::probe::probe;
 use super::state::BatchRun;
 use super::threshold::threshold;
-use super::{Culprit, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Response};
+use super::{
+    Culprit, FailingInput, Failure, Fault, Kind, Outcome, Output, Question, Reply, Request, Rerun,
+    Response,
+};
 
 /// How many inputs in a row the validator may refuse.
 const MAX_REFUSALS: usize = 2000;
@@ -181,7 +184,7 @@ impl<'a> Steering<'a> {
             run.findings.ledger.count(Outcome::Failed(()), 1);
             run.add_failure(Failure {
                 origin,
-                generated: Some((self.generator.seed, index)),
+                rerun: Rerun::Generator { seed: self.generator.seed, index },
                 ..*failure
             });
             Vec::new()
@@ -201,7 +204,8 @@ fn vet(
     origin: Origin,
 ) -> Result<Result<Vec<Case>, Box<Failure>>> {
     let blame = |fault, input: &str| {
-        Ok(Err(Failure { input: input.into(), ..Failure::new(Culprit::Generator, fault) }.into()))
+        let input = FailingInput { text: input.into(), ..FailingInput::default() };
+        Ok(Err(Failure { input, ..Failure::new(Culprit::Generator, fault) }.into()))
     };
     let invalid = |why: &str, text| {
         blame(Fault::new(Kind::BadOutput, "an invalid input").with_detail(why), text)

@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::judge::{Judge, Need, Replies, Source};
 use super::{
-    Clock, Culprit, Failure, Input, Kind, Matching, Outcome, Output, Program, Question, Reason,
-    Reply, Request, Response, Supervisor, WallClock,
+    Clock, Culprit, Failure, Input, Kind, Matching, Outcome, Output, Program, Protocol, Question,
+    Reason, Reply, Request, Response, Supervisor, WallClock,
 };
 
 /// Everyone who takes part in a run, and the rules between them.
@@ -34,8 +34,8 @@ pub struct Programs<'a> {
     pub reference_culprit: Culprit,
     /// Sees every input first.
     pub validator: Option<&'a dyn Program>,
-    /// Decides whether an output is one of the right ones.
-    pub checker: Option<&'a dyn Program>,
+    /// How the subject's output is judged.
+    pub protocol: Protocol<'a>,
     /// Adds inputs of its own to a run.
     pub generator: Option<&'a dyn Program>,
     /// Runs whole plans for them in another process, which is quicker than an input at a time.
@@ -149,7 +149,7 @@ impl<'a> Programs<'a> {
             reference: None,
             reference_culprit: Culprit::Reference,
             validator: None,
-            checker: None,
+            protocol: Protocol::Reference,
             generator: None,
             supervisor: None,
             clock: &WallClock,
@@ -158,12 +158,12 @@ impl<'a> Programs<'a> {
 
     /// The same with no subject, and so no need of a checker.
     pub fn without_subject(self) -> Self {
-        Self { subject: None, checker: None, supervisor: None, ..self }
+        Self { subject: None, protocol: Protocol::Reference, supervisor: None, ..self }
     }
 
     /// The same with nothing that judges an answer.
     pub fn without_truth(self) -> Self {
-        Self { reference: None, checker: None, supervisor: None, ..self }
+        Self { reference: None, protocol: Protocol::Reference, supervisor: None, ..self }
     }
 
     /// Whether a process may be given more than one case.
@@ -202,6 +202,7 @@ impl<'a> Programs<'a> {
         let mut replies = Replies { recorded, given: Vec::with_capacity(4) };
         let outcome = loop {
             let judge = Judge {
+                protocol: self.protocol,
                 matching,
                 reference_culprit,
                 unchecked_answers,
@@ -257,7 +258,7 @@ impl<'a> Programs<'a> {
             Need::Subject => (self.subject?, Question::Solve(input), options.request),
             Need::Checker { output, answer } => {
                 let (output, answer) = (replies.text(output)?, replies.text(answer)?);
-                (self.checker?, Question::Check { input, output, answer }, own_limit)
+                (self.protocol.checker()?, Question::Check { input, output, answer }, own_limit)
             }
         })
     }

@@ -45,12 +45,12 @@ enum Search {
     Unfinished,
 }
 
-/// The predicate holds for no smaller input among those tried.
-struct Proof {
-    /// Which those were.
-    tried: String,
-    /// Whether they are all that there are.
-    is_complete: bool,
+/// What a search has shown: none of the smaller inputs that it tried fails in the same way.
+pub struct Proof {
+    /// Which smaller inputs were tried, in words.
+    pub tried: String,
+    /// Whether those are all the smaller inputs that there are.
+    pub is_complete: bool,
 }
 
 struct Shrinker<'a> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use gridcheck_description::Case;
 use gridcheck_generate::Supply;
 
-use super::{Predicate, Search, Shrinker};
+use super::{Predicate, Proof, Search, Shrinker};
 use crate::run::{
     Alone, Culprit, Deadline, Failure, Kind, Outcome, Plan, Programs, Reason, Request, TrialOptions,
 };
@@ -31,13 +31,21 @@ pub struct Effort<'a> {
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
 
-/// Shrinks the failure of this input, and confirms the result. It is the best so far even after an error.
+impl<'a> Effort<'a> {
+    /// Shrinks until the deadline, with no proof and no progress, and lets the symptom change.
+    pub fn until(deadline: Deadline<'a>) -> Self {
+        Self { deadline, prove: false, keep_symptom: false, progress: &drop }
+    }
+}
+
+/// Shrinks the failure of this input, and confirms the result. The failure is the smallest so far even
+/// after an error. Gives what was proven about still smaller inputs.
 pub fn reduce(
     programs: &Programs,
     failure: &mut Failure,
     input: Vec<Case>,
     effort: Effort,
-) -> Result<()> {
+) -> Result<Option<Proof>> {
     let _why = tracing::debug_span!("shrink").entered();
     // Confirming a time-out takes the whole limit, and telling a flaky failure several runs.
     let (is_timeout, budget) = (failure.kind == Kind::Timeout, effort.deadline.left());
@@ -50,17 +58,17 @@ pub fn reduce(
     let Some(mut fails) =
         StillFails::new(programs, failure, &input, Effort { deadline, ..effort })?
     else {
-        return Ok(());
+        return Ok(None);
     };
     let mut shrinker = Shrinker::new(programs.space, input, &mut fails, deadline);
     let (proof, input) = (shrinker.run(effort.prove), shrinker.best);
     let original = failure.clone();
-    let carry_over = |smaller: Failure| {
-        let Failure { puzzle, stage, origin, flaky, .. } = &original;
-        let (puzzle, stage, origin) = (puzzle.clone(), stage.clone(), origin.clone());
-        Failure { puzzle, stage, origin, flaky: *flaky || smaller.flaky, ..smaller }
+    let carry_over = |smaller: Failure| Failure {
+        origin: original.origin.clone(),
+        flaky: original.flaky || smaller.flaky,
+        ..smaller
     };
-    let is_smaller = fails.best.input != original.input;
+    let is_smaller = fails.best.input.text != original.input.text;
     if is_smaller {
         *failure = carry_over(fails.best.clone());
     }
@@ -72,17 +80,14 @@ pub fn reduce(
         None => {
             let Some((confirmed, count)) = fails.confirm_earlier(effort.deadline)? else {
                 *failure = Failure { flaky: original.flaky || !is_smaller, ..original };
-                return Ok(());
+                return Ok(None);
             };
             (*failure, proof, cases) = (carry_over(confirmed), None, count);
         }
     }
     failure.carried_state =
         !failure.flaky && cases > *programs.space.description.case_counts().start();
-    if let Some(proof) = proof.filter(|_| !failure.flaky) {
-        (failure.smallest, failure.tried) = (proof.is_complete, Some(proof.tried));
-    }
-    Ok(())
+    Ok(proof.filter(|_| !failure.flaky))
 }
 
 /// Runs other inputs, to see whether they fail as one did.
@@ -100,7 +105,7 @@ pub struct StillFails<'a> {
 impl<'a> StillFails<'a> {
     /// Learns from the failing input how candidates should be run. There is none if that has no time,
     /// or nothing could judge them.
-    pub fn new(
+    pub(crate) fn new(
         programs: &Programs<'a>,
         failure: &Failure,
         input: &[Case],
@@ -224,9 +229,9 @@ impl<'a> StillFails<'a> {
     }
 
     fn keep(&mut self, failure: Failure) {
-        (self.effort.progress)(failure.cells);
+        (self.effort.progress)(failure.input.cells);
         let before = std::mem::replace(&mut self.best, failure);
-        if before.cells > self.best.cells && before.input.len() < KEPT_BYTES {
+        if before.input.cells > self.best.input.cells && before.input.text.len() < KEPT_BYTES {
             self.earlier.drain(..self.earlier.len().saturating_sub(KEPT_FAILURES - 1));
             self.earlier.push(before);
         }
@@ -244,7 +249,7 @@ impl<'a> StillFails<'a> {
                 .programs
                 .space
                 .description
-                .read(&self.earlier[place].input)
+                .read(&self.earlier[place].input.text)
                 .unwrap_or_default();
             if !input.is_empty()
                 && let Some(confirmed) =
@@ -300,10 +305,9 @@ impl Predicate for StillFails<'_> {
             is_sound &= !findings.failures.iter().any(hides)
                 && findings.ledger.uncompared.keys().all(|&it| self.clears(it));
             items_left -= findings.items;
-            found = findings
-                .failures
-                .into_iter()
-                .find(|it| !it.carried_state && it.cells <= best.cells && self.accepts(it));
+            found = findings.failures.into_iter().find(|it| {
+                !it.carried_state && it.input.cells <= best.input.cells && self.accepts(it)
+            });
             found.is_none()
         })?;
         let Some(failure) = found else {
@@ -313,7 +317,7 @@ impl Predicate for StillFails<'_> {
                 Search::Unfinished
             });
         };
-        let input = programs.space.description.read(&failure.input)?;
+        let input = programs.space.description.read(&failure.input.text)?;
         if input.len() > *programs.space.description.case_counts().start() {
             return Ok(Search::Unfinished);
         }

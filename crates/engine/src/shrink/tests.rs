@@ -7,7 +7,7 @@ use gridcheck_description::{Case, Description};
 use gridcheck_generate::{Space, Supply};
 
 use super::{Predicate, Search, Shrinker};
-use crate::Puzzle;
+use crate::Problem;
 use crate::run::{Clock, Deadline};
 
 /// No budget ever ends on it.
@@ -56,7 +56,7 @@ impl<F: Fn(&str) -> bool> Predicate for OnText<'_, F> {
 /// Says whether the result was proven smallest.
 #[track_caller]
 fn check(description: &str, input: &str, predicate: impl Fn(&str) -> bool, shrunk: &str) -> bool {
-    let puzzle = Puzzle::described(String::new(), None, Description::parse(description).unwrap());
+    let puzzle = Problem::described(String::new(), None, Description::parse(description).unwrap());
     assert!(predicate(input));
     let (mut predicate, deadline) =
         (OnText(puzzle.legal(), predicate), Deadline::after(&StoppedClock, Duration::MAX));
@@ -159,7 +159,7 @@ fn an_error_in_a_search_is_not_swallowed() {
             Ok(Search::Unfinished)
         }
     }
-    let puzzle = Puzzle::described(
+    let puzzle = Problem::described(
         String::new(),
         None,
         Description::parse("s: word(1..99, \"abc\")").unwrap(),

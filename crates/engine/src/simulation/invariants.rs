@@ -84,7 +84,7 @@ fn claims(scenario: &Scenario, played: &Played) -> Result<()> {
     let is_silent = scenario.reference == Some(Habit::SlowPast(0));
     ensure!(!is_silent || verdict.passes() != Ok(true), "a claim to pass with no answer");
     if let Some((failure, _)) =
-        played.shrunk.as_ref().filter(|it| it.0.smallest && it.0.culprit == Culprit::Subject)
+        played.shrunk.as_ref().filter(|it| played.is_smallest && it.0.culprit == Culprit::Subject)
     {
         let fails = |n: &i128| match (scenario.subject, failure.kind) {
             (Habit::WrongOnSome, _) => n % 7 == 3 && *n > 20,
@@ -94,7 +94,7 @@ fn claims(scenario: &Scenario, played: &Played) -> Result<()> {
         };
         let least = (1..).take(60).find(|n| fails(n) && (!scenario.has_validator || n % 9 != 5));
         ensure!(
-            least == Some(key(&played.puzzle.read(&failure.input)?[0])),
+            least == Some(key(&played.puzzle.read(&failure.input.text)?[0])),
             "a claim that {failure:?} is smallest"
         );
     }
@@ -173,7 +173,7 @@ fn fresh(_: &Scenario, played: &Played) -> Result<()> {
     for failure in played.failures.iter().filter(|failure| !failure.flaky) {
         let actor =
             if failure.culprit == Culprit::Subject { Actor::Subject } else { Actor::Reference };
-        let cases = played.puzzle.read(&failure.input)?;
+        let cases = played.puzzle.read(&failure.input.text)?;
         ensure!(
             played.calls_of(actor).any(|call| call.start == Start::Fresh && call.cases == cases),
             "fresh: no run shows {failure:?}"

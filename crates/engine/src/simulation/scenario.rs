@@ -7,7 +7,7 @@ use gridcheck_generate::{Dice, Entry, Enumeration, Generator, Shard, Supply};
 use rand::prelude::*;
 
 use super::script::{Actor, Call, Habit, LIMIT, Script, World};
-use crate::Puzzle;
+use crate::Problem;
 use crate::run::{
     Alone, Clock, Deadline, Failure, Ledger, Plan, Program, Programs, Start, Starter,
 };
@@ -46,12 +46,14 @@ pub struct Scenario {
 
 /// All that came of a scenario.
 pub struct Played {
-    pub puzzle: Puzzle,
+    pub puzzle: Problem,
     pub calls: Vec<Call>,
     pub ledger: Ledger,
     pub failures: Vec<Failure>,
     /// The first failure after shrinking, and the time that this took.
     pub shrunk: Option<(Failure, Duration)>,
+    /// Whether shrinking claimed that no smaller input fails.
+    pub is_smallest: bool,
 }
 
 impl Scenario {
@@ -145,7 +147,7 @@ impl Scenario {
         let description =
             Description::parse(&format!("{}n: 1..{GREATEST} {id}", self.layout)).unwrap();
         let (puzzle, world) =
-            (Puzzle::described(String::new(), None, description), World::default());
+            (Problem::described(String::new(), None, description), World::default());
         let program = |actor, habit| {
             let script = Script { world: &world, actor, habit, runs: 0.into() };
             Starter::new(String::new(), script, LIMIT, Vec::from_iter(self.warm))
@@ -160,7 +162,11 @@ impl Scenario {
             subject: Some(&subject),
             reference: reference.as_ref().map(|it| it as &dyn Program),
             validator: self.has_validator.then_some(&validator),
-            checker: self.has_checker.then_some(&checker),
+            protocol: if self.has_checker {
+                crate::Protocol::Checker(&checker)
+            } else {
+                crate::Protocol::Reference
+            },
             alone: self.alone,
             clock: &world,
             ..Programs::new(puzzle.legal(), puzzle.matching())
@@ -179,18 +185,20 @@ impl Scenario {
         };
         programs.run(&plan, listen).unwrap();
         let calls = std::mem::take(&mut *world.calls.lock().unwrap());
+        let mut is_smallest = false;
         let shrunk = failures.first().cloned().map(|mut failure: Failure| {
-            let (started, input) = (world.now(), puzzle.read(&failure.input).unwrap());
+            let (started, input) = (world.now(), puzzle.read(&failure.input.text).unwrap());
             let effort = Effort {
                 deadline: Deadline::after(&world, self.shrink_time),
                 prove: true,
                 keep_symptom: false,
                 progress: &drop,
             };
-            reduce(&programs, &mut failure, input, effort).unwrap();
+            let proof = reduce(&programs, &mut failure, input, effort).unwrap();
+            is_smallest = proof.is_some_and(|proof| proof.is_complete);
             (failure, world.now() - started)
         });
-        Played { puzzle, calls, ledger, failures, shrunk }
+        Played { puzzle, calls, ledger, failures, shrunk, is_smallest }
     }
 
     fn supply(&self, programs: &Programs) -> Supply {

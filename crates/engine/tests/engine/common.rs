@@ -4,11 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::Description;
-use gridcheck_fuzz::Puzzle;
-use gridcheck_fuzz::builtin::Native;
-use gridcheck_fuzz::builtin::thief::THIEF;
-use gridcheck_fuzz::run::{
-    Findings, Input, Plan, Program, Programs, Question, Reply, Request, Response,
+use gridcheck_engine::{
+    Findings, Input, Plan, Problem, Program, Programs, Question, Reply, Request, Response,
 };
 use gridcheck_generate::{Generator, Supply};
 
@@ -33,12 +30,8 @@ pub fn says(text: impl ToString) -> Response {
     Response::Output(text.to_string().into())
 }
 
-pub fn right(input: &Input) -> Response {
-    Native { solve: THIEF.solve }.ask(Question::Solve(input), Request::default()).unwrap().response
-}
-
 pub fn programs<'a>(
-    puzzle: &'a Puzzle,
+    puzzle: &'a Problem,
     subject: Option<&'a dyn Program>,
     reference: &'a dyn Program,
 ) -> Programs<'a> {
@@ -62,8 +55,8 @@ pub fn run(programs: &Programs, plan: &Plan) -> Findings {
     all
 }
 
-pub fn described(description: &str) -> Puzzle {
-    Puzzle::described("it".into(), None, Description::parse(description).unwrap())
+pub fn described(description: &str) -> Problem {
+    Problem::described("it".into(), None, Description::parse(description).unwrap())
 }
 
 pub fn numbers(input: &Input) -> Vec<i64> {

@@ -1,6 +1,6 @@
 //! Which outputs match, and who is blamed for state between cases.
 
-use gridcheck_fuzz::run::{Culprit, Program, TrialOptions};
+use gridcheck_engine::{Culprit, Program, TrialOptions};
 
 use crate::common::*;
 

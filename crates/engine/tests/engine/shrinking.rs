@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use gridcheck_description::Components;
-use gridcheck_fuzz::run::{Deadline, TrialOptions, WallClock};
-use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_engine::{Deadline, Effort, TrialOptions, WallClock, reduce};
 use gridcheck_generate::{Generator, SizeClass};
 
 use crate::common::*;
@@ -47,14 +46,8 @@ fn shrunk(
         })
         .unwrap();
     let deadline = Deadline::after(&WallClock, Duration::from_secs(60));
-    reduce(
-        &both,
-        &mut failure,
-        input,
-        Effort { deadline, prove: false, keep_symptom: false, progress: &drop },
-    )
-    .unwrap();
-    rows(&failure.input)
+    reduce(&both, &mut failure, input, Effort::until(deadline)).unwrap();
+    rows(&failure.input.text)
 }
 
 #[test]

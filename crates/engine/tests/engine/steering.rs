@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use gridcheck_fuzz::run::{Culprit, Failure, Fault, Findings, Input, Kind, Plan, Response};
+use gridcheck_engine::{Culprit, Failure, Fault, Findings, Input, Kind, Plan, Response};
 use gridcheck_generate::{Generator, Supply};
 
 use crate::common::*;

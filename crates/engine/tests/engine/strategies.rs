@@ -5,8 +5,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use gridcheck_description::is_prime;
-use gridcheck_fuzz::run::{Deadline, Fault, Kind, Plan, Response, TrialOptions, WallClock};
-use gridcheck_fuzz::shrink::{Effort, reduce};
+use gridcheck_engine::{
+    Deadline, Effort, Fault, Kind, Plan, Response, TrialOptions, WallClock, reduce,
+};
 use gridcheck_generate::{Generator, Literals, Supply};
 
 use crate::common::*;
@@ -130,7 +131,7 @@ fn a_failure_that_no_cut_keeps_still_shrinks() {
     let input = puzzle.read(&format!("100\n{}\n", ["86413"; 100].join(" "))).unwrap();
     let mut failure = both.trial(&input, TrialOptions::default()).unwrap().into_failure().unwrap();
     let deadline = Deadline::after(&WallClock, Duration::from_secs(20));
-    let effort = Effort { deadline, prove: false, keep_symptom: false, progress: &drop };
+    let effort = Effort::until(deadline);
     reduce(&both, &mut failure, input, effort).unwrap();
-    assert_eq!(failure.cells, 4);
+    assert_eq!(failure.input.cells, 4);
 }

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gridcheck_fuzz::builtin::Method;
-use gridcheck_fuzz::run::Start;
+use gridcheck_engine::{Method, Start};
 
-use super::Builder;
-use super::outline::Outline;
-use crate::program::{Launch, Server};
+use super::java_outline::Outline;
+use super::{Build, Toolchain};
+use crate::launch::{Launch, Server};
 
 /// What reaches past a class loader, into the JVM that all cases share.
 const NEEDS_OWN_JVM: [&str; 7] = [
@@ -23,29 +22,45 @@ const NEEDS_OWN_JVM: [&str; 7] = [
 
 const PREVIEW: &str = "--enable-preview";
 
-impl Builder<'_> {
-    pub(super) fn java(&self) -> Result<Launch> {
-        let outline = Outline::of(&self.code);
-        let source = self.write(&outline.file_name(), &self.bytes)?;
+pub(super) struct Java;
+
+impl Toolchain for Java {
+    fn endings(&self) -> &'static [&'static str] {
+        &["java"]
+    }
+
+    fn default_compiler(&self) -> &'static str {
+        "javac"
+    }
+
+    fn can_call_method(&self) -> bool {
+        true
+    }
+
+    fn build(&self, build: &Build) -> Result<Launch> {
+        let outline = Outline::of(&build.source.code());
+        let source = build.write(&outline.file_name(), &build.source.bytes)?;
         // Latin-1 lets any bytes through, such as comments in GBK.
-        let encoding = if str::from_utf8(&self.bytes).is_ok() { "UTF-8" } else { "ISO-8859-1" };
-        let mut arguments = words!["-encoding", encoding, "-d", &self.folder, &source];
-        let entry = match self.options.method {
+        let encoding =
+            if str::from_utf8(&build.source.bytes).is_ok() { "UTF-8" } else { "ISO-8859-1" };
+        let mut arguments = words!["-encoding", encoding, "-d", &build.folder, &source];
+        let entry = match build.method {
             None => outline.main_class().map(|class| words![class]),
             Some(Method { class, name }) => {
                 arguments.push(
-                    self.write(
-                        "GridcheckDriver.java",
-                        include_str!("drivers/GridcheckDriver.java"),
-                    )?
-                    .into(),
+                    build
+                        .write(
+                            "GridcheckDriver.java",
+                            include_str!("drivers/GridcheckDriver.java"),
+                        )?
+                        .into(),
                 );
                 Some(words!["GridcheckDriver", outline.qualified(class), name])
             }
         };
         // Told the limit, the JVM collects its garbage before it gets there.
-        let megabytes = (self.options.memory >> 20).clamp(8, 1 << 16);
-        let runtime = Path::new(&self.compiler[0]).with_file_name("java");
+        let megabytes = (build.memory >> 20).clamp(8, 1 << 16);
+        let runtime = Path::new(&build.compiler[0]).with_file_name("java");
         let runtime =
             if runtime.components().count() > 1 { std::path::absolute(runtime)? } else { runtime };
         let (heap, stack) = (format!("-Xmx{megabytes}m"), format!("-Xss{}m", megabytes.min(1024)));
@@ -57,35 +72,35 @@ impl Builder<'_> {
             "-XX:-UsePerfData",
             "-DONLINE_JUDGE=true",
             "-cp",
-            &self.folder
+            &build.folder
         ];
         // Classes that were compiled with it run only with it.
-        let has_preview = self.flags.iter().any(|it| it == PREVIEW)
-            || self.compiler.iter().any(|it| it == PREVIEW);
+        let has_preview = build.flags.iter().any(|it| it == PREVIEW)
+            || build.compiler.iter().any(|it| it == PREVIEW);
         jvm.extend(has_preview.then(|| PREVIEW.into()));
-        let mut launch = self.launch(jvm.clone(), &source);
+        let mut launch = build.launch(jvm.clone(), &source);
         launch
             .aliases
-            .push((format!("({}:", outline.file_name()), format!("({}:", self.path.display())));
+            .push((format!("({}:", outline.file_name()), format!("({}:", build.path.display())));
         launch.overhead = 256 << 20;
 
-        let text = String::from_utf8_lossy(&self.bytes);
+        let text = String::from_utf8_lossy(&build.source.bytes);
         let obstacle = NEEDS_OWN_JVM.iter().find(|sign| text.contains(**sign));
-        let server = (!self.options.cold && obstacle.is_none())
-            .then(|| self.write("GridcheckWarm.java", include_str!("servers/GridcheckWarm.java")));
+        let server = (!build.options.cold && obstacle.is_none())
+            .then(|| build.write("GridcheckWarm.java", include_str!("servers/GridcheckWarm.java")));
         let server = server.transpose()?.map(|server| [arguments.clone(), words![server]].concat());
         let has_server = server
-            .map(|arguments| self.compile(&arguments, &[]))
+            .map(|arguments| build.compile(&arguments, &[]))
             .transpose()?
             .is_some_and(|it| it.is_ok());
         if !has_server {
-            self.demand(self.compile(&arguments, &[])?, &launch)?;
+            build.require(build.compile(&arguments, &[])?, &launch)?;
         }
         let entry = entry
-            .with_context(|| format!("{} has no class with a main method", self.path.display()))?;
+            .with_context(|| format!("{} has no class with a main method", build.path.display()))?;
         launch.words.extend(entry.clone());
         match obstacle {
-            _ if self.options.cold => {}
+            _ if build.options.cold => {}
             Some(sign) => {
                 launch.why_cold = Some(format!("it uses {sign}, which needs a JVM of its own"))
             }

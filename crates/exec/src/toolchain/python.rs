@@ -4,106 +4,145 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
-use gridcheck_fuzz::builtin::Method;
-use gridcheck_fuzz::run::Start;
+use gridcheck_engine::{Deadline, Method, Start};
 use regex_lite::Regex;
 
-use super::Builder;
-use crate::program::{Launch, Limits, Server, run_tool};
+use super::{Build, Driver, DriverBuild, Syntax, Toolchain};
+use crate::launch::{Launch, Server};
+use crate::process::{Limits, run_tool};
 
 /// The name and the code of each server's module.
 const FORKED: (&str, &str) = ("gridcheck_forked", include_str!("servers/gridcheck_forked.py"));
 const SHARED: (&str, &str) = ("gridcheck_shared", include_str!("servers/gridcheck_shared.py"));
 
-impl Builder<'_> {
-    pub(super) fn python(&self) -> Result<Launch> {
-        let source = self.write_own("source.py", &self.bytes)?;
-        let mut launch = self.launch(Vec::new(), &source);
-        // `python3` is often a version manager's script, which is slower than most cases.
-        let check = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
-        let interpreter =
-            self.demand(self.compile(&[], &words!["-c", check, &source])?, &launch)?;
-        let mut interpreter = words![interpreter.trim_end()];
-        interpreter.extend(
-            self.compiler[1..]
-                .iter()
-                .cloned()
-                .chain(self.flags.iter().map(Into::into))
-                .chain(["-B".into()]),
-        );
-        let script = match self.options.method {
+pub(super) struct Python;
+
+impl Toolchain for Python {
+    fn endings(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
+    fn default_compiler(&self) -> &'static str {
+        "python3"
+    }
+
+    fn comment_pattern(&self) -> &'static str {
+        r#"#[^\n]*|""".*?"""|'''.*?'''"#
+    }
+
+    fn has_single_quoted_strings(&self) -> bool {
+        true
+    }
+
+    fn can_call_method(&self) -> bool {
+        true
+    }
+
+    fn syntax(&self) -> Option<Syntax> {
+        Some(Syntax::Python)
+    }
+
+    fn build(&self, build: &Build) -> Result<Launch> {
+        let source = build.write_own("source.py", &build.source.bytes)?;
+        let mut launch = interpreter(build, &source, &build.home)?;
+        let script = match build.method {
             None => words![source],
-            Some(Method { class, name }) => words![
-                self.write_own("driver.py", include_str!("drivers/driver.py"))?,
-                source,
-                class,
-                name
-            ],
+            Some(Method { class, name }) => {
+                words![
+                    build.write_own("driver.py", include_str!("drivers/driver.py"))?,
+                    source,
+                    class,
+                    name
+                ]
+            }
         };
-        if !self.options.cold {
-            launch.servers = self.python_servers(&interpreter, &script)?;
+        if !build.options.cold {
+            launch.servers = servers(build, &launch.words, &script)?;
         }
-        launch.words = [interpreter, script].concat();
-        // Containers often set this, and it would hide a missing flush.
-        launch.environment.push(("PYTHONUNBUFFERED", "".into()));
-        let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let inherited = std::env::split_paths(&inherited)
-            .filter(|path| path != Path::new(""))
-            .flat_map(std::path::absolute);
-        launch.environment.extend(
-            std::env::join_paths(inherited.chain([self.home.clone()]))
-                .ok()
-                .map(|paths| ("PYTHONPATH", paths)),
-        );
+        launch.words.extend(script);
         Ok(launch)
     }
 
-    fn python_servers(&self, interpreter: &[OsString], script: &[OsString]) -> Result<Vec<Server>> {
-        self.write("gridcheck_script.py", include_str!("servers/gridcheck_script.py"))?;
-        // A server is a module of its own, so that `__main__` is left as the script would find it.
-        let server = |start, (module, code): (&str, &str), libraries: Vec<&str>| {
-            self.write(&format!("{module}.py"), code)?;
-            let first = self.write(
-                &format!("start-{module}.py"),
-                format!("__import__('{module}').serve(globals())"),
-            )?;
-            anyhow::Ok(Server::new(
-                start,
-                [interpreter, &words![first, libraries.join(",")], script].concat(),
-            ))
-        };
-        let libraries = self.imports().into_iter().filter(|name| self.is_library(name)).collect();
-        let mut servers = vec![server(Start::Forked, FORKED, libraries)?];
-        // A driver loads the source as a module, flags may change the streams, and a neighbour may stand in for a library.
-        if self.options.method.is_none() && self.flags.is_empty() && self.compiler.len() == 1 {
-            let screen =
-                self.write_own("screen.py", include_str!("servers/gridcheck_screen.py"))?;
-            let screening = [interpreter, &words![screen, &script[0]]].concat();
-            let screened = run_tool(Launch::new(screening).command(), Limits::GENEROUS)?;
-            let libraries = Vec::from_iter(screened.stdout.split_whitespace());
-            if screened.succeeded() && libraries.iter().all(|name| self.is_library(name)) {
-                servers.push(server(Start::Shared, SHARED, libraries)?);
-            }
+    fn build_with_driver(&self, build: &Build, driver: Driver, _: Deadline) -> Result<DriverBuild> {
+        let script = build.write_own("locate.py", driver.code)?;
+        let source = build.write_own("source.py", &build.source.bytes)?;
+        // The driver adds the source's folder to the path itself, so that no module there hides one that it needs.
+        let mut launch = interpreter(build, &script, &build.folder)?;
+        let method = build
+            .method
+            .map_or(String::new(), |method| format!("{}().{}", method.class, method.name));
+        launch.words.extend(words![script, source, &build.home, method]);
+        Ok(DriverBuild::Built { launch, source_name: "gridcheck-source.py".into() })
+    }
+}
+
+/// Checks the syntax of a script, and gives a launch of the interpreter that still lacks the script's
+/// path. The script can import from the folder `modules`.
+fn interpreter(build: &Build, script: &Path, modules: &Path) -> Result<Launch> {
+    let mut launch = build.launch(Vec::new(), script);
+    // `python3` is often a version manager's script, which is slower than most cases.
+    let check = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
+    let executable = build.require(build.compile(&[], &words!["-c", check, script])?, &launch)?;
+    launch.words = build.compiler_words(&[], &words!["-B"]);
+    launch.words[0] = executable.trim_end().into();
+
+    // Containers often set this, and it would hide a missing flush.
+    launch.environment.push(("PYTHONUNBUFFERED", "".into()));
+    let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
+    let inherited = std::env::split_paths(&inherited)
+        .filter(|path| path != Path::new(""))
+        .flat_map(std::path::absolute);
+    let paths = std::env::join_paths(inherited.chain([modules.into()]));
+    launch.environment.extend(paths.ok().map(|paths| ("PYTHONPATH", paths)));
+    Ok(launch)
+}
+
+/// The servers that can run the script warm, with the warmest last.
+fn servers(build: &Build, interpreter: &[OsString], script: &[OsString]) -> Result<Vec<Server>> {
+    build.write("gridcheck_script.py", include_str!("servers/gridcheck_script.py"))?;
+    // A server is a module of its own, so that `__main__` is left as the script would find it.
+    let server = |start, (module, code): (&str, &str), libraries: Vec<&str>| {
+        build.write(&format!("{module}.py"), code)?;
+        let first = build.write(
+            &format!("start-{module}.py"),
+            format!("__import__('{module}').serve(globals())"),
+        )?;
+        anyhow::Ok(Server::new(
+            start,
+            [interpreter, &words![first, libraries.join(",")], script].concat(),
+        ))
+    };
+    let code = build.source.code();
+    let libraries = imports(&code).into_iter().filter(|name| is_library(build, name)).collect();
+    let mut servers = vec![server(Start::Forked, FORKED, libraries)?];
+    // A driver loads the source as a module, flags may change the streams, and a neighbour may stand in for a library.
+    if build.method.is_none() && build.flags.is_empty() && build.compiler.len() == 1 {
+        let screen = build.write_own("screen.py", include_str!("servers/gridcheck_screen.py"))?;
+        let screening = [interpreter, &words![screen, &script[0]]].concat();
+        let screened = run_tool(build.session, Launch::new(screening).command(), Limits::GENEROUS)?;
+        let libraries = Vec::from_iter(screened.stdout.split_whitespace());
+        if screened.succeeded() && libraries.iter().all(|name| is_library(build, name)) {
+            servers.push(server(Start::Shared, SHARED, libraries)?);
         }
-        Ok(servers)
     }
+    Ok(servers)
+}
 
-    fn imports(&self) -> Vec<&str> {
-        let imports = Regex::new(r"(?m)(?:^|;)[ \t]*(?:from +([\w.]+) +import|import +([\w., ]+))")
-            .expect("a valid pattern");
-        let lists = Vec::from_iter(
-            imports.captures_iter(&self.code).filter_map(|it| it.get(1).or(it.get(2))),
-        );
-        lists
-            .into_iter()
-            .flat_map(|list| list.as_str().split(','))
-            .filter_map(|name| name.split_whitespace().next())
-            .collect()
-    }
+/// The modules that some code imports.
+fn imports(code: &str) -> Vec<&str> {
+    let imports = Regex::new(r"(?m)(?:^|;)[ \t]*(?:from +([\w.]+) +import|import +([\w., ]+))")
+        .expect("a valid pattern");
+    let lists =
+        Vec::from_iter(imports.captures_iter(code).filter_map(|it| it.get(1).or(it.get(2))));
+    lists
+        .into_iter()
+        .flat_map(|list| list.as_str().split(','))
+        .filter_map(|name| name.split_whitespace().next())
+        .collect()
+}
 
-    /// The user's own modules have globals and may read input, so no server loads them.
-    fn is_library(&self, module: &str) -> bool {
-        let own = self.home.join(module.split('.').next().unwrap_or_default());
-        !own.is_dir() && !own.with_extension("py").exists()
-    }
+/// The user's own modules have globals and may read input, so no server loads them.
+fn is_library(build: &Build, module: &str) -> bool {
+    let own = build.home.join(module.split('.').next().unwrap_or_default());
+    !own.is_dir() && !own.with_extension("py").exists()
 }

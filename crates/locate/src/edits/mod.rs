@@ -10,11 +10,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use gridcheck_fuzz::run::{Deadline, LineChange};
+use gridcheck_engine::{Deadline, clip};
 
 use super::examples::Example;
 use super::source::{ParsedSource, line_of};
-use crate::console::clip;
+use crate::location::LineChange;
 
 /// The most edits to try. A long source loses its least likely ones.
 const MOST: usize = 5000;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use gridcheck_exec::Syntax;
 use tree_sitter::Node;
 
-use crate::locate::source::{ParsedSource, ancestors, is_among, is_field};
+use crate::source::{ParsedSource, ancestors, is_among, is_field};
 
 /// The most that one name is replaced with. Those that are bound nearest come first.
 const MOST: usize = 8;
@@ -22,7 +23,10 @@ pub(super) struct BoundName<'a> {
 
 pub(super) fn variables<'a>(source: &'a ParsedSource, nodes: &[Node]) -> Vec<BoundName<'a>> {
     let names = nodes.iter().filter(|it| it.kind() == "identifier");
-    let variable = if source.language.is_c() { of_c } else { of_python };
+    let variable = match source.syntax {
+        Syntax::C | Syntax::Cpp => of_c,
+        Syntax::Python => of_python,
+    };
     names.filter_map(|&node| variable(source, node)).collect()
 }
 
@@ -87,10 +91,15 @@ pub(super) fn is_declared_by_macro(source: &ParsedSource, node: Node) -> bool {
 }
 
 pub(super) fn others(source: &ParsedSource, node: Node, variables: &[BoundName]) -> Vec<String> {
-    let (at, is_c) = (node.start_byte(), source.language.is_c());
+    let at = node.start_byte();
+    let is_declaration = match source.syntax {
+        Syntax::C | Syntax::Cpp => variables.iter().any(|variable| variable.bound_at == at),
+        // The first assignment of a name may well be meant for another name.
+        Syntax::Python => false,
+    };
     let is_use = node.kind() == "identifier"
         && !["attribute", "name", "function"].iter().any(|field| is_field(node, field))
-        && !(is_c && variables.iter().any(|it| it.bound_at == at));
+        && !is_declaration;
     if !is_use {
         return Vec::new();
     }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use gridcheck_exec::Syntax;
 use tree_sitter::Node;
 
 use super::values::is_stored;
-use crate::locate::examples::Example;
-use crate::locate::source::{ParsedSource, is_among, parts};
+use crate::examples::Example;
+use crate::source::{ParsedSource, is_among, parts};
 
 const MODULI: [i128; 2] = [998_244_353, 1_000_000_007];
 
@@ -54,7 +55,10 @@ pub(super) fn infinities(source: &ParsedSource, node: Node) -> Vec<String> {
     let is_whole = node.parent().is_some_and(|it| value(source, it).is_none());
     let is_large = value(source, node).is_some_and(|it| it.abs() >= LARGE);
     let sign = if source.of(node).starts_with('-') { "-" } else { "" };
-    let infinity = if source.language.is_c() { "1000000000000000000" } else { "10**30" };
+    let infinity = match source.syntax {
+        Syntax::C | Syntax::Cpp => "1000000000000000000",
+        Syntax::Python => "10**30",
+    };
     Vec::from_iter((is_whole && is_large).then(|| format!("{sign}{infinity}")))
 }
 
@@ -89,7 +93,11 @@ pub(super) fn may_overflow(source: &ParsedSource, examples: &[Example]) -> bool 
         examples.iter().filter(|it| it.fails).flat_map(|it| it.expected.iter().chain([&it.text]));
     let mut numbers =
         texts.flat_map(|it| it.split_whitespace()).filter_map(|it| it.parse::<i128>().ok());
-    source.language.is_c() && numbers.any(|it| it.unsigned_abs() > i32::MAX.isqrt() as u128)
+    let has_narrow_integers = match source.syntax {
+        Syntax::C | Syntax::Cpp => true,
+        Syntax::Python => false,
+    };
+    has_narrow_integers && numbers.any(|it| it.unsigned_abs() > i32::MAX.isqrt() as u128)
 }
 
 pub(super) fn widened(source: &ParsedSource, node: Node) -> Vec<String> {

@@ -2,19 +2,25 @@
 
 use std::ops::Range;
 
+use gridcheck_exec::Syntax;
 use tree_sitter::Node;
 
-use crate::locate::source::{ParsedSource, ancestors, is_among, is_field, parts};
+use crate::source::{ParsedSource, ancestors, is_among, is_field, parts};
 
 /// The statement that does nothing.
 pub(super) fn nothing(source: &ParsedSource) -> &'static str {
-    if source.language.is_c() { ";" } else { "pass" }
+    match source.syntax {
+        Syntax::C | Syntax::Cpp => ";",
+        Syntax::Python => "pass",
+    }
 }
 
 fn is_simple(source: &ParsedSource, node: Node) -> bool {
     // C that returns no value where it must is undefined.
-    let is_needed =
-        source.language.is_c() && node.named_child_count() > 0 && source.of(node) != "return 0;";
+    let is_needed = match source.syntax {
+        Syntax::C | Syntax::Cpp => node.named_child_count() > 0 && source.of(node) != "return 0;",
+        Syntax::Python => false,
+    };
     is_among("expression_statement break_statement continue_statement", node.kind())
         || node.kind() == "return_statement" && !is_needed
 }
@@ -63,8 +69,9 @@ pub(super) fn with_jump(source: &ParsedSource, node: Node) -> Vec<String> {
     let mut jumps = if holders.any(is_loop) { vec!["break", "continue"] } else { Vec::new() };
     jumps.extend(is_print(source, node).then_some("exit(0)"));
     let text = source.of(node);
-    let joined = |jump| {
-        if source.language.is_c() { format!("{text} {jump};") } else { format!("{text}; {jump}") }
+    let joined = |jump| match source.syntax {
+        Syntax::C | Syntax::Cpp => format!("{text} {jump};"),
+        Syntax::Python => format!("{text}; {jump}"),
     };
     jumps.into_iter().map(joined).collect()
 }
@@ -73,7 +80,8 @@ pub(super) fn with_jump(source: &ParsedSource, node: Node) -> Vec<String> {
 pub(super) fn indented(source: &ParsedSource, node: Node) -> Vec<(Range<usize>, String)> {
     let margin =
         |it: Node| &source.text[it.start_byte() - it.start_position().column..it.start_byte()];
-    let Some(block) = node.parent().filter(|_| !source.language.is_c() && is_simple(source, node))
+    let Some(block) =
+        node.parent().filter(|_| source.syntax == Syntax::Python && is_simple(source, node))
     else {
         return Vec::new();
     };
@@ -105,11 +113,17 @@ fn is_condition(source: &ParsedSource, node: Node) -> bool {
 }
 
 pub(super) fn negated(source: &ParsedSource, node: Node) -> Vec<String> {
-    let not = if source.language.is_c() { "!" } else { "not " };
+    let not = match source.syntax {
+        Syntax::C | Syntax::Cpp => "!",
+        Syntax::Python => "not ",
+    };
     Vec::from_iter(is_condition(source, node).then(|| format!("{not}({})", source.of(node))))
 }
 
 pub(super) fn forced(source: &ParsedSource, node: Node) -> Vec<String> {
-    let truths = if source.language.is_c() { ["1", "0"] } else { ["True", "False"] };
+    let truths = match source.syntax {
+        Syntax::C | Syntax::Cpp => ["1", "0"],
+        Syntax::Python => ["True", "False"],
+    };
     truths.into_iter().filter(|_| is_condition(source, node)).map(Into::into).collect()
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use gridcheck_exec::Syntax;
 use tree_sitter::Node;
 
-use crate::locate::examples::Example;
-use crate::locate::source::{ParsedSource, is_among};
+use crate::examples::Example;
+use crate::source::{ParsedSource, is_among};
 
 /// Any token of a row may have been meant for another.
 const OPERATORS: [&str; 9] =
@@ -39,18 +40,19 @@ const MOST_WORDS: usize = 8;
 pub(super) fn alternatives(source: &ParsedSource, node: Node) -> Vec<String> {
     const OPERATIONS: &str = "comparison_operator binary_operator boolean_operator assignment \
         augmented_assignment binary_expression assignment_expression";
-    let (text, is_c) = (source.of(node), source.language.is_c());
-    let is_operator = node.parent().is_some_and(|it| is_among(OPERATIONS, it.kind()));
-    let rows = match () {
-        () if node.child_count() > 0
-            || node.kind().contains("string")
-            || is_c && ["if", "while"].contains(&text) =>
-        {
-            Vec::new()
-        }
-        () if node.is_named() || !is_operator => WORDS.into(),
-        () if is_c => OPERATORS.into(),
-        () => [&OPERATORS[..], &OF_PYTHON].concat(),
+    let text = source.of(node);
+    let (own_operators, fixed_keywords): (&[&str], &[&str]) = match source.syntax {
+        Syntax::C | Syntax::Cpp => (&[], &["if", "while"]),
+        Syntax::Python => (&OF_PYTHON, &[]),
+    };
+    if node.child_count() > 0 || node.kind().contains("string") || fixed_keywords.contains(&text) {
+        return Vec::new();
+    }
+    let is_in_operation = node.parent().is_some_and(|parent| is_among(OPERATIONS, parent.kind()));
+    let rows = if is_in_operation && !node.is_named() {
+        [&OPERATORS, own_operators].concat()
+    } else {
+        WORDS.into()
     };
     let rows = rows.into_iter().filter(|row| is_among(row, text));
     rows.flat_map(|row| row.split(' ').map(String::from)).collect()

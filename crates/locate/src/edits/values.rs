@@ -1,10 +1,10 @@
 //! Edits of an expression: by one, with a part more or less, or with its parts in another order.
 
+use gridcheck_exec::Syntax;
 use tree_sitter::Node;
 
 use super::names;
-use crate::locate::source::{ParsedSource, is_among, is_field, parts as parts_of};
-use crate::program::Language;
+use crate::source::{ParsedSource, is_among, is_field, parts as parts_of};
 
 const PRIMARIES: &str =
     "identifier call call_expression subscript subscript_expression parenthesized_expression";
@@ -52,9 +52,9 @@ fn enclosed(source: &ParsedSource, node: Node) -> String {
 fn reduced(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> {
     let value = enclosed(source, node);
     // The remainder of C has the sign of what is divided.
-    let reduce = |modulus| match source.language.is_c() {
-        true => format!("({value} % {modulus} + {modulus}) % {modulus}"),
-        false => format!("{value} % {modulus}"),
+    let reduce = |modulus| match source.syntax {
+        Syntax::C | Syntax::Cpp => format!("({value} % {modulus} + {modulus}) % {modulus}"),
+        Syntax::Python => format!("{value} % {modulus}"),
     };
     moduli.iter().map(reduce).collect()
 }
@@ -62,14 +62,14 @@ fn reduced(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> 
 /// What is printed, reduced or in another form.
 pub(super) fn printed(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> {
     let text = source.of(node);
-    match text.strip_prefix('*') {
+    match (source.syntax, text.strip_prefix('*')) {
         _ if !is_printed(source, node) => Vec::new(),
-        Some(items) if !source.language.is_c() => {
+        (Syntax::Python, Some(items)) => {
             vec![format!("*sorted({items})"), format!("*reversed({items})")]
         }
         _ if !is_value(source, node) => Vec::new(),
-        _ if source.language.is_c() => reduced(source, node, moduli),
-        _ => [
+        (Syntax::C | Syntax::Cpp, _) => reduced(source, node, moduli),
+        (Syntax::Python, None) => [
             reduced(source, node, moduli),
             vec![format!("int({text})"), format!("*{}", enclosed(source, node))],
         ]
@@ -110,7 +110,8 @@ pub(super) fn parts(source: &ParsedSource, node: Node) -> Vec<String> {
 
 /// With what is easily forgotten around it.
 pub(super) fn completed(source: &ParsedSource, node: Node, moduli: &[String]) -> Vec<String> {
-    let (text, is_python, mut texts) = (source.of(node), !source.language.is_c(), Vec::new());
+    let (text, is_python, mut texts) =
+        (source.of(node), source.syntax == Syntax::Python, Vec::new());
     let Some(parent) = node.parent() else { return texts };
     if is_arithmetic(source, node) && source.field(node, "operator") == "-" {
         texts.push(format!("abs({text})"));
@@ -125,7 +126,7 @@ pub(super) fn completed(source: &ParsedSource, node: Node, moduli: &[String]) ->
         && is_value(source, node)
         && parent.kind().starts_with("assignment")
         && !text.contains("input")
-        && source.language != Language::C
+        && matches!(source.syntax, Syntax::Cpp | Syntax::Python)
     {
         let target = source.field(parent, "left");
         texts.extend(["max", "min"].map(|best| format!("{best}({target}, {text})")));

@@ -14,14 +14,14 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridcheck_fuzz::run::Deadline;
+use gridcheck_engine::Deadline;
+use gridcheck_exec::{End, Launch, Limits, Session, Syntax, run_once};
 use rayon::prelude::*;
 
 use super::edits::SourceEdit;
 use super::examples::Example;
 use super::source::ParsedSource;
-use crate::program::{self, End, Launch, Limits};
-use crate::stages::Roles;
+use crate::subject::Subject;
 
 pub(super) struct Harness<'a> {
     pub edits: &'a [SourceEdit],
@@ -30,6 +30,7 @@ pub(super) struct Harness<'a> {
     apart: Option<c::SeparateBuilds<'a>>,
     files: [String; 2],
     limits: Limits,
+    session: &'a Session,
 }
 
 /// One run of one edit, or of the source as it is.
@@ -46,20 +47,28 @@ pub(super) struct EditRun {
 
 impl<'a> Harness<'a> {
     pub fn build(
-        roles: &Roles,
+        subject: Subject<'a>,
         source: &'a ParsedSource,
         edits: &'a [SourceEdit],
         deadline: Deadline,
     ) -> Result<Self> {
-        let (together, apart) = match source.language.is_c() {
-            true => {
-                c::build(&roles.options, source, edits, deadline).map(|it| (it.0, Some(it.1)))?
+        let (together, apart) = match source.syntax {
+            Syntax::C | Syntax::Cpp => {
+                let (together, apart) = c::build(subject, source, edits, deadline)?;
+                (together, Some(apart))
             }
-            false => (python::build(&roles.options, source, edits)?, None),
+            Syntax::Python => (python::build(subject, source, edits, deadline)?, None),
         };
-        let files = roles.puzzle.description.setup.files.clone();
+        let files = subject.program.convention.files.clone();
         let files = files.unwrap_or(["gridcheck-input".into(), "gridcheck-output".into()]);
-        Ok(Self { edits, together, apart, files, limits: roles.limits() })
+        Ok(Self {
+            edits,
+            together,
+            apart,
+            files,
+            limits: subject.program.limits,
+            session: subject.session,
+        })
     }
 
     /// The runs of the source as it is.
@@ -116,7 +125,7 @@ impl<'a> Harness<'a> {
                 format!("{input}\n{output}\n{micros} {bytes} {} {}\n", counts.0, counts.1);
             job.extend(numbers.iter().map(|number| format!("{number}\n")));
             let limits = Limits { time: deadline.left(), ..self.limits };
-            let finished = program::run_once(launch, (job + &inputs).as_bytes(), &[], limits)?;
+            let finished = run_once(self.session, launch, (job + &inputs).as_bytes(), &[], limits)?;
             runs.extend(finished.stdout.split_inclusive('\n').filter_map(parse));
             if !matches!(finished.end, End::OutOfMemory | End::Flooded) {
                 let cause = finished.stderr.lines().last().unwrap_or_default();

@@ -1,21 +1,30 @@
 //! Python needs no build: the driver makes each edit itself.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use gridcheck_engine::Deadline;
+use gridcheck_exec::{Driver, DriverBuild, DriverPurpose, Launch};
 
-use crate::locate::edits::SourceEdit;
-use crate::locate::source::ParsedSource;
-use crate::locate::toolchain;
-use crate::options::SubjectOptions;
-use crate::program::{Launch, janitor};
+use crate::edits::SourceEdit;
+use crate::source::ParsedSource;
+use crate::subject::Subject;
+
+const DRIVER: Driver =
+    Driver { code: include_str!("../drivers/edited.py"), purpose: DriverPurpose::RunEdits };
 
 pub(super) fn build(
-    subject: &SubjectOptions,
+    subject: Subject,
     source: &ParsedSource,
     edits: &[SourceEdit],
+    deadline: Deadline,
 ) -> Result<Launch> {
-    let mut launch = toolchain::python(subject, source, include_str!("../drivers/edited.py"))?;
-    let edits = Vec::from_iter(edits.iter().map(|it| (it.range.start, it.range.end, &it.new)));
-    let path = janitor::new_folder()?.join("edits.json");
+    let DriverBuild::Built { mut launch, .. } =
+        subject.build_with_driver(source.text.clone(), DRIVER, deadline)?
+    else {
+        bail!("the source does not build with our driver");
+    };
+    let edits =
+        Vec::from_iter(edits.iter().map(|edit| (edit.range.start, edit.range.end, &edit.new)));
+    let path = subject.session.new_folder()?.join("edits.json");
     std::fs::write(&path, serde_json::to_vec(&edits)?)?;
     launch.words.push(path.into());
     Ok(launch)

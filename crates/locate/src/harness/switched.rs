@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::locate::edits::SourceEdit;
-use crate::locate::source::{ParsedSource, ancestors, children, is_field, line_of};
+use crate::edits::SourceEdit;
+use crate::source::{ParsedSource, ancestors, children, is_field, line_of};
 
 const PRELUDE: &str = "extern int gridcheck_edit; extern unsigned char *gridcheck_reached;\n";
 

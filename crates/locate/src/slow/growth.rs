@@ -1,12 +1,14 @@
 //! Times the slowest input at several values of each of its sizes.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use gridcheck_description::{Case, CaseSize, Description, Number};
-use gridcheck_fuzz::run::{Deadline, Kind, Programs, Request, Slowest, TrialOptions};
+use gridcheck_engine::{Deadline, Kind, Programs, Request, Slowest, TrialOptions};
 use gridcheck_generate::{Dice, Entry, SizeRange, size_range, with_size};
 use rand::SeedableRng;
 
-use super::law::{Measurement, add_law};
+use super::law::{self, Measurement};
 
 /// Below this, a time says more of the clock and the caches than of the program.
 const LEAST_SECONDS: f64 = 0.004;
@@ -20,20 +22,33 @@ const ENOUGH: usize = 5;
 /// How often each size is timed, if there is time. The best counts, since noise only adds.
 const PASSES: usize = 5;
 
-/// Fills in the growth, and gives the first input on which the subject failed meanwhile.
-pub(super) fn measure(
+/// How the subject's time grows with the sizes of its input.
+#[derive(Default)]
+pub struct Growth {
+    /// For each size that follows a power law, by name: the exponent.
+    pub exponents: BTreeMap<String, f64>,
+    /// A sentence for each size that matters.
+    pub laws: Vec<String>,
+    /// The first input on which the subject failed while it was timed.
+    pub failing: Option<Entry>,
+}
+
+/// Times the subject on the slowest input at several values of each size.
+pub fn measure_growth(
     programs: &Programs,
-    slowest: &mut Slowest,
+    slowest: &Slowest,
     deadline: Deadline,
-) -> Result<Option<Entry>> {
+) -> Result<Growth> {
+    let mut growth = Growth::default();
     let (programs, cases) =
         (programs.without_truth(), programs.space.description.read(&slowest.input)?);
-    let Some(case) = cases.iter().max_by_key(|it| it.cells()) else { return Ok(None) };
+    let Some(case) = cases.iter().max_by_key(|it| it.cells()) else { return Ok(growth) };
     let (all, has_timed_out) = (
         sizes_to_vary(programs.space.description, case),
         slowest.seconds >= programs.time_limit().as_secs_f64(),
     );
-    let (mut failing, mut start, mut is_flat) = (None, f64::MAX, true);
+    let mut start = f64::MAX;
+    let mut is_flat = true;
     for (done, &(ref varied, range)) in all.iter().enumerate() {
         let deadline = deadline.within(deadline.left() / (all.len() - done) as u32);
         let mut timer = Timer {
@@ -55,24 +70,23 @@ pub(super) fn measure(
         timer.repeat()?;
         let points = timer.points();
         is_flat &= points.is_empty() && timer.timed.last().is_some_and(|it| it.size >= range.value);
-        add_law(
-            slowest,
-            &varied.formula(programs.space.description),
-            range,
-            &points,
-            has_timed_out,
-        );
-        (failing, start) = (failing.or(timer.failing), start.min(timer.start));
+        let name = varied.formula(programs.space.description);
+        if let Some(law) = law::fit(&name, range, &points, has_timed_out) {
+            growth.exponents.extend(law.exponent.map(|exponent| (name, exponent)));
+            growth.laws.push(law.words);
+        }
+        growth.failing = growth.failing.or(timer.failing);
+        start = start.min(timer.start);
     }
-    if slowest.laws.is_empty() && !all.is_empty() {
+    if growth.laws.is_empty() && !all.is_empty() {
         let why = if is_flat {
             "no one size changes the time by enough to measure"
         } else {
             "too few sizes could be timed"
         };
-        slowest.laws.push(format!("no clear law fits: {why}"));
+        growth.laws.push(format!("no clear law fits: {why}"));
     }
-    Ok(failing)
+    Ok(growth)
 }
 
 /// The sizes that can be set and have a wide enough range. Lengths come before other numbers, since

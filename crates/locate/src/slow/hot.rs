@@ -8,53 +8,52 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use gridcheck_fuzz::run::{Deadline, HotLine};
+use anyhow::{Context, Result, bail, ensure};
+use gridcheck_engine::Deadline;
+use gridcheck_exec::{
+    Driver, DriverBuild, DriverPurpose, Launch, Limits, Session, Syntax, run_once, run_tool,
+    stop_line,
+};
 
-use crate::locate::source::ParsedSource;
-use crate::locate::toolchain::{self, Compiler};
-use crate::program::{self, Launch, Limits, janitor, run_tool};
-use crate::stages::Roles;
+use crate::subject::Subject;
 
-/// A quicker run gives too few samples.
-pub(super) const LEAST_SECONDS: f64 = 0.02;
+/// A run that is quicker than this gives too few samples for [`hot_lines`].
+pub const LEAST_SAMPLED_SECONDS: f64 = 0.02;
 
 const MOST_TIME: Duration = Duration::from_secs(3);
 const SHOWN: usize = 3;
 const LEAST_SHARE: f64 = 0.05;
 
-pub(in crate::locate) fn lines(
-    roles: &Roles,
-    source: &ParsedSource,
-    input: &str,
-    deadline: Deadline,
-) -> Result<Vec<HotLine>> {
+/// A line of the subject's source that takes much of the time.
+pub struct HotLine {
+    /// The line's number, counted from 1.
+    pub line: usize,
+    /// The line's share of the time, from 0 to 1.
+    pub share: f64,
+    /// The line's text.
+    pub source: String,
+}
+
+/// The lines on which the subject spends most of its time for this input, hottest first.
+pub fn hot_lines(subject: Subject, input: &str, deadline: Deadline) -> Result<Vec<HotLine>> {
+    let source = subject.parse()?;
     let time = (deadline.left() / 3).min(MOST_TIME);
-    let sample = |mut launch: Launch| {
-        let path = janitor::new_folder()?.join("samples");
-        launch.environment.push(("GRIDCHECK_SAMPLING", time.as_millis().to_string().into()));
-        launch.environment.push(("GRIDCHECK_SAMPLES", path.clone().into()));
-        let file =
-            roles.puzzle.description.setup.files.as_ref().map(|[name, _]| (name.as_str(), input));
-        let limits = Limits { time: deadline.left().min(2 * time), ..roles.limits() };
-        program::run_once(&launch, input.as_bytes(), file.as_slice(), limits)?;
-        anyhow::Ok(std::fs::read_to_string(path).unwrap_or_default())
+    let code = match source.syntax {
+        Syntax::C | Syntax::Cpp => include_str!("../drivers/sampled.c"),
+        Syntax::Python => include_str!("../drivers/sampled.py"),
     };
-    let lines = if source.language.is_c() {
-        let mut compiler = Compiler::new(&roles.options, source)?;
-        compiler.sanitize = false;
-        let built = compiler.build(
-            &source.text,
-            include_str!("../drivers/sampled.c"),
-            &["-O2", "-g", "-no-pie"],
-            deadline,
-        )?;
-        let launch = built.ok().context("the source does not build with our sampler")?;
-        own_lines(&sample(launch.clone())?, launch.words[0].as_ref(), compiler.name())?
-    } else {
-        let launch =
-            toolchain::python(&roles.options, source, include_str!("../drivers/sampled.py"))?;
-        sample(launch)?.lines().map(|it| it.parse().ok()).collect()
+    let driver = Driver { code, purpose: DriverPurpose::Profile };
+    let DriverBuild::Built { launch, source_name } =
+        subject.build_with_driver(source.text.clone(), driver, deadline)?
+    else {
+        bail!("the source does not build with our sampler");
+    };
+    let samples = sample(subject, launch.clone(), input, time, deadline)?;
+    let lines = match source.syntax {
+        Syntax::C | Syntax::Cpp => {
+            own_lines(subject.session, &samples, launch.words[0].as_ref(), &source_name)?
+        }
+        Syntax::Python => samples.lines().map(|line| line.parse().ok()).collect(),
     };
     ensure!(lines.iter().any(Option::is_some), "no sample fell in the source");
     let mut counts = HashMap::<usize, usize>::new();
@@ -69,19 +68,43 @@ pub(in crate::locate) fn lines(
     Ok(counts.into_iter().take(SHOWN).map(hot).filter(|it| it.share >= LEAST_SHARE).collect())
 }
 
+/// Runs the program under its sampler for about `time`, and gives the file of samples.
+fn sample(
+    subject: Subject,
+    mut launch: Launch,
+    input: &str,
+    time: Duration,
+    deadline: Deadline,
+) -> Result<String> {
+    let path = subject.session.new_folder()?.join("samples");
+    launch.environment.push(("GRIDCHECK_SAMPLING", time.as_millis().to_string().into()));
+    launch.environment.push(("GRIDCHECK_SAMPLES", path.clone().into()));
+    let input_file =
+        subject.program.convention.files.as_ref().map(|[name, _]| (name.as_str(), input));
+    let limits = Limits { time: deadline.left().min(2 * time), ..subject.program.limits };
+    run_once(subject.session, &launch, input.as_bytes(), input_file.as_slice(), limits)?;
+    Ok(std::fs::read_to_string(path).unwrap_or_default())
+}
+
 /// For each sample, a stack of addresses, the innermost line that is the source's own, if one is.
-fn own_lines(samples: &str, program: &Path, name: &str) -> Result<Vec<Option<usize>>> {
+fn own_lines(
+    session: &Session,
+    samples: &str,
+    program: &Path,
+    name: &str,
+) -> Result<Vec<Option<usize>>> {
     let mut command = Command::new("addr2line");
     command
         .args(["--addresses", "--inlines", "--exe"])
         .arg(program)
         .args(BTreeSet::from_iter(samples.split_whitespace()));
-    let printed = run_tool(command, Limits::GENEROUS).context("C and C++ need addr2line")?.stdout;
+    let printed =
+        run_tool(session, command, Limits::GENEROUS).context("C and C++ need addr2line")?.stdout;
     let (mut address, mut lines) = ("", HashMap::new());
     for line in printed.lines() {
         if let Some(digits) = line.strip_prefix("0x") {
             address = digits.trim_start_matches('0');
-        } else if let Some(line) = program::stop_line(name, line) {
+        } else if let Some(line) = stop_line(name, line) {
             lines.entry(address).or_insert(line);
         }
     }

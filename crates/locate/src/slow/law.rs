@@ -1,6 +1,5 @@
 //! Fits a power to the times of several sizes, and puts it in words.
 
-use gridcheck_fuzz::run::Slowest;
 use gridcheck_generate::SizeRange;
 
 /// The fit takes so many of the largest sizes.
@@ -16,20 +15,27 @@ const MOST_EXPONENT: f64 = 6.0;
 /// A size, and the seconds that it adds to a program's start.
 pub(super) type Measurement = (f64, f64);
 
-/// Says how the time grows with one size, if it does.
-pub(super) fn add_law(
-    slowest: &mut Slowest,
+/// How the time grows with one size.
+pub(super) struct Law {
+    /// The power of the size, unless no clear law fits.
+    pub exponent: Option<f64>,
+    pub words: String,
+}
+
+/// Fits a law to the times of one size. There is none if the time does not grow with that size.
+pub(super) fn fit(
     name: &str,
     range: SizeRange,
     points: &[Measurement],
     has_timed_out: bool,
-) {
+) -> Option<Law> {
     let points = &points[points.len().saturating_sub(POINTS)..];
-    let Some(exponent) = exponent(points).filter(|&exponent| exponent >= LEAST_EXPONENT) else {
-        return;
-    };
+    let exponent = exponent(points).filter(|&exponent| exponent >= LEAST_EXPONENT)?;
     if !is_steady(points) {
-        return slowest.laws.push(format!("time grows with {name}, but no clear law fits"));
+        return Some(Law {
+            exponent: None,
+            words: format!("time grows with {name}, but no clear law fits"),
+        });
     }
     let mut law = format!("time grows as about {}", power(name, exponent));
     // Otherwise the time at the limit is known already.
@@ -41,8 +47,7 @@ pub(super) fn add_law(
             if expected < 10.0 { 2 } else { 0 }
         );
     }
-    slowest.growth.insert(name.into(), (exponent * 100.0).round() / 100.0);
-    slowest.laws.push(law);
+    Some(Law { exponent: Some((exponent * 100.0).round() / 100.0), words: law })
 }
 
 /// The slope of the least-squares line through the points' logarithms.

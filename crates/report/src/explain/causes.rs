@@ -1,6 +1,6 @@
 //! The usual causes of a wrong answer, as one pair of outputs suggests them.
 
-use gridcheck_fuzz::run::Matching;
+use gridcheck_engine::Matching;
 
 use crate::console::is_invisible;
 

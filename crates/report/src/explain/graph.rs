@@ -1,7 +1,8 @@
 //! The graph of a failing input, if it has one that is small enough to draw.
 
 use gridcheck_description::{Case, Description, GraphRule, Memo, Number, Round, Slot};
-use gridcheck_fuzz::run::GraphPicture;
+
+use crate::picture::GraphPicture;
 
 /// The most vertices and edges that stay readable.
 const MOST: (Number, usize) = (30, 60);

@@ -1,123 +1,37 @@
-//! Tries each cell and number of a failing input with other values, to see which the failure needs.
+//! Draws a failing input with the values that the failure needs, and a neighbour that passes.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use anyhow::Result;
-use gridcheck_description::{Case, Description, Number, Piece, Spot};
-use gridcheck_fuzz::run::{Deadline, Failure, Mark, Outcome, Picture, Programs, Row, Tile, Topic};
-use gridcheck_fuzz::shrink::{Effort, StillFails};
+use gridcheck_description::{Case, Description, Piece, Spot};
+use gridcheck_engine::{InputSpot, Sensitivity};
 
-/// A larger input could be neither tried in time nor read.
-const MAX_CELLS: usize = 4000;
+use crate::picture::{Mark, Picture, Row, Tile, Topic};
 
-/// The place of a case in the input, and a spot in that.
-type InputSpot = (usize, Spot);
-
-/// The input with its marks, and a nearest one that passes. There are none if the time runs out.
 pub(super) fn pictures(
-    programs: &Programs,
-    failure: &Failure,
+    description: &Description,
     input: &[Case],
-    deadline: Deadline,
-) -> Result<Vec<Picture>> {
-    let description = programs.space.description;
-    if failure.cells > MAX_CELLS || input.len() > 8 {
-        return Ok(Vec::new());
+    found: Sensitivity,
+) -> Vec<Picture> {
+    let mut pictures = Vec::new();
+    if !found.is_needed.is_empty() {
+        let all_matter = found.is_needed.values().all(|&is_needed| is_needed);
+        let caption = if all_matter {
+            "what matters (all of it)"
+        } else {
+            "what matters (· may be anything)"
+        };
+        pictures.push(draw(caption, description, input, |spot| match found.is_needed.get(&spot) {
+            Some(true) => Mark::Key,
+            Some(false) => Mark::Free,
+            None => Mark::Plain,
+        }));
     }
-    let effort = Effort { deadline, prove: false, keep_symptom: false, progress: &drop };
-    let Some(fails) = StillFails::new(programs, failure, input, effort)? else {
-        return Ok(Vec::new());
-    };
-    let (mut marks, mut passing) = (HashMap::new(), None);
-    for spot in spots(description, input) {
-        for changed in variants(description, input, spot) {
-            if deadline.has_passed() {
-                return Ok(Vec::new());
-            }
-            let outcome = fails.try_out(&changed)?;
-            if let Outcome::Uncompared(_) = outcome {
-                continue;
-            }
-            let still_fails = matches!(&outcome, Outcome::Failed(it) if fails.accepts(it));
-            marks.insert(spot, if still_fails { Mark::Free } else { Mark::Key });
-            if outcome == Outcome::Compared {
-                passing.get_or_insert((spot, changed));
-            }
-            if !still_fails {
-                break;
-            }
-        }
+    if let Some((changed, passing)) = found.passing {
+        let mark = |spot| if spot == changed { Mark::Key } else { Mark::Plain };
+        let picture = draw("this passes, with one change", description, &passing, mark);
+        pictures.push(Picture { topic: Topic::Passing, needs_pointers: true, ..picture });
     }
-    let has_free = marks.values().any(|&mark| mark == Mark::Free);
-    let caption =
-        if has_free { "what matters (· may be anything)" } else { "what matters (all of it)" };
-    let needed = (!marks.is_empty()).then(|| {
-        draw(caption, description, input, |spot| marks.get(&spot).copied().unwrap_or_default())
-    });
-    let passing = passing.map(|(changed, input)| {
-        let picture = draw("this passes, with one change", description, &input, |spot| {
-            if spot == changed { Mark::Key } else { Mark::Plain }
-        });
-        Picture { topic: Topic::Passing, needs_pointers: true, ..picture }
-    });
-    Ok(needed.into_iter().chain(passing).collect())
-}
-
-fn spots<'a>(
-    description: &'a Description,
-    input: &'a [Case],
-) -> impl Iterator<Item = InputSpot> + 'a {
-    input.iter().enumerate().flat_map(move |(place, case)| {
-        let numbers = case
-            .numbers()
-            .filter(|it| !description.fields[it.0.field].is_size())
-            .map(|it| (it.0, 1));
-        let mut slots =
-            Vec::from_iter(numbers.chain(case.tables().map(|(slot, table)| (slot, table.cells()))));
-        slots.sort_by_key(|it| it.0.field);
-        slots
-            .into_iter()
-            .flat_map(move |(slot, cells)| (0..cells).map(move |cell| (place, Spot { slot, cell })))
-    })
-}
-
-/// The valid inputs that differ in this spot alone: a few other symbols, or near and far numbers.
-fn variants<'a>(
-    description: &'a Description,
-    input: &'a [Case],
-    (place, spot): InputSpot,
-) -> impl Iterator<Item = Vec<Case>> + 'a {
-    let (case, field) = (&input[place], &description.fields[spot.slot.field]);
-    let (own, range) = (case.item(spot), description.range_at(case, spot.slot));
-    let mut values: Vec<Number> = match (field.alphabet(), range) {
-        (Some(alphabet), _) => alphabet
-            .symbols
-            .iter()
-            .take(8)
-            .chain(alphabet.symbols.last())
-            .map(|&it| it.into())
-            .collect(),
-        (None, Some(range)) => {
-            [own - 1, own + 1, *range.start(), *range.end(), range.start().midpoint(*range.end())]
-                .into_iter()
-                .map(|it| field.notation.fit(it, &range))
-                .collect()
-        }
-        (None, None) => Vec::new(),
-    };
-    let mut seen = vec![own];
-    values.retain(|value| {
-        !seen.contains(value) && {
-            seen.push(*value);
-            true
-        }
-    });
-    values.into_iter().filter_map(move |value| {
-        let mut changed = input.to_vec();
-        changed[place].set_item(spot, value);
-        description.check(&changed).is_ok().then_some(changed)
-    })
+    pictures
 }
 
 /// The lines of the input's cases, tile by tile.

@@ -1,41 +1,47 @@
 //! Sets the two outputs side by side.
 
-use gridcheck_fuzz::run::{
-    Culprit, Failure, Kind, Mark, Matching, Picture, Programs, Row, Tile, Topic,
-};
+use gridcheck_engine::{Culprit, Failure, Kind, Matching, Programs, clip};
 
 use super::causes;
-use crate::console::clip;
+use crate::picture::{Mark, Picture, Row, Tile, Topic};
 
 /// So many lines, and tokens or symbols of a line, are shown around the first difference.
 const WINDOW: (usize, usize) = (12, 32);
 
-pub(super) fn explain(failure: &mut Failure, programs: &Programs) {
+/// What the difference between two outputs shows.
+#[derive(Default)]
+pub(super) struct Comparison {
+    pub notes: Vec<String>,
+    pub pictures: Vec<Picture>,
+}
+
+pub(super) fn compare(failure: &Failure, programs: &Programs) -> Comparison {
+    let mut comparison = Comparison::default();
     let matching = programs.matching;
     let is_wrong = failure.kind == Kind::WrongAnswer && failure.culprit != Culprit::Checker;
     let Some(expected) = failure.expected.as_ref().map(ToString::to_string).filter(|_| is_wrong)
     else {
-        return;
+        return comparison;
     };
     let actual = failure.actual.clone();
     // Where many answers are right, a difference proves nothing.
     let (is_unique, difference) =
-        (programs.checker.is_none(), matching.first_difference(&expected, &actual));
-    failure.notes.extend(causes::of_layout(&expected, &actual));
-    let Some((place, wanted, found)) = difference else { return };
+        (programs.protocol.has_unique_answers(), matching.first_difference(&expected, &actual));
+    comparison.notes.extend(causes::of_layout(&expected, &actual));
+    let Some((place, wanted, found)) = difference else { return comparison };
     let cause = causes::suggest(&expected, &actual, matching)
         .filter(|it| is_unique && it.coincidence.is_none());
-    failure.notes.extend(cause.map(|it| it.text));
+    comparison.notes.extend(cause.map(|it| it.text));
     let is_short = |text: &str| text.split_ascii_whitespace().nth(1).is_none() && text.len() < 60;
     if is_short(&expected) && is_short(&actual) {
-        return;
+        return comparison;
     }
     let (line, token) = position(&expected, place).or(position(&actual, place)).unwrap_or_default();
     if is_unique {
         let show = |token: &str| {
             if token.is_empty() { "the end".into() } else { format!("{:?}", clip(token, 40)) }
         };
-        failure.notes.push(format!(
+        comparison.notes.push(format!(
             "the first difference is at line {}, token {}: {} for {}",
             line + 1,
             token + 1,
@@ -47,7 +53,7 @@ pub(super) fn explain(failure: &mut Failure, programs: &Programs) {
     for (caption, text, other) in [("expected", &expected, &actual), ("actual", &actual, &expected)]
     {
         let (line, token) = position(text, place).unwrap_or((text.lines().count(), 0));
-        failure.pictures.push(picture(
+        comparison.pictures.push(picture(
             caption,
             text,
             is_unique.then_some(other),
@@ -55,6 +61,7 @@ pub(super) fn explain(failure: &mut Failure, programs: &Programs) {
             matching,
         ));
     }
+    comparison
 }
 
 /// The line of a token, and its place in that line.

@@ -29,11 +29,9 @@ mod write;
 use anyhow::{Context, Result, bail, ensure};
 use candidate::{Candidate, Reading};
 use format::{Format, Prose};
-use gridcheck_description::Description;
+use gridcheck_description::{Description, QuestionKind};
 pub use text::Sample;
 use text::{Page, bullets, shown};
-
-use super::{NEEDS_CHECKER, NOT_UNDERSTOOD};
 
 /// The largest page, with all its markup.
 pub const MAX_STATEMENT_BYTES: usize = 2 << 20;
@@ -91,8 +89,9 @@ pub fn from_statement(statement: &str, more: &[&str]) -> Result<Statement> {
     let restored = (!page.restored.is_empty()).then(|| {
         format!("# The text has lost its powers. This reads {}.", page.restored.join(", "))
     });
-    let checker = judging::several_answers(&page).map(|it| comment(NEEDS_CHECKER, &it));
-    let unknown = unknown.iter().map(|it| comment(NOT_UNDERSTOOD, it));
+    let checker =
+        judging::several_answers(&page).map(|it| comment(QuestionKind::NeedsChecker.prefix(), &it));
+    let unknown = unknown.iter().map(|it| comment(QuestionKind::NotUnderstood.prefix(), it));
     let head = Vec::from_iter(
         restored.into_iter().chain(judging::limits(&page)).chain(comparison).chain(checker),
     );

@@ -3,15 +3,16 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use gridcheck_fuzz::run::{Findings, Plan};
+use gridcheck_engine::{Findings, Plan};
+use gridcheck_exec::Progress;
+use gridcheck_report::console;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::console;
 
 const STEPS: u64 = 1000;
 const LINE_EVERY: Duration = Duration::from_secs(10);
 
-pub struct Progress {
+/// The progress of a stage, which knows how much of its plan is left.
+pub struct StageProgress {
     bar: ProgressBar,
     label: String,
     items: u64,
@@ -22,7 +23,7 @@ pub struct Progress {
     last_line: Instant,
 }
 
-impl Progress {
+impl StageProgress {
     pub fn new(label: String, plan: &Plan) -> Self {
         let style =
             ProgressStyle::with_template("{prefix} [{bar:30}] {msg}").expect("a valid template");
@@ -54,28 +55,43 @@ impl Progress {
     }
 }
 
-/// What some work has come to, where it cannot tell how much is left.
-pub struct Spinner {
+/// Shows a session's activities, which cannot tell how much is left. The latest is on top.
+#[derive(Default)]
+pub struct Spinners(Mutex<Vec<Spinner>>);
+
+impl Spinners {
+    pub fn show(&self, progress: Progress) {
+        let mut spinners = self.0.lock().expect("no panic while it is held");
+        match progress {
+            Progress::Started(activity) => spinners.push(Spinner::new(activity)),
+            Progress::Step(state) => {
+                spinners.last_mut().expect("an activity has started").show(state)
+            }
+            Progress::Ended => drop(spinners.pop()),
+        }
+    }
+}
+
+struct Spinner {
     bar: ProgressBar,
-    work: &'static str,
-    last_line: Mutex<Instant>,
+    activity: &'static str,
+    last_line: Instant,
 }
 
 impl Spinner {
-    pub fn new(work: &'static str) -> Self {
+    fn new(activity: &'static str) -> Self {
         let bar =
-            ProgressBar::new_spinner().with_message(work).with_finish(ProgressFinish::AndClear);
+            ProgressBar::new_spinner().with_message(activity).with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(100));
-        Self { bar, work, last_line: Mutex::new(Instant::now()) }
+        Self { bar, activity, last_line: Instant::now() }
     }
 
-    pub fn show(&self, state: &str) {
-        let line = format!("{}: {state}", self.work);
-        let mut last_line = self.last_line.lock().expect("no panic while it is held");
+    fn show(&mut self, state: &str) {
+        let line = format!("{}: {state}", self.activity);
         if !self.bar.is_hidden() {
             self.bar.set_message(line);
-        } else if last_line.elapsed() >= LINE_EVERY / 5 {
-            *last_line = Instant::now();
+        } else if self.last_line.elapsed() >= LINE_EVERY / 5 {
+            self.last_line = Instant::now();
             console::note(&line);
         }
     }

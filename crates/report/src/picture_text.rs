@@ -1,8 +1,7 @@
 //! Pictures as text, side by side where they fit. Colour helps, but every mark shows without it.
 
-use gridcheck_fuzz::run::{Mark, Picture, Tile};
-
 use crate::console::{DIM, KEY, PLAIN, Styled, printable};
+use crate::picture::{Mark, Picture, Tile};
 
 const PAGE_WIDTH: usize = 96;
 const GAP: usize = 4;

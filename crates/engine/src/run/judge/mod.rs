@@ -2,11 +2,15 @@
 //!
 //! The judge runs nothing. While it lacks a reply, it says which one it needs.
 
+mod checker;
+
 use gridcheck_description::Case;
 use serde::{Deserialize, Serialize};
 
-use super::matching::{Mismatch, clip};
-use super::{Culprit, Failure, Fault, Input, Kind, Matching, Output, Reply, Response};
+use super::matching::Mismatch;
+use super::{
+    Culprit, FailingInput, Failure, Fault, Input, Kind, Matching, Output, Protocol, Reply, Response,
+};
 
 /// What became of some cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +86,7 @@ impl Replies {
 }
 
 pub(super) struct Judge<'a> {
+    pub protocol: Protocol<'a>,
     pub matching: Matching,
     /// Whose fault it is if the reference fails.
     pub reference_culprit: Culprit,
@@ -146,7 +151,11 @@ impl Judge<'_> {
         };
         let (outcome, wrong) = match truth {
             Ok(truth) => (Outcome::Compared, self.mismatch(Source::Subject, truth)?),
-            Err(Reason::NoReference) if !self.unchecked_answers => self.check_alone(output)?,
+            Err(Reason::NoReference)
+                if self.protocol.checker().is_some() && !self.unchecked_answers =>
+            {
+                self.check_alone(output)?
+            }
             Err(reason) => (Outcome::Uncompared(reason), None),
         };
         // A thread that died is forgiven only beside an answer that is known to be right.
@@ -202,77 +211,21 @@ impl Judge<'_> {
         }
     }
 
-    /// How an output differs from the answer, by the checker if there is one.
+    /// How an output differs from the answer, by the run's protocol.
     fn mismatch(&self, output: Source, answer: Source) -> Result<Option<Mismatch>, Halt> {
-        let [actual, expected] =
-            [output, answer].map(|it| self.replies.text(it).unwrap_or_default());
-        let Some(ruling) = self.response(Need::Checker { output, answer })? else {
-            let is_other = output != answer;
-            return Ok(is_other
-                .then(|| self.matching.compare(self.input.cases.len(), expected, actual))
-                .flatten());
-        };
-        // A checker that refuses the answer itself proves nothing about another output.
-        let own = match ruling {
-            _ if self.unchecked_answers => None,
-            _ if actual == expected => Some(ruling),
-            Response::Output(_) if !(self.doubts_checker)() => None,
-            _ => self.response(Need::Checker { output: answer, answer })?,
-        };
-        let checking = || format!("it was checking this output:\n{}", clip(actual));
-        let fault = match (own, ruling) {
-            (Some(Response::Refusal(why) | Response::Objection(why)), _) => {
-                Fault::new(Kind::WrongAnswer, "it refuses the reference's own output")
-                    .with_detail(why)
-            }
-            (Some(Response::Points(..=0.0, why)), _) => {
-                Fault::new(Kind::WrongAnswer, "it gives the reference's own output no points")
-                    .with_detail(why)
-            }
-            (Some(Response::Fault(fault)), _) => fault.clone(),
-            (_, Response::Fault(fault)) => fault.clone().with_detail(&checking()),
-            (_, Response::Objection(why)) => {
-                let fault = Fault::new(
-                    Kind::WrongAnswer,
-                    "it says that the reference's answer is wrong, or else it is itself",
-                );
-                fault.with_detail(why).with_detail(&checking())
-            }
-            (Some(Response::Points(full, _)), Response::Points(points, _)) if points >= full => {
-                return Ok(None);
-            }
-            (None, Response::Points(points, why)) if *points > 0.0 => {
-                let unknown = "it gives points, but with `answers unchecked` nothing says what full marks are";
-                Fault::new(Kind::WrongAnswer, unknown).with_detail(why)
-            }
-            (_, Response::Refusal(why) | Response::Points(_, why)) => {
-                return Ok(Some(refused(actual, why)));
-            }
-            _ => return Ok(None),
-        };
-        Err(self.fail(Culprit::Checker, fault.into(), Some(answer)))
+        match self.protocol {
+            Protocol::Reference if output == answer => Ok(None),
+            Protocol::Reference => Ok(self.matching.compare(
+                self.input.cases.len(),
+                self.text(answer),
+                self.text(output),
+            )),
+            Protocol::Checker(_) => self.check(output, answer),
+        }
     }
 
-    /// With no reference the output is the jury's answer too, so any doubt of that is the subject's.
-    fn check_alone(&self, output: &Output) -> Result<(Outcome, Option<Mismatch>), Halt> {
-        let wrong = match self
-            .response(Need::Checker { output: Source::Subject, answer: Source::Subject })?
-        {
-            None => return Ok((Outcome::Uncompared(Reason::NoReference), None)),
-            Some(
-                Response::Refusal(why) | Response::Objection(why) | Response::Points(..=0.0, why),
-            ) => Some(refused(&output.text, why)),
-            Some(Response::Fault(fault)) => {
-                let checking = format!("it was checking this output:\n{}", clip(&output.text));
-                return Err(self.fail(
-                    Culprit::Checker,
-                    fault.clone().with_detail(&checking).into(),
-                    None,
-                ));
-            }
-            Some(_) => None,
-        };
-        Ok((Outcome::Uncompared(Reason::CheckerOnly), wrong))
+    fn text(&self, source: Source) -> &str {
+        self.replies.text(source).unwrap_or_default()
     }
 
     fn fail(&self, culprit: Culprit, wrong: Mismatch, truth: Option<Source>) -> Halt {
@@ -290,14 +243,17 @@ impl Judge<'_> {
         // An excused answer serves only as an example, which needs no other case.
         let cases = if excuse.is_some() && case.is_some() { &all[shown..=shown] } else { all };
         let truth = truth.and_then(|source| self.replies.text(source));
-        Failure {
-            input: if cases.len() == all.len() {
+        let input = FailingInput {
+            text: if cases.len() == all.len() {
                 self.input.text().into()
             } else {
                 description.write(cases)
             },
-            shape: all.get(shown).and_then(|case| description.shape_of(case)),
             cells: cases.iter().map(Case::cells).sum(),
+            shape: all.get(shown).and_then(|case| description.shape_of(case)),
+        };
+        Failure {
+            input,
             expected: truth.and_then(|text| self.matching.answer(text, shown)),
             answers: truth
                 .filter(|_| cases.len() > 1)
@@ -306,10 +262,6 @@ impl Judge<'_> {
             ..Failure::new(culprit, fault)
         }
     }
-}
-
-fn refused(output: &str, why: &str) -> Mismatch {
-    Fault::new(Kind::WrongAnswer, output).with_detail(why).into()
 }
 
 fn bad_witness(output: &Output) -> Option<Fault> {

@@ -1,0 +1,80 @@
+//! Runs cases through programs, judges the outputs, counts the outcomes and shrinks failures.
+//!
+//! A [`Problem`] says what the inputs are and which programs help to judge. Anything that answers an
+//! [`Input`] is a [`Program`]. [`Programs`] gives each program its role in a run, and holds the
+//! [`Protocol`] by which an output is judged.
+//!
+//! - [`Programs::trial`] runs one input and gives its [`Outcome`].
+//! - [`Programs::run`] does that for every case of a [`Plan`]. It counts each case once in a
+//!   [`Ledger`], from which the [`Verdict`] follows, and confirms each [`Failure`] in a fresh run.
+//! - [`reduce`] shrinks a failure, and [`sensitivity`] finds the values that the failure needs.
+//! - [`climb`] hunts for the slowest input.
+//!
+//! The engine starts no process, reads no file and prints nothing. It knows no particular problem.
+//! It runs on its caller's rayon pool, and takes time and cancellation from a [`Clock`].
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use gridcheck_description::Description;
+//! use gridcheck_engine::{Plan, Problem, Program, Programs, Question, Reply, Request, Response};
+//! use gridcheck_generate::{Generator, Supply};
+//!
+//! struct Solution(fn(u32) -> u32);
+//!
+//! impl Program for Solution {
+//!     fn ask(&self, question: Question, _: Request) -> anyhow::Result<Reply> {
+//!         let answer = self.0(question.to_solve()?.text().trim().parse()?);
+//!         Ok(Reply::new(Response::Output(answer.to_string().into()), Duration::ZERO))
+//!     }
+//! }
+//!
+//! let problem = Problem::described("half".into(), None, Description::parse("n: 1..100")?);
+//! let programs = Programs {
+//!     subject: Some(&Solution(|n| n / 2)),
+//!     reference: Some(&Solution(|n| n.div_ceil(2))),
+//!     ..Programs::new(problem.legal(), problem.matching())
+//! };
+//! let plan = Plan::new(Supply::generated(Generator::new(problem.legal(), 1), 50));
+//! let mut failures = Vec::new();
+//! programs.run(&plan, |findings| {
+//!     failures.extend(findings.failures);
+//!     true
+//! })?;
+//! assert_eq!(failures[0].symptom, "wrong-answer: one too low");
+//! # anyhow::Ok(())
+//! ```
+
+/// Whether a test has broken this place on purpose, to see that the simulation notices.
+macro_rules! canary {
+    ($name:ident) => {{
+        #[cfg(test)]
+        let is_broken = crate::simulation::Canary::$name.is_on();
+        #[cfg(not(test))]
+        let is_broken = false;
+        is_broken
+    }};
+}
+
+mod helper;
+mod neighbours;
+mod problem;
+mod run;
+mod shrink;
+#[cfg(test)]
+mod simulation;
+mod slowest;
+mod text;
+
+pub use helper::{Helper, HelperProgram, HelperRole};
+pub use neighbours::{InputSpot, Sensitivity, sensitivity, visit_similar_failures};
+pub use problem::{BuiltInFormat, Method, Problem, ProblemLimits, StoredTests};
+pub use run::{
+    Alone, Answer, Clock, Culprit, Deadline, Event, FailingInput, Failure, Fault, Findings, Input,
+    Kept, Kind, Launcher, Ledger, Matching, NOTHING, Outcome, Output, Plan, Program, Programs,
+    Protocol, Question, Reached, Reason, Reply, Request, Rerun, Response, Slowest, Stall, Start,
+    Starter, Supervisor, Trial, TrialOptions, UNKNOWN, Verdict, WallClock,
+};
+pub use shrink::{Effort, Proof, reduce};
+pub use slowest::climb;
+pub use text::clip;

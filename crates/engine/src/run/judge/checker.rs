@@ -1,0 +1,79 @@
+//! Judging by a checker: what its rulings say about the output, and when it is at fault itself.
+
+use super::{Halt, Judge, Need, Outcome, Reason, Source};
+use crate::run::matching::{Mismatch, excerpt};
+use crate::run::{Culprit, Fault, Kind, Output, Response};
+
+impl Judge<'_> {
+    /// The checker's complaint about an output, given this answer.
+    pub(super) fn check(&self, output: Source, answer: Source) -> Result<Option<Mismatch>, Halt> {
+        let actual = self.text(output);
+        let expected = self.text(answer);
+        let ruling =
+            self.response(Need::Checker { output, answer })?.expect("the protocol has a checker");
+        // A checker that refuses the answer itself proves nothing about another output.
+        let own = match ruling {
+            _ if self.unchecked_answers => None,
+            _ if actual == expected => Some(ruling),
+            Response::Output(_) if !(self.doubts_checker)() => None,
+            _ => self.response(Need::Checker { output: answer, answer })?,
+        };
+        let checking = || format!("it was checking this output:\n{}", excerpt(actual));
+        let fault = match (own, ruling) {
+            (Some(Response::Refusal(why) | Response::Objection(why)), _) => {
+                Fault::new(Kind::WrongAnswer, "it refuses the reference's own output")
+                    .with_detail(why)
+            }
+            (Some(Response::Points(..=0.0, why)), _) => {
+                Fault::new(Kind::WrongAnswer, "it gives the reference's own output no points")
+                    .with_detail(why)
+            }
+            (Some(Response::Fault(fault)), _) => fault.clone(),
+            (_, Response::Fault(fault)) => fault.clone().with_detail(&checking()),
+            (_, Response::Objection(why)) => {
+                let fault = Fault::new(
+                    Kind::WrongAnswer,
+                    "it says that the reference's answer is wrong, or else it is itself",
+                );
+                fault.with_detail(why).with_detail(&checking())
+            }
+            (Some(Response::Points(full, _)), Response::Points(points, _)) if points >= full => {
+                return Ok(None);
+            }
+            (None, Response::Points(points, why)) if *points > 0.0 => {
+                let unknown = "it gives points, but with `answers unchecked` nothing says what full marks are";
+                Fault::new(Kind::WrongAnswer, unknown).with_detail(why)
+            }
+            (_, Response::Refusal(why) | Response::Points(_, why)) => {
+                return Ok(Some(refused(actual, why)));
+            }
+            _ => return Ok(None),
+        };
+        Err(self.fail(Culprit::Checker, fault.into(), Some(answer)))
+    }
+
+    /// With no reference the output is the jury's answer too, so any doubt of that is the subject's.
+    pub(super) fn check_alone(&self, output: &Output) -> Result<(Outcome, Option<Mismatch>), Halt> {
+        let wrong = match self
+            .response(Need::Checker { output: Source::Subject, answer: Source::Subject })?
+        {
+            Some(
+                Response::Refusal(why) | Response::Objection(why) | Response::Points(..=0.0, why),
+            ) => Some(refused(&output.text, why)),
+            Some(Response::Fault(fault)) => {
+                let checking = format!("it was checking this output:\n{}", excerpt(&output.text));
+                return Err(self.fail(
+                    Culprit::Checker,
+                    fault.clone().with_detail(&checking).into(),
+                    None,
+                ));
+            }
+            _ => None,
+        };
+        Ok((Outcome::Uncompared(Reason::CheckerOnly), wrong))
+    }
+}
+
+fn refused(output: &str, why: &str) -> Mismatch {
+    Fault::new(Kind::WrongAnswer, output).with_detail(why).into()
+}

@@ -1,0 +1,155 @@
+//! What one run of the tool owns, so that several runs can share a process.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use gridcheck_engine::{Clock, Deadline};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::janitor::Janitor;
+use crate::launch::Launch;
+
+/// A command runs on the pool's threads, so each gets as much stack as a main thread has.
+const THREAD_STACK: usize = 8 << 20;
+
+/// A request to stop, which any thread or a signal handler may make. Clones share the request.
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    /// The flag that is set to cancel, in the form that a signal handler takes.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
+    /// Whether the request has been made.
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// News of work that cannot tell how much of it is left. Activities nest, and a step belongs to the
+/// latest one that has not ended.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress<'a> {
+    /// An activity of this name has started, such as "shrinking".
+    Started(&'static str),
+    /// The activity has come this far.
+    Step(&'a str),
+    /// The activity has ended.
+    Ended,
+}
+
+/// How to set a session up.
+pub struct SessionOptions {
+    /// The number of threads. `None` means one for each core.
+    pub jobs: Option<usize>,
+    /// Ends the session's budgets and stops its processes.
+    pub cancellation: Cancellation,
+    /// A program that calls [`serve_as_janitor`](crate::serve_as_janitor) with its last argument.
+    /// Without one, the session's processes and files stay behind if this process is killed.
+    pub janitor: Option<Launch>,
+    /// Hears of progress.
+    pub on_progress: Box<dyn Fn(Progress) + Send + Sync>,
+}
+
+impl Default for SessionOptions {
+    fn default() -> Self {
+        Self {
+            jobs: None,
+            cancellation: Cancellation::default(),
+            janitor: None,
+            on_progress: Box::new(|_| {}),
+        }
+    }
+}
+
+/// The threads, the cancellation, the temporary folder and the progress listener of one run.
+///
+/// Clones are handles to the same session. It ends when the last one is dropped.
+#[derive(Clone)]
+pub struct Session(Arc<SessionState>);
+
+struct SessionState {
+    pool: ThreadPool,
+    cancellation: Cancellation,
+    janitor: Janitor,
+    on_progress: Box<dyn Fn(Progress) + Send + Sync>,
+    started: Instant,
+}
+
+impl Session {
+    /// Starts the threads. The temporary folder is made only when something needs it.
+    pub fn new(options: SessionOptions) -> Result<Self> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(options.jobs.unwrap_or(0))
+            .stack_size(THREAD_STACK);
+        Ok(Self(Arc::new(SessionState {
+            pool: pool.build().context("cannot start threads")?,
+            cancellation: options.cancellation,
+            janitor: Janitor::new(options.janitor),
+            on_progress: options.on_progress,
+            started: Instant::now(),
+        })))
+    }
+
+    /// Runs `work` on the session's threads. Whatever it does in parallel through rayon stays on them.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.0.pool.install(work)
+    }
+
+    /// Fails if the session has been cancelled. Every loop that waits calls this.
+    pub fn check_cancelled(&self) -> Result<()> {
+        ensure!(!self.is_interrupted(), "interrupted");
+        Ok(())
+    }
+
+    /// The end of a budget that starts now. Cancelling the session ends the budget too.
+    pub fn deadline(&self, budget: Duration) -> Deadline<'_> {
+        Deadline::after(self, budget)
+    }
+
+    /// An empty folder that goes when the session ends.
+    pub fn new_folder(&self) -> Result<PathBuf> {
+        self.0.janitor.new_folder()
+    }
+
+    /// Announces an activity, which lasts until the result is dropped.
+    pub fn activity(&self, name: &'static str) -> Activity<'_> {
+        (self.0.on_progress)(Progress::Started(name));
+        Activity(self)
+    }
+
+    pub(crate) fn janitor(&self) -> &Janitor {
+        &self.0.janitor
+    }
+}
+
+impl Clock for Session {
+    fn now(&self) -> Duration {
+        self.0.started.elapsed()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.0.cancellation.is_requested()
+    }
+}
+
+/// Work that has been announced to the session's progress listener.
+pub struct Activity<'a>(&'a Session);
+
+impl Activity<'_> {
+    /// Says how far the work has come.
+    pub fn step(&self, state: &str) {
+        (self.0.0.on_progress)(Progress::Step(state));
+    }
+}
+
+impl Drop for Activity<'_> {
+    fn drop(&mut self) {
+        (self.0.0.on_progress)(Progress::Ended);
+    }
+}

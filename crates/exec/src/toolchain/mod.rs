@@ -1,0 +1,152 @@
+//! How each language is built and started.
+//!
+//! To add a language, write a file here that implements [`Toolchain`], and add it to [`TOOLCHAINS`].
+
+/// A list of arguments of mixed types.
+macro_rules! words {
+    ($($word:expr),* $(,)?) => { Vec::from([$(std::ffi::OsString::from($word)),*]) };
+}
+
+mod build;
+mod c;
+mod go;
+mod java;
+mod java_outline;
+mod javascript;
+mod python;
+mod rust;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+pub(crate) use build::Build;
+pub use build::BuildOptions;
+use gridcheck_engine::Deadline;
+
+use crate::launch::Launch;
+
+/// Every language. A file gets the first one that has its ending.
+const TOOLCHAINS: [&dyn Toolchain; 7] = [
+    &c::CFamily::C,
+    &c::CFamily::Cpp,
+    &rust::Rust,
+    &go::Go,
+    &java::Java,
+    &python::Python,
+    &javascript::JavaScript,
+];
+
+/// How to build and start one language. The defaults fit a compiled language with C's comments.
+pub(crate) trait Toolchain: Sync {
+    /// The endings of its source files, the usual one first.
+    fn endings(&self) -> &'static [&'static str];
+
+    /// The compiler or interpreter to use unless the user names another.
+    fn default_compiler(&self) -> &'static str;
+
+    /// Builds a source, and says how to start the result.
+    fn build(&self, build: &Build) -> Result<Launch>;
+
+    /// A regular expression for a comment.
+    fn comment_pattern(&self) -> &'static str {
+        r"//[^\n]*|/\*.*?\*/"
+    }
+
+    /// Whether single quotes can hold a string, and not only one character.
+    fn has_single_quoted_strings(&self) -> bool {
+        false
+    }
+
+    /// Whether [`build`](Self::build) can give a TopCoder class a `main` that calls its method.
+    fn can_call_method(&self) -> bool {
+        false
+    }
+
+    /// Whether [`build`](Self::build) can add sanitizers.
+    fn has_sanitizers(&self) -> bool {
+        false
+    }
+
+    /// The syntax in which a driver must be written, if the toolchain takes drivers.
+    fn syntax(&self) -> Option<Syntax> {
+        None
+    }
+
+    /// Builds a source together with a driver.
+    fn build_with_driver(&self, build: &Build, _: Driver, _: Deadline) -> Result<DriverBuild> {
+        bail!("{} is in a language that takes no driver", build.path.display())
+    }
+}
+
+/// The languages whose sources can be built with a [`Driver`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Syntax {
+    /// C.
+    C,
+    /// C++.
+    Cpp,
+    /// Python.
+    Python,
+}
+
+/// Code of ours that takes control of a user's program, in order to observe it.
+///
+/// A driver for C or C++ is linked with the source, whose own names are hidden from it. A driver for
+/// Python is the script that runs. Its arguments are a copy of the source, the folder of the source's
+/// modules, and the method to call or an empty word.
+#[derive(Clone, Copy)]
+pub struct Driver {
+    /// The driver's source, in the language of the user's source.
+    pub code: &'static str,
+    /// What the build is for, which decides how a compiled language is optimized.
+    pub purpose: DriverPurpose,
+}
+
+/// What a build with a driver is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DriverPurpose {
+    /// Many short runs of edited code. The build must be quick, and keeps any sanitizers.
+    RunEdits,
+    /// Sampling where the time goes. The build is optimized as usual, and has debug information.
+    Profile,
+}
+
+/// What came of a build with a driver.
+pub enum DriverBuild {
+    /// The build succeeded.
+    Built {
+        /// Starts the driver.
+        launch: Launch,
+        /// The file name that the source has in the program's debug information.
+        source_name: String,
+    },
+    /// The compiler has errors on these lines of the source.
+    Errors(Vec<usize>),
+}
+
+/// The toolchain for a file's ending. An ending in capitals counts too, but an exact match comes
+/// first, since `.C` is C++.
+pub(crate) fn for_path(path: &Path) -> Option<&'static dyn Toolchain> {
+    let ending = path.extension()?.to_str()?;
+    let with_ending = |ending: &str| {
+        TOOLCHAINS.into_iter().find(|toolchain| toolchain.endings().contains(&ending))
+    };
+    with_ending(ending).or_else(|| with_ending(&ending.to_lowercase()))
+}
+
+/// `.c, .cpp or .py`, for a message.
+pub(crate) fn usual_endings() -> String {
+    let [others @ .., last] = TOOLCHAINS.map(|toolchain| format!(".{}", toolchain.endings()[0]));
+    format!("{} or {last}", others.join(", "))
+}
+
+#[test]
+fn a_files_ending_names_its_compiler() {
+    let compiler = |name| for_path(Path::new(name)).map(Toolchain::default_compiler);
+    assert_eq!(compiler("a.c"), Some("cc"));
+    assert_eq!(compiler("a.C"), Some("c++"));
+    assert_eq!(compiler("A.CPP"), Some("c++"));
+    assert_eq!(compiler("a.test.mjs"), Some("node"));
+    assert_eq!(compiler("a.txt"), None);
+    assert_eq!(compiler("py"), None);
+}

@@ -1,0 +1,32 @@
+//! What the search for a faulty line gives.
+
+/// The lines that likely hold a bug.
+#[derive(Default)]
+pub struct Location {
+    /// The suspect lines, likeliest first.
+    pub suspects: Vec<SuspectLine>,
+    /// An edit with which the program has survived a short check.
+    pub repair: Option<LineChange>,
+    /// What limits the evidence, for the reader.
+    pub notes: Vec<String>,
+}
+
+/// A line of the subject's source that may hold the bug.
+pub struct SuspectLine {
+    /// The line's number, counted from 1.
+    pub line: usize,
+    /// What speaks for this line, in a way that a person can test.
+    pub reason: String,
+    /// The line's text.
+    pub source: String,
+}
+
+/// One line of a source, before and after an edit.
+pub struct LineChange {
+    /// The line's number, counted from 1.
+    pub line: usize,
+    /// The line as it is.
+    pub old: String,
+    /// The line after the edit.
+    pub new: String,
+}

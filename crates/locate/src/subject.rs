@@ -1,0 +1,41 @@
+//! The program whose lines are in question.
+
+use anyhow::{Context, Result};
+use gridcheck_engine::{Deadline, Programs, StoredTests};
+use gridcheck_exec::{Driver, DriverBuild, Session, SourceProgram};
+use gridcheck_generate::Literals;
+
+use crate::source::ParsedSource;
+
+/// A program under test, with everything that can judge it.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    /// Where builds and runs happen.
+    pub session: &'a Session,
+    /// The subject's source, and how it is built. Edited copies are built in the same way.
+    pub program: &'a SourceProgram,
+    /// The built subject, the reference and the other helpers.
+    pub programs: Programs<'a>,
+    /// Stored inputs, which a repair must pass too.
+    pub tests: &'a StoredTests,
+    /// What the sources mention, for drawing inputs.
+    pub literals: &'a Literals,
+}
+
+impl Subject<'_> {
+    /// Builds some text in place of the subject's own, with the subject's compiler and flags.
+    pub(crate) fn build_with_driver(
+        &self,
+        text: String,
+        driver: Driver,
+        deadline: Deadline,
+    ) -> Result<DriverBuild> {
+        self.program.with_text(text).build_with_driver(self.session, driver, deadline)
+    }
+
+    pub(crate) fn parse(&self) -> Result<ParsedSource> {
+        let source = &self.program.source;
+        ParsedSource::parse(source)
+            .with_context(|| format!("cannot read {}", source.path().display()))
+    }
+}

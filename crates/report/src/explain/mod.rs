@@ -1,0 +1,84 @@
+//! What helps a reader to find the cause of a failure. Nothing here changes the verdict.
+
+mod causes;
+mod graph;
+mod matters;
+mod outputs;
+mod pattern;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use gridcheck_description::{Case, Description, QuestionKind};
+use gridcheck_engine::{Deadline, Failure, Kind, Problem, Programs, sensitivity};
+
+use crate::picture::{GraphPicture, Picture};
+
+/// Notes and drawings about one failure.
+#[derive(Default)]
+pub struct Explanation {
+    /// Sentences about the cause.
+    pub notes: Vec<String>,
+    /// Drawings of the input and the outputs.
+    pub pictures: Vec<Picture>,
+    /// The graph of the last case, if that is small.
+    pub graph: Option<GraphPicture>,
+}
+
+impl Explanation {
+    /// The most time that [`add_experiments`](Self::add_experiments) spends on trying other values.
+    pub const MOST_TIME: Duration = Duration::from_secs(3);
+
+    /// What the failure's outputs and the problem's open questions say. No program runs for this.
+    pub fn new(problem: &Problem, programs: &Programs, failure: &Failure) -> Self {
+        let mut notes = reminders(problem, programs, failure);
+        let comparison = outputs::compare(failure, programs);
+        notes.extend(comparison.notes);
+        Self { notes, pictures: comparison.pictures, graph: None }
+    }
+
+    /// Draws the graph of a case, if the case has a small one.
+    pub fn add_graph(&mut self, description: &Description, case: &Case) {
+        self.graph = graph::picture(description, case);
+    }
+
+    /// Runs the programs on inputs near the failing one, and adds what that shows: a cause that the
+    /// failures share, the values that matter, and a neighbour that passes.
+    pub fn add_experiments(
+        &mut self,
+        programs: &Programs,
+        failure: &Failure,
+        input: &[Case],
+        deadline: Deadline,
+    ) -> Result<()> {
+        let first_half = deadline.within((deadline.left() / 2).min(Self::MOST_TIME / 2));
+        self.notes.splice(0..0, pattern::confirmed_cause(programs, failure, input, first_half)?);
+        if let Some(found) =
+            sensitivity(programs, failure, input, deadline.within(Self::MOST_TIME))?
+        {
+            self.pictures.extend(matters::pictures(programs.space.description, input, found));
+        }
+        Ok(())
+    }
+}
+
+/// The open questions that could make a right program fail in this way.
+fn reminders(problem: &Problem, programs: &Programs, failure: &Failure) -> Vec<String> {
+    let questions =
+        |kind| problem.open_questions.iter().filter(move |question| question.kind == kind);
+    let mut notes = Vec::new();
+    if failure.kind == Kind::WrongAnswer && programs.protocol.has_unique_answers() {
+        notes.extend(questions(QuestionKind::NeedsChecker).map(|question| {
+            format!("both answers may be right, since line {} of the description asks for a checker: {}", question.line, question.text)
+        }));
+    }
+    if !failure.contradicts_record {
+        notes.extend(questions(QuestionKind::NotUnderstood).map(|question| {
+            format!(
+                "the input may break what line {} of the description has as not understood: {}",
+                question.line, question.text
+            )
+        }));
+    }
+    notes
+}

@@ -1,0 +1,137 @@
+//! A failure as the JSON report has it. These fields are public: add to them, but never change one.
+
+use gridcheck_engine::{Answer, Culprit, Failure, Kind, Rerun};
+use serde::{Deserialize, Serialize};
+
+use crate::picture::{GraphPicture, Picture};
+
+/// A failure with all that was found out about it. Every form of report is drawn from this, since a
+/// merged report has nothing else.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FailureReport {
+    /// The puzzle's name.
+    pub puzzle: String,
+    /// The verdict.
+    pub kind: Kind,
+    /// Who is to blame.
+    pub culprit: Culprit,
+    /// What tells this bug from others. It does not vary with the input.
+    pub symptom: String,
+    /// The failing input.
+    pub input: String,
+    /// The rows and columns of the first grid of the failing case.
+    pub shape: Option<(usize, usize)>,
+    /// The cells of all the input's cases.
+    pub cells: usize,
+    /// The true answer, if that is known.
+    pub expected: Option<Answer>,
+    /// The true answers to all cases, where `expected` has only the failing case's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answers: Option<String>,
+    /// What the culprit printed, or what it did instead.
+    pub actual: String,
+    /// More for the reader, such as the end of standard error.
+    pub detail: String,
+    /// Why the puzzle's judge may accept this answer, if it may.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excuse: Option<String>,
+    /// Whether a reference or an oracle disagrees with a stored answer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub contradicts_record: bool,
+    /// Whether no smaller input fails in this way.
+    pub smallest: bool,
+    /// Which smaller inputs were all tried.
+    pub tried: Option<String>,
+    /// Whether some fresh run of the input did not fail.
+    pub flaky: bool,
+    /// Whether the failure needs more than one case in the input.
+    pub carried_state: bool,
+    /// The stage that found the failure.
+    pub stage: String,
+    /// Where the failure was found, in words.
+    pub origin: String,
+    /// The name of the stored input that shows the failure, if one does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stored: Option<String>,
+    /// Where the input is saved.
+    pub file: Option<String>,
+    /// A command that fails again.
+    pub command: Option<String>,
+    /// What else was found out about the cause.
+    pub notes: Vec<String>,
+    /// Drawings of why the input fails.
+    pub pictures: Vec<Picture>,
+    /// The graph of the last case, if that is small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<GraphPicture>,
+    /// The lines that likely hold the bug, likeliest first, if they were looked for.
+    pub suspects: Vec<SuspectReport>,
+    /// An edit with which the program has survived a check.
+    pub repair: Option<RepairReport>,
+    /// A command that looks for suspects, if that is possible and has not been done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub locate: Option<String>,
+    /// In a merged report, each run that saw the failure.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sightings: Vec<String>,
+}
+
+/// A line of the subject's source that may hold the bug.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SuspectReport {
+    /// The line's number, counted from 1.
+    pub line: usize,
+    /// What speaks for this line.
+    pub reason: String,
+    /// The line's text.
+    pub source: String,
+}
+
+/// One line of the subject's source, before and after a repair.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RepairReport {
+    /// The line's number, counted from 1.
+    pub line: usize,
+    /// The line as it is.
+    pub old: String,
+    /// The line as it should be.
+    pub new: String,
+}
+
+impl FailureReport {
+    /// The report of a failure about which nothing more has been found out.
+    pub fn new(puzzle: &str, failure: Failure) -> Self {
+        let unconfirmed = "the run ended before this was confirmed in a fresh process";
+        Self {
+            puzzle: puzzle.into(),
+            kind: failure.kind,
+            culprit: failure.culprit,
+            symptom: failure.symptom,
+            input: failure.input.text,
+            shape: failure.input.shape,
+            cells: failure.input.cells,
+            expected: failure.expected,
+            answers: failure.answers,
+            actual: failure.actual,
+            detail: failure.detail,
+            excuse: failure.excuse,
+            contradicts_record: failure.contradicts_record,
+            flaky: failure.flaky,
+            carried_state: failure.carried_state,
+            stored: (failure.rerun == Rerun::StoredInput).then(|| failure.origin.clone()),
+            origin: failure.origin,
+            notes: Vec::from_iter(failure.unconfirmed.then(|| unconfirmed.into())),
+            ..Self::default()
+        }
+    }
+
+    /// Whether two runs have found the same bug: the same verdict, with the same symptom or input.
+    pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
+        let verdict = |failure: &Self| (failure.kind, failure.culprit, failure.excuse.is_some());
+        self.puzzle == other.puzzle
+            && verdict(self) == verdict(other)
+            && (self.symptom == other.symptom || self.input == other.input)
+    }
+}

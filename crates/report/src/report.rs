@@ -1,0 +1,173 @@
+//! The report of a run. Its JSON form is public: add fields, but never change one.
+
+use gridcheck_engine::{Ledger, Outcome, Verdict};
+use serde::{Deserialize, Serialize};
+
+use crate::failure::FailureReport;
+use crate::slowest::SlowestReport;
+
+/// All that a run found. A field with a default is missing from the reports of some release.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Report {
+    /// The version of gridcheck.
+    #[serde(default)]
+    pub version: Option<String>,
+    /// The commit that gridcheck was built from.
+    #[serde(default)]
+    pub commit: Option<String>,
+    /// Which part of a larger run this is, as `K/N`.
+    #[serde(default)]
+    pub shard: Option<String>,
+    /// A text that is the same in all shards of one run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+    /// The seed of the generated cases.
+    pub seed: Option<u64>,
+    /// The cases of all stages.
+    pub cases: u64,
+    /// The cases whose true answer came from an oracle.
+    pub oracle_cases: u64,
+    /// The cases whose true answer came from a certificate.
+    pub certificate_cases: u64,
+    /// The cases that were left out for being outside the statement's limits.
+    pub skipped: u64,
+    /// The stages, in the order in which they ran.
+    pub stages: Vec<Stage>,
+    /// Texts for people.
+    pub warnings: Vec<String>,
+    /// The failures.
+    pub failures: Vec<FailureReport>,
+    /// The input that took the subject longest.
+    #[serde(default)]
+    pub slowest: Option<SlowestReport>,
+    /// Whether a signal ended the run.
+    pub interrupted: bool,
+    /// Why the run could not be completed.
+    pub error: Option<String>,
+    /// In a merged report: the runs and shards that are missing, or did not end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub incomplete: Vec<String>,
+}
+
+impl Report {
+    /// Adds a stage, and its cases to the totals.
+    pub fn add_stage(&mut self, stage: Stage) {
+        self.cases += stage.ledger.cases;
+        self.oracle_cases += stage.ledger.oracle_cases;
+        self.certificate_cases += stage.ledger.certificate_cases;
+        self.skipped += stage.ledger.skipped;
+        self.stages.push(stage);
+    }
+
+    /// Keeps an input as the slowest, unless a slower one is known.
+    pub(crate) fn add_slowest(&mut self, slowest: SlowestReport) {
+        if self.slowest.as_ref().is_none_or(|known| known.seconds <= slowest.seconds) {
+            self.slowest = Some(slowest);
+        }
+    }
+
+    /// The ledger of all stages. libFuzzer compares each input that it runs.
+    pub(crate) fn ledger(&self) -> Ledger {
+        let mut all = Ledger::default();
+        for stage in &self.stages {
+            all.absorb(&stage.ledger);
+            all.count(Outcome::Compared, stage.fuzz_runs);
+        }
+        all
+    }
+
+    /// What the run has shown. libFuzzer's finds, and the failures of earlier releases, are in no ledger.
+    pub fn verdict(&self) -> Verdict {
+        if self.failures.is_empty() { Verdict::of(&self.ledger()) } else { Verdict::Failed }
+    }
+
+    /// One stage for each label, in their first order.
+    pub(crate) fn joined_stages(&self) -> Vec<Stage> {
+        self.joined_by(Stage::clone)
+    }
+
+    /// One stage for each label that the stages have once they are renamed.
+    pub fn joined_by(&self, rename: impl Fn(&Stage) -> Stage) -> Vec<Stage> {
+        let mut joined = Vec::<Stage>::new();
+        for stage in self.stages.iter().map(rename) {
+            match joined.iter_mut().find(|known| known.label() == stage.label()) {
+                Some(known) => known.absorb(&stage),
+                None => joined.push(stage),
+            }
+        }
+        joined
+    }
+}
+
+/// One plan, or one fuzz target's run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Stage {
+    /// The name, such as `samples` or `check`.
+    pub name: String,
+    /// The puzzle, or the fuzz target. There is none if the whole stage was skipped.
+    pub puzzle: Option<String>,
+    /// How the stage ended.
+    pub status: Status,
+    /// Why it was skipped.
+    pub reason: Option<String>,
+    /// What its passing proves.
+    #[serde(default)]
+    pub coverage: Option<String>,
+    /// Inputs that libFuzzer tried. It does not tell us their answers.
+    pub fuzz_runs: u64,
+    /// How long the stage took.
+    pub seconds: f64,
+    /// What became of the stage's cases.
+    #[serde(flatten)]
+    pub ledger: Ledger,
+}
+
+impl Stage {
+    /// A stage with no cases yet. An empty `puzzle` stands for all.
+    pub fn new(name: &str, puzzle: &str, status: Status) -> Self {
+        let puzzle = (!puzzle.is_empty()).then(|| puzzle.into());
+        Self {
+            name: name.into(),
+            puzzle,
+            status,
+            reason: None,
+            coverage: None,
+            fuzz_runs: 0,
+            seconds: 0.0,
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// The name and the puzzle, as in `check thief`.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.name, self.puzzle.as_deref().unwrap_or_default()).trim_end().into()
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.status = self.status.max(other.status);
+        self.reason = self.reason.take().filter(|_| self.status == Status::Skipped);
+        self.fuzz_runs += other.fuzz_runs;
+        self.seconds += other.seconds;
+        self.ledger.absorb(&other.ledger);
+    }
+}
+
+/// Of two runs of a stage, the later status here says more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The stage did not run.
+    Skipped,
+    /// No case failed.
+    Passed,
+    /// Cut short by a signal, or by trouble in the harness.
+    Stopped,
+    /// Some case failed.
+    Failed,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}

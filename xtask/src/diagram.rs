@@ -1,0 +1,17 @@
+//! Turns what a built-in puzzle shows of an answer into a report's picture.
+
+use gridcheck_fuzz::{Diagram, DiagramCell};
+use gridcheck_report::{Mark, Picture, Tile};
+
+pub fn picture(diagram: &Diagram) -> Picture {
+    Picture::of_grid(
+        &diagram.caption,
+        diagram.shape,
+        diagram.focus,
+        diagram.spaced,
+        |row, column| {
+            let DiagramCell { label, is_key } = (diagram.cell)(row, column);
+            Tile(label, if is_key { Mark::Key } else { Mark::Plain })
+        },
+    )
+}

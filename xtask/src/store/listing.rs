@@ -1,0 +1,87 @@
+//! Finds the files of stored cases: `NAME.in`, with its answers in `NAME.ans` or `NAME.out`.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use walkdir::WalkDir;
+
+const ANSWERS: [&str; 2] = ["ans", "out"];
+
+/// The first bytes of an ELF file and of a 64-bit Mach-O file.
+const PROGRAM_MAGICS: [[u8; 4]; 2] = [*b"\x7fELF", [0xcf, 0xfa, 0xed, 0xfe]];
+
+/// The inputs that some paths hold.
+#[derive(Default)]
+pub struct Listing {
+    pub inputs: BTreeSet<PathBuf>,
+    /// Files that belong to no case.
+    pub strays: Vec<PathBuf>,
+}
+
+/// These files, and every `.in` file below these folders.
+pub fn list(paths: &[PathBuf]) -> Result<Listing> {
+    let mut listing = Listing::default();
+    for path in paths {
+        for file in files_below(path)? {
+            let is_companion = ANSWERS.iter().chain(&["desc"]).any(|it| has_extension(&file, it));
+            if is_companion && file.with_extension("in").exists() {
+                listing.inputs.insert(file.with_extension("in"));
+            } else if has_extension(&file, "in") || (&file == path && !is_companion) {
+                listing.inputs.insert(file);
+            } else {
+                listing.strays.push(file);
+            }
+        }
+    }
+    Ok(listing)
+}
+
+/// The `.in` files in this very folder.
+pub fn inputs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries =
+        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        has_extension(path, "in") && is_visible(path.file_name().unwrap_or_default())
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+/// Hidden files are editors' and our own unfinished ones.
+fn is_visible(name: &std::ffi::OsStr) -> bool {
+    !name.as_encoded_bytes().starts_with(b".")
+}
+
+/// The path itself if it is a file.
+pub fn files_below(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || is_visible(entry.file_name())) {
+        let entry = entry.map_err(|error| anyhow!("{error}"))?;
+        if !entry.file_type().is_dir() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it == extension)
+}
+
+/// The file beside an input that holds its answers, if there is one.
+pub fn answers_of(input: &Path) -> Option<PathBuf> {
+    let mut candidates = ANSWERS.iter().map(|ending| input.with_extension(ending));
+    candidates.find(|path| path != input && path.exists() && !is_compiled_program(path))
+}
+
+/// A C compiler writes `a.out` by default, and contestants often keep `a.in` in the same folder.
+fn is_compiled_program(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && PROGRAM_MAGICS.contains(&magic)
+}

@@ -1,0 +1,97 @@
+//! The one way in which a stored input and its answers are read.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use gridcheck_engine::{Problem, UNKNOWN};
+use gridcheck_generate::Entry;
+
+use super::File;
+use super::listing::{answers_of, has_extension};
+use crate::signals::Signals;
+
+/// What a stored input is for, which decides how far its answers are believed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// A statement's sample. Its answer counts whatever it is, even `?`.
+    Sample,
+    /// A regression test. An answer that is only `?` stands for none.
+    Test,
+    /// An input that the user wants shrunk. It is a test that may lack its answers, even for a built-in puzzle.
+    Shrink,
+    /// A failure of an earlier run. Its answer counts only if there is no reference, since the
+    /// reference may have been mended since it gave that answer.
+    Failure,
+}
+
+/// The files of one stored input.
+pub struct StoredInput {
+    pub input: File,
+    pub answers: Option<File>,
+}
+
+impl StoredInput {
+    /// Reads an input of at most `limit` bytes, and any answers beside it. The path `-` is standard input.
+    pub fn read(signals: &Signals, path: &Path, limit: usize) -> Result<Self> {
+        let input = File::or_standard_input(signals, Some(path), limit)?;
+        let answers = answers_of(path).filter(|_| path != Path::new("-"));
+        Ok(Self { input, answers: answers.map(|path| File::read(signals, &path)).transpose()? })
+    }
+
+    /// The cases and the answers, as the problem reads them.
+    pub fn parse(&self, problem: &Problem, purpose: Purpose) -> Result<Entry> {
+        let name = &self.input.name;
+        let entry = Entry { name: name.clone(), cases: self.input.cases(problem)?, recorded: None };
+        ensure!(!problem.is_built_in() || !entry.cases.is_empty(), "{name} holds no case");
+        let recorded = match (&self.answers, purpose) {
+            (_, Purpose::Failure) if problem.has_reference() => None,
+            (Some(answers), _) => {
+                Some(problem.read_answers(&entry, &answers.name, &answers.text())?)
+            }
+            // The oracle could answer instead, but a corpus file with no answers is a damaged one.
+            (None, Purpose::Sample | Purpose::Test) if problem.is_built_in() => {
+                bail!("{name} lacks its answers, in a .ans or .out file beside it")
+            }
+            (None, _) => None,
+        };
+        let recorded = recorded.filter(|text| purpose == Purpose::Sample || text.trim() != UNKNOWN);
+        Ok(Entry { recorded, ..entry })
+    }
+}
+
+/// Reads and parses one stored input of a problem. A file in the problem's folder of samples is a
+/// sample, whatever it is loaded for.
+pub fn load(signals: &Signals, problem: &Problem, path: &Path, purpose: Purpose) -> Result<Entry> {
+    let real_folder = std::path::absolute(path)?.with_file_name("").canonicalize().ok();
+    let samples = problem.samples_folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+    let is_sample = samples.is_some() && samples == real_folder && has_extension(path, "in");
+    let stored = StoredInput::read(signals, path, problem.limits.input)?;
+    stored.parse(problem, if is_sample { Purpose::Sample } else { purpose })
+}
+
+/// Loads a test of the problem that the file's folder is named after, or else of the one whose format it has.
+pub fn load_for_any<'p>(
+    signals: &Signals,
+    problems: &'p [Problem],
+    path: &Path,
+) -> Result<(&'p Problem, Entry)> {
+    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
+    if let Some(named) =
+        problems.iter().find(|problem| problems.len() == 1 || *folder == *problem.name)
+    {
+        return Ok((named, load(signals, named, path, Purpose::Test)?));
+    }
+    let limit = problems.iter().map(|problem| problem.limits.input).max().unwrap_or(0);
+    let stored = StoredInput::read(signals, path, limit)?;
+    let mut complaints = String::new();
+    for problem in problems {
+        match problem.read(&stored.input.text()) {
+            Ok(_) => return Ok((problem, stored.parse(problem, Purpose::Test)?)),
+            Err(error) => complaints += &format!("\n  as {}: {error}", problem.name),
+        }
+    }
+    bail!(
+        "{} is in no built-in puzzle's format; for a described one, name its .puzzle file first{complaints}",
+        stored.input.name
+    )
+}

@@ -1,0 +1,92 @@
+//! The worker process, which is the only place where a compiled-in solver runs during a check.
+
+use std::io::{self, BufRead, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, bail};
+use gridcheck_engine::{Culprit, Input, Plan, Problem, Program, Programs, Question};
+use gridcheck_fuzz::{BuiltInPuzzle, Native, Oracle, STACK_SIZE};
+use gridcheck_generate::Supply;
+
+use super::messages::{Message, Order};
+use crate::diagram;
+
+struct Child {
+    puzzle: &'static BuiltInPuzzle,
+    problem: Problem,
+    subject: Native,
+    is_mutant: bool,
+    /// Standard input, which is a socket to the parent.
+    socket: Mutex<UnixStream>,
+}
+
+/// Obeys the parent's orders until it closes the socket.
+pub fn serve(puzzle: &'static BuiltInPuzzle, mutant: Option<&str>) -> Result<()> {
+    let child = Child {
+        puzzle,
+        problem: puzzle.problem(),
+        subject: Native::new(puzzle, mutant)?,
+        is_mutant: mutant.is_some(),
+        socket: Mutex::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?)),
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_SIZE)
+            .spawn_scoped(scope, || child.serve())?;
+        thread.join().unwrap_or_else(|_| bail!("the worker panicked"))
+    })
+}
+
+impl Child {
+    fn serve(&self) -> Result<()> {
+        for line in io::stdin().lock().lines() {
+            let order =
+                serde_json::from_str(&line?).context("`worker` is only for gridcheck's own use")?;
+            self.send(
+                self.obey(order).unwrap_or_else(|error| Message::Error(format!("{error:#}"))),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn send(&self, message: Message) -> Result<()> {
+        let line = serde_json::to_string(&message)? + "\n";
+        Ok(self.socket.lock().expect("no panic while sending").write_all(line.as_bytes())?)
+    }
+
+    fn obey(&self, order: Order) -> Result<Message> {
+        Ok(match order {
+            Order::Answer(text, request) => {
+                let cases = self.problem.read(&text)?;
+                let input = Input::new(self.problem.tolerated().description, &cases);
+                let reply = self.subject.ask(Question::Solve(&input), request)?;
+                Message::Reply(reply.response, reply.time)
+            }
+            Order::Explain(text, wrong) => {
+                let cases = self.problem.read(&text)?;
+                let diagrams = (self.puzzle.explain)(cases.last().context("no case")?, wrong)?;
+                Message::Pictures(diagrams.iter().map(diagram::picture).collect())
+            }
+            Order::Run(plan, jobs) => {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_SIZE);
+                pool.build().context("cannot start threads")?.install(|| self.run(&plan))?;
+                Message::Done
+            }
+        })
+    }
+
+    fn run(&self, plan: &Plan) -> Result<()> {
+        // The built-in solver brings its own proof, but a recorded answer needs a second voice.
+        let needs_certifier = self.is_mutant || matches!(plan.supply, Supply::Stored(_));
+        let certifier = needs_certifier.then(|| Box::new(Native { solve: self.puzzle.solve }) as _);
+        let programs = Programs {
+            subject: Some(&self.subject),
+            reference: Some(&Oracle::new(self.puzzle, certifier)),
+            reference_culprit: if self.is_mutant { Culprit::Solver } else { Culprit::Subject },
+            ..Programs::new(self.problem.tolerated(), self.problem.matching())
+        };
+        programs.run_unordered(plan, |event| self.send(event.into()).is_ok())
+    }
+}
