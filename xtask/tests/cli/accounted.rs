@@ -112,7 +112,7 @@ fn shards_of_different_runs_are_no_whole() {
                 "gridcheck check {puzzle} --seed 1 --cases 9 --no-corpus --shard {number}/2 --json > {number}"
             )
         };
-        sandbox.shell(&format!("{}; {}", shard(first, 1), shard(second, 2)));
+        sandbox.shell(&format!("{} && {}", shard(first, 1), shard(second, 2))).exits(0);
         sandbox.run("report 1 2").exits(status);
     }
 }

@@ -1,8 +1,9 @@
 //! Runs the examples in the README and the manual.
 //!
-//! In a `console` block, each `$ gridcheck …` line is run, and must print the lines below it, in
-//! which `[..]` stands for any text and `...` for any lines. `$ cat FILE` makes that file instead.
-//! Each page has a folder of its own, with `examples/` in it.
+//! In a `console` block, each `$ …` line is run, and must print the lines below it, in which `[..]`
+//! stands for any text and `...` for any lines. `$ cat FILE` makes that file instead. Each command must
+//! exit with 0, unless a comment such as `<!-- exit statuses: 0 1 -->` just above the block gives a
+//! status for each. Each page has a folder of its own, with `examples/` in it.
 
 use std::fs;
 
@@ -11,24 +12,43 @@ use crate::sandbox::{Sandbox, repository};
 #[test]
 fn the_examples_print_what_the_docs_show() {
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|page| page.unwrap().path());
-    let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
-    let mut examples = 0;
+    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
+    let mut commands = 0;
     for page in pages.chain([repository().join("README.md")]) {
-        let (text, sandbox) = (fs::read_to_string(page).unwrap(), Sandbox::new());
+        let sandbox = Sandbox::new();
         std::os::unix::fs::symlink(repository().join("examples"), sandbox.path("examples"))
             .unwrap();
-        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
-        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
-            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let shown = String::from_iter(shown.trim_end().lines().flat_map(|line| [line, "\n"]));
-            if let Some(file) = command.strip_prefix("cat ") {
-                sandbox.write(file, shown);
-            } else {
-                let run = sandbox.shell(command);
-                snapbox::assert_data_eq!(run.stdout, shown);
-                examples += 1;
-            }
+        let text = fs::read_to_string(page).unwrap();
+        let parts = Vec::from_iter(text.split("```console"));
+        for pair in parts.windows(2) {
+            let block = pair[1].split("```").next().unwrap();
+            commands += run_block(&sandbox, block, stated_statuses(pair[0]));
         }
     }
-    assert!(examples >= 4);
+    assert!(commands >= 4);
+}
+
+/// The statuses in the comment with which some text ends, if it does.
+fn stated_statuses(text_above: &str) -> Option<Vec<i32>> {
+    let comment = text_above.trim_end().lines().next_back()?;
+    let statuses = comment.strip_prefix("<!-- exit statuses:")?.strip_suffix("-->")?;
+    Some(statuses.split_whitespace().map(|status| status.parse().unwrap()).collect())
+}
+
+/// Gives the number of commands that were run.
+fn run_block(sandbox: &Sandbox, block: &str, stated: Option<Vec<i32>>) -> usize {
+    let mut statuses = Vec::new();
+    for example in block.split("\n$ ").skip(1) {
+        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let shown = String::from_iter(shown.trim_end().lines().flat_map(|line| [line, "\n"]));
+        if let Some(file) = command.strip_prefix("cat ") {
+            sandbox.write(file, shown);
+        } else {
+            let run = sandbox.shell(command);
+            snapbox::assert_data_eq!(run.stdout, shown);
+            statuses.push(run.status);
+        }
+    }
+    assert_eq!(statuses, stated.unwrap_or(vec![0; statuses.len()]), "in{block}");
+    statuses.len()
 }

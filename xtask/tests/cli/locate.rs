@@ -62,8 +62,9 @@ fn an_edit_that_mends_only_small_inputs_is_no_repair() {
     let source = GOOD.replace(">= 5", "> 5").replace("print(count)", "print(count + (n > 300))");
     let sandbox = counting("mine.py", &source);
     sandbox.write("p.puzzle", PUZZLE.replace("1..8", "1..400")).write("small.in", "1\n5\n");
-    let failure =
-        sandbox.run("locate p.puzzle small.in --source mine.py --json").failure("wrong-answer");
+    let failure = sandbox
+        .run("locate p.puzzle small.in --source mine.py --seed 1 --json")
+        .failure("wrong-answer");
     assert_eq!((lines(&failure)[0], &failure["repair"]), (5, &Value::Null));
 }
 
@@ -94,25 +95,26 @@ class DesertWind:
 ";
     let sandbox = with("", &[("mine.py", source)]);
     let offered =
-        sandbox.run("check wind --source mine.py --shrink-time 0s --json").exits(1).json();
+        sandbox.run("check wind --source mine.py --seed 1 --shrink-time 0s --json").exits(1).json();
     assert_eq!(offered["failures"][0]["suspects"], json!([]));
-    let command = format!("{} --shrink-time 0s --json", text(&offered["failures"][0], "locate"));
+    let command =
+        format!("{} --seed 1 --shrink-time 0s --json", text(&offered["failures"][0], "locate"));
     assert_eq!(lines(&sandbox.shell(&command).exits(1).json()["failures"][0])[0], 4);
 }
 
 #[test]
 fn other_subjects_are_told_so_and_a_right_one_has_no_line() {
     let sandbox = counting("mine.py", GOOD);
-    sandbox.run("locate p.puzzle --cmd 'echo 99'").refuses("not for this language");
+    sandbox.run("locate p.puzzle --cmd 'echo 99' --seed 1").refuses("not for this language");
     let failure = sandbox
-        .run("check p.puzzle --cmd 'echo 99' --shrink-time 0s --locate --json")
+        .run("check p.puzzle --cmd 'echo 99' --seed 1 --shrink-time 0s --locate --json")
         .failure("wrong-answer");
     assert!(
         failure["notes"].to_string().contains("not for this language")
             && failure["locate"].is_null()
     );
     sandbox
-        .run("locate p.puzzle --source mine.py --time 1s")
+        .run("locate p.puzzle --source mine.py --time 1s --seed 1")
         .exits(0)
         .says("there is no line to locate");
 }
@@ -124,7 +126,7 @@ fn the_hot_line_of_a_program_that_never_ends_is_in_its_loop() {
         "#include <stdio.h>\nint main() { volatile long n = 1; for (;;) n = n * n % 1000003; }\n";
     for (name, source) in [("mine.py", python), ("mine.c", c)] {
         let sandbox = with("n: 1..1\n", &[(name, source)]);
-        let flags = "--timeout 200ms --time 15s --shrink-time 0s --json";
+        let flags = "--timeout 200ms --time 15s --seed 1 --shrink-time 0s --json";
         let report =
             sandbox.run(&format!("slowest p.puzzle --source {name} {flags}")).exits(1).json();
         let slowest = &report["slowest"];
@@ -148,7 +150,7 @@ int main() {
     let sandbox =
         with("reference \"good.py\"\na: list(1..5, 0..10^9)\n", &[good, ("mine.cpp", source)]);
     let failure = sandbox
-        .run("check p.puzzle --source mine.cpp --shrink-time 0s --locate --json")
+        .run("check p.puzzle --source mine.cpp --seed 1 --shrink-time 0s --locate --json")
         .failure("wrong-answer");
     assert_eq!(failure["repair"]["new"], "    long long sum = 0;", "{failure:#}");
 }
@@ -159,13 +161,19 @@ fn growth_is_named_and_a_crash_that_it_meets_is_a_failure() {
         with("n: 1..600\n", &[("slow.py", "import time\ntime.sleep(int(input()) ** 2 / 1e6)")]);
     let report =
         sandbox.run("slowest p.puzzle --source slow.py --time 6s --seed 1 --json").exits(0).json();
-    assert!(report["slowest"]["laws"][0].as_str().unwrap().contains("grows"), "{report:#}");
+    // A busy machine may bend the exponent, so the exact one is tested on a fake clock in the locate crate.
+    let slowest = &report["slowest"];
+    assert!(slowest["growth"]["n"].as_f64().is_some_and(|exponent| exponent > 1.0), "{slowest:#}");
+    assert!(
+        slowest["laws"][0].as_str().unwrap().starts_with("time grows as about n"),
+        "{slowest:#}"
+    );
 
     // The hunt meets the largest values, and only the timing of sizes meets the crash.
     sandbox
         .write("p.puzzle", "a: list(1..10^5, 0..9)\n")
         .write("odd.py", "assert len(input().split()) != 2");
     sandbox
-        .run("slowest p.puzzle --source odd.py --time 2s --shrink-time 0s --json")
+        .run("slowest p.puzzle --source odd.py --time 2s --seed 1 --shrink-time 0s --json")
         .failure("crash");
 }

@@ -6,7 +6,13 @@ use crate::verdicts::says_one;
 #[test]
 fn shards_merge_into_one_failure_and_a_named_gap() {
     let sandbox = Sandbox::new();
-    sandbox.shell("for k in 1 2 4; do gridcheck check --mutant no-ties --seed 1 --cases 999 --no-corpus --shard $k/4 --json > $k.json; done; : > 3.json");
+    for shard in [1, 2, 4] {
+        let check = format!(
+            "check --mutant no-ties --seed 1 --cases 999 --no-corpus --shard {shard}/4 --json"
+        );
+        sandbox.write(&format!("{shard}.json"), sandbox.run(&check).exits(1).stdout);
+    }
+    sandbox.write("3.json", "");
     let merged =
         sandbox.run("report 1.json 2.json 3.json 4.json --json --junit all.xml --markdown all.md");
     assert_eq!(
@@ -31,11 +37,14 @@ fn shards_merge_into_one_failure_and_a_named_gap() {
 #[test]
 fn a_pass_is_incomplete_without_all_its_shards_and_names_an_odd_commit() {
     let sandbox = Sandbox::new();
-    sandbox.shell("for k in 1 2; do gridcheck check --seed 1 --cases 10 --no-corpus --shard $k/2 --json > $k.json; done");
+    for shard in [1, 2] {
+        let check = format!("check --seed 1 --cases 10 --no-corpus --shard {shard}/2 --json");
+        sandbox.write(&format!("{shard}.json"), sandbox.run(&check).exits(0).stdout);
+    }
     assert_eq!(sandbox.run("report 1.json 2.json --json").exits(0).json()["cases"], 20);
     sandbox.run("report 1.json").says("shard 2/2 of seed 1 is missing").exits(2);
     sandbox.write("2.json", sandbox.read("2.json").replace("\"commit\":\"", "\"commit\":\"other"));
-    sandbox.run("report 1.json 2.json").says("shard 2/2 (2.json) ran another commit");
+    sandbox.run("report 1.json 2.json").says("shard 2/2 (2.json) ran another commit").exits(0);
     sandbox.write("2.json", "[1]").run("report 2.json").refuses("no report");
 }
 
@@ -51,7 +60,8 @@ fn a_report_of_the_first_format_merges_with_a_new_one() {
     let sandbox = Sandbox::new();
     sandbox
         .write("old.json", FIRST_FORMAT)
-        .shell("gridcheck check --mutant no-ties --seed 1 --json > new.json");
+        .shell("gridcheck check --mutant no-ties --seed 1 --json > new.json")
+        .exits(1);
     assert_eq!(sandbox.run("report old.json --json").failure("wrong-answer")["expected"], 1);
     assert_eq!(
         sandbox.run("report old.json new.json --json").failure("wrong-answer")["input"],
@@ -61,11 +71,18 @@ fn a_report_of_the_first_format_merges_with_a_new_one() {
 
 #[test]
 fn junit_names_are_the_same_whether_a_run_fails_or_not() {
-    let names = |flags: &str| {
+    let names = |flags: &str, status| {
         let sandbox = Sandbox::new();
-        sandbox.run(&format!("check wind --cases 99 --no-corpus --junit it.xml {flags}"));
+        sandbox
+            .run(&format!("check wind --cases 99 --no-corpus --junit it.xml {flags}"))
+            .exits(status);
         let xml = sandbox.read("it.xml");
         let document = roxmltree::Document::parse(&xml).unwrap();
+        assert_eq!(
+            document.descendants().any(|node| node.has_tag_name("failure")),
+            status == 1,
+            "{xml}"
+        );
         Vec::from_iter(
             document
                 .descendants()
@@ -74,7 +91,7 @@ fn junit_names_are_the_same_whether_a_run_fails_or_not() {
         )
     };
     assert_eq!(
-        (names("--seed 1"), names("--seed 2 --mutant max-for-min")),
+        (names("--seed 1", 0), names("--seed 2 --mutant max-for-min", 1)),
         (vec!["check wind".into()], vec!["check wind".into()])
     );
 }

@@ -1,0 +1,72 @@
+//! The laws that are fitted to programs whose time is a formula, on a clock that stands still.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use gridcheck_description::Description;
+use gridcheck_engine::{
+    Clock, Deadline, Problem, Program, Programs, Question, Reply, Request, Response, Slowest,
+};
+use gridcheck_locate::{Growth, measure_growth};
+
+struct StoppedClock;
+
+impl Clock for StoppedClock {
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// A program that takes so many seconds for the words of its input.
+struct Takes(fn(&[&str]) -> f64);
+
+impl Program for Takes {
+    fn ask(&self, question: Question, _: Request) -> Result<Reply> {
+        let words = Vec::from_iter(question.to_solve()?.text().split_whitespace());
+        Ok(Reply::new(
+            Response::Output(String::new().into()),
+            Duration::from_secs_f64(self.0(&words)),
+        ))
+    }
+}
+
+fn growth(description: &str, slowest_input: &str, seconds: fn(&[&str]) -> f64) -> Growth {
+    let problem = Problem::described("it".into(), None, Description::parse(description).unwrap());
+    let programs = Programs {
+        subject: Some(&Takes(seconds)),
+        ..Programs::new(problem.legal(), problem.matching())
+    };
+    let slowest = Slowest { seconds: 1.0, input: slowest_input.into() };
+    measure_growth(&programs, &slowest, Deadline::after(&StoppedClock, Duration::from_secs(100)))
+        .unwrap()
+}
+
+fn number(word: &str) -> f64 {
+    word.parse().unwrap()
+}
+
+#[test]
+fn each_size_that_matters_gets_its_exponent_and_lengths_come_first() {
+    let input = format!("1000 500\n{}\n", "a".repeat(1000));
+    let found = growth("k: 1..1000  unused: 1..500\ns: word(1..1000, \"ab\")", &input, |words| {
+        number(words[0]) * (words[2].len() as f64).powi(2) / 1e9
+    });
+    assert_eq!(Vec::from_iter(found.exponents.keys()), ["k", "len(s)"]);
+    assert!((found.exponents["k"] - 1.0).abs() < 0.05, "{:?}", found.exponents);
+    assert!((found.exponents["len(s)"] - 2.0).abs() < 0.05, "{:?}", found.exponents);
+    assert_eq!(found.laws, ["time grows as about len(s)²", "time grows as about k"]);
+}
+
+#[test]
+fn an_exponential_time_and_a_constant_one_get_no_exponent() {
+    let doubling = growth("n: 1..30", "30\n", |words| number(words[0]).exp2() / 1e9);
+    assert!(doubling.exponents.is_empty());
+    assert_eq!(doubling.laws, ["time grows with n, but no clear law fits"]);
+
+    let constant = growth("n: 1..30", "30\n", |_| 1.0);
+    assert!(constant.exponents.is_empty());
+    assert_eq!(
+        constant.laws,
+        ["no clear law fits: no one size changes the time by enough to measure"]
+    );
+}
