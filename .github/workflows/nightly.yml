@@ -73,6 +73,14 @@ jobs:
             gridcheck-failures
             *.json
 
+  installs:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/nightly
+
   report:
     needs: [shards, fuzz]
     if: always()
