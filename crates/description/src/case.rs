@@ -70,7 +70,7 @@ pub struct Spot {
 
 impl Round {
     /// The only round of the first block.
-    pub const CASE: Self = Self { block: 0, number: 0 };
+    pub(crate) const CASE: Self = Self { block: 0, number: 0 };
 
     /// The slot of one of its block's own fields.
     pub fn slot(self, field: usize) -> Slot {
@@ -152,7 +152,7 @@ impl Case {
 
     /// Whether a slot can be read. A number outside every block is 0 until it is filled.
     #[inline]
-    pub fn is_filled(&self, description: &Description, slot: Slot) -> bool {
+    pub(crate) fn is_filled(&self, description: &Description, slot: Slot) -> bool {
         match &self.values[slot.field] {
             Value::Number(_) => description.fields[slot.field].shape.is_none(),
             Value::Table(_) => true,
@@ -163,7 +163,7 @@ impl Case {
 
     /// Whether a block has got its rounds in so many of its parent's.
     #[inline]
-    pub fn has_begun(&self, block: usize, outer_rounds: usize) -> bool {
+    pub(crate) fn has_begun(&self, block: usize, outer_rounds: usize) -> bool {
         outer_rounds <= self.blocks[block - 1].ends.len()
     }
 

@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
 
     /// The current round of a block that the place is in.
     #[inline]
-    pub fn round_of(&self, block: usize) -> Round {
+    pub(crate) fn round_of(&self, block: usize) -> Round {
         let mut round = if block == 0 { Round::CASE } else { self.binding.round };
         while round.block > block {
             round = self.case.outer(self.description, round);

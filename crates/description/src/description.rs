@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Block, Case, Expr, Extremes, Fold, Graph, Mistake, Node, Notation, Number, Span};
 
 /// The most items in a table, and the most rounds of a `repeat`.
-pub const MAX_ITEMS: usize = 1 << 26;
+pub(crate) const MAX_ITEMS: usize = 1 << 26;
 
 /// The layout and rules of a puzzle's inputs.
 #[derive(Clone, Debug, Default)]

@@ -143,7 +143,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// `<=`.
-    pub const AT_MOST: Self = Self { less: true, equal: true, greater: false };
+    pub(crate) const AT_MOST: Self = Self { less: true, equal: true, greater: false };
 
     /// `==`.
     pub const EQUAL: Self = Self { less: false, equal: true, greater: false };
@@ -158,7 +158,7 @@ impl Comparison {
     }
 
     /// The same with its sides traded.
-    pub fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         Self { less: self.greater, greater: self.less, ..self }
     }
 }

@@ -28,7 +28,7 @@ pub struct Places {
 
 impl Places {
     /// How many counts of places there are.
-    pub fn spellings(self) -> Number {
+    pub(crate) fn spellings(self) -> Number {
         (self.most - self.fewest + 1).into()
     }
 

@@ -16,7 +16,7 @@ pub struct Scope {
 
 impl Scope {
     /// All that the description allows, up to 16 million cells.
-    pub const ANY: Self = Self { min_side: 0, max_side: usize::MAX, max_cells: 1 << 24 };
+    pub(crate) const ANY: Self = Self { min_side: 0, max_side: usize::MAX, max_cells: 1 << 24 };
 
     /// The same scope with sides of at most `side`, if it allows those.
     pub fn within(self, side: usize) -> Self {

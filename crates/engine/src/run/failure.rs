@@ -240,7 +240,7 @@ impl Failure {
     }
 
     /// Whether the two have the same verdict.
-    pub fn is_same_kind(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_kind(&self, other: &Self) -> bool {
         let key = |it: &Self| (it.kind, it.culprit, it.excuse.is_some());
         key(self) == key(other)
     }

@@ -180,7 +180,7 @@ impl Ledger {
     }
 
     /// Whether some case went uncompared for being too much for the reference.
-    pub fn has_missed_reference(&self) -> bool {
+    pub(crate) fn has_missed_reference(&self) -> bool {
         [Reason::OutOfReach, Reason::NotAsked].iter().any(|it| self.uncompared.contains_key(it))
     }
 
