@@ -11,8 +11,8 @@ use crate::parse;
 const TREE: &str = "N: 2..5000 / repeat N-1 { u: 1..N  v: 1..N } / require tree(1..N, u, v)";
 
 fn drawn(puzzle: &Description, generator: &Generator, size: SizeClass, index: u64) -> Case {
-    let (case, _) = generator.draft(Space::of(&puzzle), size, &mut generator.dice(index)).unwrap();
-    assert_valid(&puzzle, &case);
+    let (case, _) = generator.draft(Space::of(puzzle), size, &mut generator.dice(index)).unwrap();
+    assert_valid(puzzle, &case);
     case
 }
 
