@@ -43,7 +43,7 @@
 //!
 //! let literals = &Default::default();
 //! let subject = Subject { session: &session, program: &wrong, programs, tests: &problem.tests, literals };
-//! let location = locate(subject, &failure, None, session.deadline(Duration::from_secs(8)));
+//! let location = locate(subject, &failure, None, session.deadline(Duration::from_secs(4)));
 //! assert_eq!(location.suspects[0].line, 2);
 //! # anyhow::Ok(())
 //! ```
