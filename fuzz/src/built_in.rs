@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use gridcheck_description::{Case, Description, Stream};
-use gridcheck_engine::{BuiltInFormat, Method, Problem};
+use gridcheck_engine::{BuiltInFormat, Method, Problem, ProblemLimits};
 
 use crate::boards::{BoardFamilies, bytes};
 use crate::diagram::Diagram;
@@ -50,6 +50,8 @@ impl BuiltInPuzzle {
             strategies: self.families.map(BoardFamilies::strategies),
             read: self.read,
             excuse: self.excuse,
+            // The readers stream millions of cases, and each answer is one number.
+            limits: ProblemLimits { time: None, memory: None, input: 1 << 30, output: 16 << 20 },
         };
         let description = Description::parse(self.description).expect("a test has parsed it");
         let mut problem = Problem::built_in(self.name, description, format);

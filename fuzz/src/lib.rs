@@ -35,7 +35,7 @@ mod wind;
 pub use boards::{Board, BoardFamilies};
 pub use built_in::{BuiltInPuzzle, Mutant, Solved, Witness, Wrong};
 pub use diagram::{Diagram, DiagramCell};
-pub use native::{Native, Oracle, STACK_SIZE};
+pub use native::{Native, Oracle};
 pub use thief::THIEF;
 pub use wind::WIND;
 

@@ -14,9 +14,6 @@ use gridcheck_engine::{
 
 use crate::built_in::{BuiltInPuzzle, Solved};
 
-/// As much as a main thread has, so that a solver overflows its stack everywhere or nowhere.
-pub const STACK_SIZE: usize = 8 << 20;
-
 /// The built-in solver, or a planted bug.
 #[derive(Clone, Copy)]
 pub struct Native {

@@ -12,7 +12,7 @@ use gridcheck_fuzz::{BuiltInPuzzle, Mutant, Solved};
 
 fn main() -> ExitCode {
     static ALL: [&BuiltInPuzzle; 1] = [&WALK];
-    gridcheck::main(&ALL)
+    gridcheck::main(&ALL, std::env::args_os())
 }
 
 const DESCRIPTION: &str = r##"

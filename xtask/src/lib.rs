@@ -7,14 +7,15 @@
 //! **This library has no stable interface**; the command line is the product. The library exists so
 //! that a program can run that command line on puzzles of its own:
 //!
-//! ```no_run
+//! ```
+//! use std::process::ExitCode;
+//!
 //! use gridcheck_fuzz::{BuiltInPuzzle, WIND};
 //!
 //! static PUZZLES: [&BuiltInPuzzle; 1] = [&WIND];
 //!
-//! fn main() -> std::process::ExitCode {
-//!     gridcheck::main(&PUZZLES)
-//! }
+//! let arguments = ["gridcheck", "gen", "wind", "--seed", "1", "--cases", "1"];
+//! assert_eq!(gridcheck::main(&PUZZLES, arguments.map(Into::into)), ExitCode::SUCCESS);
 //! ```
 
 mod app;
@@ -33,6 +34,7 @@ mod test_set;
 mod timing;
 mod worker;
 
+use std::ffi::OsString;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -51,13 +53,16 @@ enum Exit {
     Failed,
 }
 
-/// Runs the command line with these puzzles built in.
-pub fn main(puzzles: &'static [&'static BuiltInPuzzle]) -> ExitCode {
+/// Runs a command line with these puzzles built in. The first argument is the program's name.
+pub fn main(
+    puzzles: &'static [&'static BuiltInPuzzle],
+    arguments: impl IntoIterator<Item = OsString>,
+) -> ExitCode {
     if let Some(error) = libfuzzer::wrap_rustc() {
         console::error(&error);
         return ExitCode::from(2);
     }
-    let command = commands::Cli::parse();
+    let command = commands::Cli::parse_from(arguments);
     let signals = Signals::new();
     let result = catch_unwind(AssertUnwindSafe(|| command.run(Catalog(puzzles), &signals)));
     ExitCode::from(match result {

@@ -1,5 +1,5 @@
 //! The `gridcheck` program, which `cargo xtask` also runs.
 
 fn main() -> std::process::ExitCode {
-    gridcheck::main(gridcheck_fuzz::PUZZLES)
+    gridcheck::main(gridcheck_fuzz::PUZZLES, std::env::args_os())
 }

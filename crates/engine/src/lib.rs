@@ -70,10 +70,10 @@ pub use helper::{Helper, HelperProgram, HelperRole};
 pub use neighbours::{InputSpot, Sensitivity, sensitivity, visit_similar_failures};
 pub use problem::{BuiltInFormat, Method, Problem, ProblemLimits, StoredTests};
 pub use run::{
-    Alone, Answer, Clock, Culprit, Deadline, Event, FailingInput, Failure, Fault, Findings, Input,
-    Kept, Kind, Launcher, Ledger, Matching, NOTHING, Outcome, Output, Plan, Program, Programs,
-    Protocol, Question, Reached, Reason, Reply, Request, Rerun, Response, Slowest, Stall, Start,
-    Starter, Supervisor, Trial, TrialOptions, UNKNOWN, Verdict, WallClock,
+    Alone, Answer, Clock, Culprit, Deadline, Event, Extent, FailingInput, Failure, Fault, Findings,
+    Input, Kept, Kind, Launcher, Ledger, Matching, NOTHING, Outcome, Output, Plan, Program,
+    Programs, Protocol, Question, Reached, Reason, Reply, Request, Rerun, Response, Slowest, Stall,
+    Start, Starter, Supervisor, Trial, TrialOptions, UNKNOWN, Verdict, WallClock,
 };
 pub use shrink::{Effort, Proof, reduce};
 pub use slowest::climb;

@@ -28,7 +28,7 @@ pub struct Problem {
     pub samples_folder: Option<PathBuf>,
     /// The stored inputs. A command loads only the kinds that it runs.
     pub tests: StoredTests,
-    /// What the description admits that it does not know.
+    /// The description's `# not understood:` and `# needs a checker:` lines.
     pub open_questions: Vec<OpenQuestion>,
     /// The method that the judge calls, if solutions are classes and not whole programs.
     pub method: Option<Method>,
@@ -87,6 +87,8 @@ pub struct BuiltInFormat {
     pub read: for<'a> fn(&'a str) -> Stream<'a, Result<Case>>,
     /// Says why the judge may accept the second answer in place of the first, if it may.
     pub excuse: fn(i64, i64) -> Option<&'static str>,
+    /// The limits of a solution.
+    pub limits: ProblemLimits,
 }
 
 impl Problem {
@@ -128,9 +130,7 @@ impl Problem {
     /// A problem that is compiled in. The description has the statement's limits.
     pub fn built_in(name: &str, description: Description, format: BuiltInFormat) -> Self {
         let described = Self::described(name.into(), None, description);
-        // Its reader streams millions of cases, and each answer is one number.
-        let limits = ProblemLimits { input: 1 << 30, output: 16 << 20, ..described.limits };
-        Self { limits, built_in: Some(format), ..described }
+        Self { limits: format.limits, built_in: Some(format), ..described }
     }
 
     /// Whether the problem is compiled in, and so comes with a solver, an oracle and a corpus.

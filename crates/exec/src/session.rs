@@ -12,7 +12,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::janitor::Janitor;
 use crate::launch::Launch;
 
-/// A command runs on the pool's threads, so each gets as much stack as a main thread has.
+/// A command runs on the pool's threads, so each gets as much stack as a main thread has. A built-in
+/// solver then overflows its stack everywhere or nowhere.
 const THREAD_STACK: usize = 8 << 20;
 
 /// A request to stop, which any thread or a signal handler may make. Clones share the request.
@@ -23,6 +24,11 @@ impl Cancellation {
     /// The flag that is set to cancel, in the form that a signal handler takes.
     pub fn flag(&self) -> Arc<AtomicBool> {
         self.0.clone()
+    }
+
+    /// Makes the request.
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
     }
 
     /// Whether the request has been made.

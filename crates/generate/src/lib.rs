@@ -116,9 +116,9 @@ impl std::error::Error for NoInput {}
 /// The inputs that a subject may be given.
 #[derive(Clone, Copy)]
 pub struct Space<'a> {
-    /// What they must keep.
+    /// The layout, bounds and rules of the inputs.
     pub description: &'a Description,
-    /// What makes them.
+    /// The ways to draw a case.
     pub strategies: &'static Strategies,
     /// Whether families, stored files and enumerations go further than the description allows.
     pub is_narrowed: bool,
@@ -234,7 +234,7 @@ impl Generator {
         self.case_with(space, index, &mut self.dice(index))
     }
 
-    /// Another case of its kind.
+    /// A case of the same size and strategy as the one at `index`, drawn with other dice.
     pub fn case_with(&self, space: Space, index: u64, dice: &mut Dice) -> Result<Drawn> {
         self.draw(space, (space.strategies.aim)(self, index), dice)
     }

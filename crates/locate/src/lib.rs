@@ -42,7 +42,7 @@
 //! let failure = programs.trial(&problem.read("5")?, TrialOptions::FRESH)?.into_failure().unwrap();
 //!
 //! let literals = &Default::default();
-//! let subject = Subject { session: &session, program: &wrong, programs, tests: &problem.tests, literals };
+//! let subject = Subject { session: &session, source: &wrong, programs, tests: &problem.tests, literals };
 //! let location = locate(subject, &failure, None, session.deadline(Duration::from_secs(4)));
 //! assert_eq!(location.suspects[0].line, 2);
 //! # anyhow::Ok(())

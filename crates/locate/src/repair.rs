@@ -74,8 +74,8 @@ impl RepairCheck<'_> {
 
     /// Builds the text as the subject was built, and runs it on the failure, the stored inputs and new cases.
     fn check(&self, text: &str, deadline: Deadline) -> Result<Checked> {
-        let Subject { session, program, tests, literals, .. } = self.subject;
-        let Ok(edited) = program.with_text(text.into()).build(session) else {
+        let Subject { session, source, tests, literals, .. } = self.subject;
+        let Ok(edited) = source.with_text(text.into()).build(session) else {
             return Ok(Checked::Undecided);
         };
         let programs = Programs { subject: Some(&edited), ..self.subject.programs };

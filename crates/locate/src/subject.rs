@@ -13,7 +13,7 @@ pub struct Subject<'a> {
     /// Where builds and runs happen.
     pub session: &'a Session,
     /// The subject's source, and how it is built. Edited copies are built in the same way.
-    pub program: &'a SourceProgram,
+    pub source: &'a SourceProgram,
     /// The built subject, the reference and the other helpers.
     pub programs: Programs<'a>,
     /// Stored inputs, which a repair must pass too.
@@ -30,11 +30,11 @@ impl Subject<'_> {
         driver: Driver,
         deadline: Deadline,
     ) -> Result<DriverBuild> {
-        self.program.with_text(text).build_with_driver(self.session, driver, deadline)
+        self.source.with_text(text).build_with_driver(self.session, driver, deadline)
     }
 
     pub(crate) fn parse(&self) -> Result<ParsedSource> {
-        let source = &self.program.source;
+        let source = &self.source.source;
         ParsedSource::parse(source)
             .with_context(|| format!("cannot read {}", source.path().display()))
     }

@@ -6,7 +6,8 @@
 //! An [`Explanation`] holds the notes and [`Picture`]s that help a reader to understand a failure.
 //!
 //! A program's output may hold anything, so every form escapes it. [`console`] does that for the
-//! terminal, and is the only module that prints. This crate writes no file and starts no process.
+//! terminal, and is the only module that prints. This crate writes no file. To explain a failure it
+//! may have the engine run the programs on changed inputs.
 //!
 //! ```
 //! use gridcheck_engine::{Culprit, Failure, Fault};
@@ -19,6 +20,7 @@
 //! ```
 
 pub mod console;
+mod counts;
 mod explain;
 mod failure;
 mod graph;

@@ -65,7 +65,7 @@ fn add(merged: &mut Report, name: &str, mut report: Report) {
     if let Some(slowest) = report.slowest {
         merged.add_slowest(slowest);
     }
-    report.stages.iter_mut().for_each(|stage| stage.ledger.complete());
+    report.stages.iter_mut().for_each(|stage| crate::counts::complete(&mut stage.ledger));
     merged.stages.extend(report.stages);
     match report.error {
         _ if !report.incomplete.is_empty() => merged.incomplete.extend(report.incomplete),

@@ -118,7 +118,7 @@ pub struct Stage {
     /// How long the stage took.
     pub seconds: f64,
     /// What became of the stage's cases.
-    #[serde(flatten)]
+    #[serde(flatten, with = "crate::counts::LedgerFields")]
     pub ledger: Ledger,
 }
 

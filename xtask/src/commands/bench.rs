@@ -67,9 +67,8 @@ impl Bench {
             self.subject.is_outside() || problem.is_built_in(),
             "there is nothing to time: name your solution with --source or --cmd"
         );
-        let helpers =
-            SubjectOptions { helpers: self.subject.helpers.clone(), ..SubjectOptions::default() };
-        let roles = Roles::with_helpers(app, problem, &helpers, &[HelperRole::Validator])?;
+        let no_subject = SubjectOptions::default();
+        let roles = Roles::with_helpers(app, problem, &no_subject, &[HelperRole::Validator])?;
         let cases = self.cases(&roles)?;
         let baseline = SubjectOptions {
             source: self.against_source.clone(),

@@ -80,7 +80,7 @@ impl Check {
     ) -> Result<()> {
         store::load_samples(&stages.app.signals, &mut problem)?;
         if !self.no_corpus {
-            stages.load_regressions(&mut problem, self.drawing.max_side)?;
+            stages.load_regressions(&mut problem)?;
         }
         let roles = Roles::with_solver(stages.app, &problem, &self.subject)?;
         stages.warn_of_doubts(&roles)?;
@@ -92,7 +92,7 @@ impl Check {
             None
         };
         let generator = self.drawing.generator(&problem, roles.programs().space, seed)?;
-        let mut plans = roles.stored();
+        let mut plans = roles.stored(self.drawing.max_side);
         plans.push(("check", roles.generated(generator.clone(), self.cases, time)));
         stages.run(&roles, plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })))?;
 

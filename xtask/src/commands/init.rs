@@ -9,7 +9,7 @@ use gridcheck_statement::{self as statement, MAX_STATEMENT_BYTES, Sample};
 use crate::app::App;
 use crate::checkout;
 use crate::options::path_word;
-use crate::store::{self, File, StoredInput};
+use crate::store::{self, File};
 
 /// Write NAME.puzzle from a problem's statement, or from its sample inputs
 #[derive(Args)]
@@ -35,8 +35,11 @@ impl Init {
         let path = PathBuf::from(format!("{stem}.puzzle"));
         let name = store::parse_name(&path.file_stem().unwrap_or_default().to_string_lossy())?;
         ensure!(!path.exists(), "cannot write {}: it is there already", path.display());
-        let given =
-            self.samples.iter().map(|path| read_sample(app, path)).collect::<Result<Vec<_>>>()?;
+        let given = self
+            .samples
+            .iter()
+            .map(|path| self.read_sample(app, path))
+            .collect::<Result<Vec<_>>>()?;
         let texts = Vec::from_iter(given.iter().map(|sample| sample.input.as_str()));
         let (mut description, folder) = match &self.statement {
             Some(statement) => {
@@ -59,6 +62,14 @@ impl Init {
         store::write_new(&path, description.as_bytes())?;
         self.advise(&path, &description);
         Ok(())
+    }
+
+    /// Answers are read only to be saved beside a statement's own samples.
+    fn read_sample(&self, app: &App, path: &Path) -> Result<Sample> {
+        let input = File::or_standard_input(&app.signals, Some(path), MAX_INPUT_BYTES)?;
+        let answers = store::answers_of(path).filter(|_| self.statement.is_some());
+        let answers = answers.map(|path| File::read(&app.signals, &path)).transpose()?;
+        Ok(Sample { input: input.text().into(), answer: answers.map(|file| file.text().into()) })
     }
 
     fn advise(&self, path: &Path, description: &str) {
@@ -104,11 +115,6 @@ impl Init {
         let text = relative.to_str().filter(|it| !it.contains(['"', '\n', '\r']))?;
         Some(if text.is_empty() { "." } else { text }.into())
     }
-}
-
-fn read_sample(app: &App, path: &Path) -> Result<Sample> {
-    let StoredInput { input, answers } = StoredInput::read(&app.signals, path, MAX_INPUT_BYTES)?;
-    Ok(Sample { input: input.text().into(), answer: answers.map(|file| file.text().into()) })
 }
 
 /// Writes the samples to a new folder.

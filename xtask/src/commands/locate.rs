@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
 use crate::stages::{self, Policy, Roles};
 use crate::store::{
-    Purpose, {self},
+    Trust, {self},
 };
 
 /// Rank the lines of a Python, C or C++ source by how likely they hold the bug
@@ -50,7 +50,7 @@ impl Locate {
         let given = self
             .file
             .as_ref()
-            .map(|path| store::load(&app.signals, &problem, path, Purpose::Failure));
+            .map(|path| store::load(&app.signals, &problem, path, Trust::WithoutReference));
         let given = given.transpose()?;
         stages::report_on(
             app,
@@ -60,7 +60,7 @@ impl Locate {
             |stages| {
                 // Even if the failure is given, a repair must pass the stored tests.
                 store::load_samples(&app.signals, &mut problem)?;
-                stages.load_regressions(&mut problem, self.drawing.max_side)?;
+                stages.load_regressions(&mut problem)?;
                 let roles = Roles::with_solver(app, &problem, &self.subject)?;
                 let plans = match given {
                     Some(entry) => {
@@ -70,7 +70,7 @@ impl Locate {
                     None => {
                         stages.warn_of_doubts(&roles)?;
                         let time = self.time.unwrap_or(super::check::DEFAULT_TIME);
-                        let mut plans = roles.stored();
+                        let mut plans = roles.stored(self.drawing.max_side);
                         plans.push(("check", roles.generated(generator, None, Some(time))));
                         plans
                     }

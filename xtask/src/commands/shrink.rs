@@ -8,7 +8,7 @@ use gridcheck_generate::{Entry, Supply};
 use crate::app::App;
 use crate::options::{RunOptions, SubjectOptions};
 use crate::stages::{self, Finding, Policy, Roles};
-use crate::store::{self, File, Purpose};
+use crate::store::{self, File, Trust};
 use crate::{Exit, checkout};
 
 /// Shrink a failing input
@@ -76,7 +76,7 @@ impl Shrink {
                 &app.signals,
                 problem,
                 path.unwrap_or("-".as_ref()),
-                Purpose::Shrink,
+                Trust::IfPresent,
             );
         }
         let puzzle = app.catalog.built_in(problem).context("--bytes is for a built-in puzzle")?;

@@ -1,7 +1,6 @@
 //! Several checks in one process, each with a session of its own.
 
 use std::path::Path;
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use clap::Parser;
@@ -48,7 +47,7 @@ fn cancelling_one_check_leaves_the_others_of_its_process_alone() {
             scope.spawn(|| check(endless, "echo $((n + n))", "--time 2m --jobs 2", &signals));
         let (passed, threads) =
             check(right, "echo $((n + n))", "--cases 20 --jobs 1", &Signals::new());
-        signals.cancellation.flag().store(true, Ordering::Relaxed);
+        signals.cancellation.request();
         assert_eq!((passed.unwrap(), threads), (Exit::Passed, 1));
 
         let (failed, threads) =

@@ -52,7 +52,7 @@ impl Validate {
                         || !problem.helpers.is_empty() =>
                 {
                     store::load_samples(&app.signals, problem)?;
-                    stages.load_regressions(problem, None)?;
+                    stages.load_regressions(problem)?;
                     self.gate_program(stages, &Roles::with_solver(app, problem, &self.subject)?)
                 }
                 problems => {
@@ -102,7 +102,7 @@ impl Validate {
             anyhow::Ok(most.max(short.case(space, index)?.0.cells()))
         })? * 4;
         stages.warn_of_doubts(roles)?;
-        let mut plans = roles.stored();
+        let mut plans = roles.stored(None);
         plans.push(("check", roles.generated(short, Some(20_000), Some(THEIRS.0))));
         stages.run(roles, plans)?;
 

@@ -159,13 +159,11 @@ impl Stages<'_> {
                 &format!("{state}-{}", failure.kind),
             ),
         };
-        finding.saved = match saved {
-            Ok(path) => path.exists().then(|| saved_as(roles, failure, &path)),
-            Err(error) => {
-                self.reporter.warn(format!("the failure is not saved: {error:#}"));
-                None
-            }
-        };
+        match saved {
+            Ok(path) => finding.saved = path.exists().then(|| saved_as(roles, failure, &path)),
+            // The file of an earlier, larger form of the failure is still there.
+            Err(error) => self.reporter.warn(format!("the failure is not saved: {error:#}")),
+        }
     }
 }
 

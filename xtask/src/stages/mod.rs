@@ -7,7 +7,7 @@ mod doubts;
 mod explain;
 mod finding;
 mod follow;
-mod lines;
+mod locating;
 mod plans;
 mod roles;
 mod sanitized;
@@ -21,7 +21,7 @@ pub use follow::shrink;
 use gridcheck_engine::{Failure, Findings, Kind, Plan, Slowest, climb};
 use gridcheck_generate::{Generator, Supply};
 use gridcheck_report::{Stage, Status, warnings};
-pub use lines::{DEFAULT_LOCATE_TIME, require_locatable};
+pub use locating::{DEFAULT_LOCATE_TIME, require_locatable};
 pub use roles::Roles;
 pub use sanitized::SanitizedShare;
 

@@ -15,15 +15,33 @@ const SAMPLE_WAIT: Duration = Duration::from_secs(1);
 
 impl Roles<'_> {
     /// A plan for each kind of stored test that the problem has loaded, with the name of its stage.
-    pub fn stored(&self) -> Vec<(&'static str, Plan)> {
+    /// Saved failures and corpus files with a side longer than `max_side` are left out.
+    pub fn stored(&self, max_side: Option<usize>) -> Vec<(&'static str, Plan)> {
         let tests = &self.problem.tests;
-        let plan = |entries: &[Entry]| Plan::new(Supply::Stored(entries.into()));
         let are_answered = tests.samples.iter().all(|sample| sample.recorded.is_some());
-        let samples =
-            Plan { reference_wait: are_answered.then_some(SAMPLE_WAIT), ..plan(&tests.samples) };
-        let plans =
-            [("samples", samples), ("saved", plan(&tests.saved)), ("corpus", plan(&tests.corpus))];
-        plans.into_iter().filter(|(_, plan)| plan.supply.items() > 0).collect()
+        let samples = Plan {
+            reference_wait: are_answered.then_some(SAMPLE_WAIT),
+            ..Plan::new(Supply::Stored(tests.samples.clone()))
+        };
+        let mut plans = vec![("samples", samples)];
+        for (stage, entries) in [("saved", &tests.saved), ("corpus", &tests.corpus)] {
+            let fits = |entry: &&Entry| {
+                let mut sides =
+                    entry.cases.iter().flat_map(|case| self.problem.description.sides_of(case));
+                sides.all(|side| max_side.is_none_or(|max_side| side <= max_side))
+            };
+            let kept = Vec::from_iter(entries.iter().filter(fits).cloned());
+            if kept.len() < entries.len() {
+                let files = console::count((entries.len() - kept.len()) as u64, "file");
+                console::note(&format!(
+                    "--max-side leaves out {files} of the stage {stage} {}",
+                    self.problem.name
+                ));
+            }
+            plans.push((stage, Plan::new(Supply::Stored(kept))));
+        }
+        plans.retain(|(_, plan)| plan.supply.items() > 0);
+        plans
     }
 
     /// So many cases, or as many as the time allows.
@@ -47,35 +65,10 @@ impl Roles<'_> {
 }
 
 impl Stages<'_> {
-    /// Loads the failures of earlier runs and the corpus into the problem, without the inputs that have
-    /// a side longer than `max_side`.
-    pub fn load_regressions(
-        &mut self,
-        problem: &mut Problem,
-        max_side: Option<usize>,
-    ) -> Result<()> {
+    /// Loads the failures of earlier runs and the corpus into the problem.
+    pub fn load_regressions(&mut self, problem: &mut Problem) -> Result<()> {
         for warning in store::load_regressions(&self.app.signals, problem, self.out())? {
             self.reporter.warn(warning);
-        }
-        let Some(max_side) = max_side else { return Ok(()) };
-        let is_too_large = |entry: &mut Entry| {
-            entry
-                .cases
-                .iter()
-                .flat_map(|case| problem.description.sides_of(case))
-                .any(|side| side > max_side)
-        };
-        for (stage, entries) in
-            [("saved", &mut problem.tests.saved), ("corpus", &mut problem.tests.corpus)]
-        {
-            let left_out = entries.extract_if(.., is_too_large).count() as u64;
-            if left_out > 0 && !self.is_over() {
-                let files = console::count(left_out, "file");
-                console::note(&format!(
-                    "--max-side leaves out {files} of the stage {stage} {}",
-                    problem.name
-                ));
-            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use gridcheck_description::Case;
 use gridcheck_engine::{Problem, UNKNOWN};
 use gridcheck_generate::Entry;
 
@@ -10,18 +11,18 @@ use super::File;
 use super::listing::{answers_of, has_extension};
 use crate::signals::Signals;
 
-/// What a stored input is for, which decides how far its answers are believed.
+/// How far the answers beside a stored input are believed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// A statement's sample. Its answer counts whatever it is, even `?`.
-    Sample,
-    /// A regression test. An answer that is only `?` stands for none.
-    Test,
-    /// An input that the user wants shrunk. It is a test that may lack its answers, even for a built-in puzzle.
-    Shrink,
-    /// A failure of an earlier run. Its answer counts only if there is no reference, since the
-    /// reference may have been mended since it gave that answer.
-    Failure,
+pub enum Trust {
+    /// They count whatever they are, even `?`, as for a statement's sample.
+    Always,
+    /// They count unless they are only `?`. A built-in puzzle's input must have them.
+    Required,
+    /// They count unless they are only `?`, and any input may lack them.
+    IfPresent,
+    /// They count only if there is no reference. This is for the failure of an earlier run, since
+    /// the reference may have been mended since it gave them.
+    WithoutReference,
 }
 
 /// The files of one stored input.
@@ -39,34 +40,39 @@ impl StoredInput {
     }
 
     /// The cases and the answers, as the problem reads them.
-    pub fn parse(&self, problem: &Problem, purpose: Purpose) -> Result<Entry> {
+    pub fn parse(&self, problem: &Problem, trust: Trust) -> Result<Entry> {
+        self.with_answers(problem, self.input.cases(problem)?, trust)
+    }
+
+    fn with_answers(&self, problem: &Problem, cases: Vec<Case>, trust: Trust) -> Result<Entry> {
         let name = &self.input.name;
-        let entry = Entry { name: name.clone(), cases: self.input.cases(problem)?, recorded: None };
+        let entry = Entry { name: name.clone(), cases, recorded: None };
         ensure!(!problem.is_built_in() || !entry.cases.is_empty(), "{name} holds no case");
-        let recorded = match (&self.answers, purpose) {
-            (_, Purpose::Failure) if problem.has_reference() => None,
+        let recorded = match (&self.answers, trust) {
+            (_, Trust::WithoutReference) if problem.has_reference() => None,
             (Some(answers), _) => {
                 Some(problem.read_answers(&entry, &answers.name, &answers.text())?)
             }
             // The oracle could answer instead, but a corpus file with no answers is a damaged one.
-            (None, Purpose::Sample | Purpose::Test) if problem.is_built_in() => {
+            (None, Trust::Always | Trust::Required) if problem.is_built_in() => {
                 bail!("{name} lacks its answers, in a .ans or .out file beside it")
             }
             (None, _) => None,
         };
-        let recorded = recorded.filter(|text| purpose == Purpose::Sample || text.trim() != UNKNOWN);
+        let recorded = recorded.filter(|text| trust == Trust::Always || text.trim() != UNKNOWN);
         Ok(Entry { recorded, ..entry })
     }
 }
 
 /// Reads and parses one stored input of a problem. A file in the problem's folder of samples is a
-/// sample, whatever it is loaded for.
-pub fn load(signals: &Signals, problem: &Problem, path: &Path, purpose: Purpose) -> Result<Entry> {
+/// sample, whose answer counts even if it is `?`.
+pub fn load(signals: &Signals, problem: &Problem, path: &Path, trust: Trust) -> Result<Entry> {
     let real_folder = std::path::absolute(path)?.with_file_name("").canonicalize().ok();
     let samples = problem.samples_folder.as_ref().and_then(|folder| folder.canonicalize().ok());
     let is_sample = samples.is_some() && samples == real_folder && has_extension(path, "in");
     let stored = StoredInput::read(signals, path, problem.limits.input)?;
-    stored.parse(problem, if is_sample { Purpose::Sample } else { purpose })
+    let is_believed = is_sample && trust != Trust::WithoutReference;
+    stored.parse(problem, if is_believed { Trust::Always } else { trust })
 }
 
 /// Loads a test of the problem that the file's folder is named after, or else of the one whose format it has.
@@ -79,14 +85,16 @@ pub fn load_for_any<'p>(
     if let Some(named) =
         problems.iter().find(|problem| problems.len() == 1 || *folder == *problem.name)
     {
-        return Ok((named, load(signals, named, path, Purpose::Test)?));
+        return Ok((named, load(signals, named, path, Trust::Required)?));
     }
     let limit = problems.iter().map(|problem| problem.limits.input).max().unwrap_or(0);
     let stored = StoredInput::read(signals, path, limit)?;
     let mut complaints = String::new();
     for problem in problems {
         match problem.read(&stored.input.text()) {
-            Ok(_) => return Ok((problem, stored.parse(problem, Purpose::Test)?)),
+            Ok(cases) => {
+                return Ok((problem, stored.with_answers(problem, cases, Trust::Required)?));
+            }
             Err(error) => complaints += &format!("\n  as {}: {error}", problem.name),
         }
     }

@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 
 use super::File;
 use super::listing::{has_extension, inputs_in};
-use super::load::{Purpose, StoredInput, load};
+use super::load::{StoredInput, Trust, load};
 use crate::signals::Signals;
 
 static BUILT_IN_CORPUS: Dir = include_dir!("$GRIDCHECK_CORPUS");
@@ -21,7 +21,7 @@ pub fn load_samples(signals: &Signals, problem: &mut Problem) -> Result<()> {
     let Some(folder) = &problem.samples_folder else { return Ok(()) };
     let paths = inputs_in(folder)?;
     ensure!(!paths.is_empty(), "{} has no sample: no file there ends in .in", folder.display());
-    let samples = paths.iter().map(|path| load(signals, problem, path, Purpose::Sample));
+    let samples = paths.iter().map(|path| load(signals, problem, path, Trust::Always));
     problem.tests.samples =
         samples.collect::<Result<_>>().context("a sample does not keep the description")?;
     Ok(())
@@ -37,10 +37,10 @@ pub fn load_regressions(
     out: &Path,
 ) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    let mut load_folder = |folder: PathBuf, purpose| {
+    let mut load_folder = |folder: PathBuf, trust| {
         let mut entries = Vec::new();
         for path in if folder.is_dir() { inputs_in(&folder)? } else { Vec::new() } {
-            match load(signals, problem, &path, purpose).map_err(|error| format!("{error:#}")) {
+            match load(signals, problem, &path, trust).map_err(|error| format!("{error:#}")) {
                 Ok(entry) => entries.push(entry),
                 Err(why) => warnings.push(format!(
                     "a stored case is left out: {}",
@@ -50,11 +50,11 @@ pub fn load_regressions(
         }
         anyhow::Ok(smallest_first(entries))
     };
-    let saved = load_folder(out.join(&problem.name), Purpose::Failure)?;
+    let saved = load_folder(out.join(&problem.name), Trust::WithoutReference)?;
     let corpus = if problem.is_built_in() {
         built_in_corpus(problem)?
     } else {
-        load_folder(corpus_folder(problem), Purpose::Test)?
+        load_folder(corpus_folder(problem), Trust::Required)?
     };
     problem.tests.saved = saved;
     problem.tests.corpus = corpus;
@@ -78,7 +78,7 @@ pub fn built_in_corpus(problem: &Problem) -> Result<Vec<Entry>> {
         Some(StoredInput { input: open(path)?, answers: open(&path.with_extension("ans")) })
     });
     stored
-        .map(|stored| stored.parse(problem, Purpose::Test))
+        .map(|stored| stored.parse(problem, Trust::Required))
         .collect::<Result<_>>()
         .map(smallest_first)
 }

@@ -12,7 +12,7 @@ use gridcheck_report::text;
 
 use super::{SHRINK_TIME, TestSet};
 use crate::stages::{Roles, shrink};
-use crate::store::{self, Purpose, StoredCase};
+use crate::store::{self, StoredCase, Trust};
 
 impl TestSet<'_> {
     /// Adds an input that fails the subject, unless the set has one. Says whether it has now.
@@ -21,7 +21,7 @@ impl TestSet<'_> {
         // An earlier set's answers may be another reference's, so only ours count.
         let answered = self.written.paths.iter().filter(|path| store::answers_of(path).is_some());
         let tests = answered
-            .map(|path| store::load(&roles.app.signals, roles.problem, path, Purpose::Sample))
+            .map(|path| store::load(&roles.app.signals, roles.problem, path, Trust::Always))
             .collect::<Result<_>>()?;
         // The set has the answers, so the reference need not give them again. A judge runs each
         // test once, and its limit is for the whole input.

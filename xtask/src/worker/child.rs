@@ -5,9 +5,10 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use gridcheck_engine::{Culprit, Input, Plan, Problem, Program, Programs, Question};
-use gridcheck_fuzz::{BuiltInPuzzle, Native, Oracle, STACK_SIZE};
+use gridcheck_exec::{Session, SessionOptions};
+use gridcheck_fuzz::{BuiltInPuzzle, Native, Oracle};
 use gridcheck_generate::Supply;
 
 use super::messages::{Message, Order};
@@ -31,12 +32,11 @@ pub fn serve(puzzle: &'static BuiltInPuzzle, mutant: Option<&str>) -> Result<()>
         is_mutant: mutant.is_some(),
         socket: Mutex::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?)),
     };
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(STACK_SIZE)
-            .spawn_scoped(scope, || child.serve())?;
-        thread.join().unwrap_or_else(|_| bail!("the worker panicked"))
-    })
+    session(1)?.run(|| child.serve())
+}
+
+fn session(jobs: usize) -> Result<Session> {
+    Session::new(SessionOptions { jobs: Some(jobs), ..SessionOptions::default() })
 }
 
 impl Child {
@@ -70,8 +70,7 @@ impl Child {
                 Message::Pictures(diagrams.iter().map(diagram::picture).collect())
             }
             Order::Run(plan, jobs) => {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_SIZE);
-                pool.build().context("cannot start threads")?.install(|| self.run(&plan))?;
+                session(jobs)?.run(|| self.run(&plan))?;
                 Message::Done
             }
         })

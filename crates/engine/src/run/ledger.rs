@@ -12,9 +12,8 @@ use super::{Outcome, Reason};
 /// Past this many different answers, new ones are counted together, unless they are small numbers.
 const MAX_ANSWERS: usize = 300;
 
-/// Its size has a bound, however many cases there were. Its fields are part of the JSON report.
+/// What became of some cases. A ledger's size has a bound, however many cases there were.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Ledger {
     /// All cases that were run. Each is one of the next three.
     pub cases: u64,
@@ -182,15 +181,6 @@ impl Ledger {
     /// Whether some case went uncompared for being too much for the reference.
     pub(crate) fn has_missed_reference(&self) -> bool {
         [Reason::OutOfReach, Reason::NotAsked].iter().any(|it| self.uncompared.contains_key(it))
-    }
-
-    /// Fills in the counts that the report of an earlier release lacks.
-    pub fn complete(&mut self) {
-        let unexplained = self.uncompared_cases.saturating_sub(self.uncompared.values().sum());
-        if unexplained > 0 {
-            *self.uncompared.entry(Reason::Unknown).or_default() += unexplained;
-        }
-        self.compared_cases = self.cases.saturating_sub(self.uncompared_cases + self.failed_cases);
     }
 
     pub(super) fn add_answer(&mut self, answer: &str, count: u64) {

@@ -42,7 +42,7 @@ pub use answers::NOTHING;
 pub use clock::{Clock, Deadline, WallClock};
 pub use failure::{Answer, Culprit, FailingInput, Failure, Fault, Kind, Rerun};
 pub use judge::{Outcome, Reason};
-pub use ledger::{Ledger, Reached};
+pub use ledger::{Extent, Ledger, Reached};
 pub use matching::{Matching, UNKNOWN};
 pub use plan::{Event, Findings, Kept, Plan, Slowest, Stall, Supervisor};
 pub use program::{Input, Output, Program, Question, Reply, Request, Response, Start};

@@ -59,14 +59,14 @@ impl<'a> Harness<'a> {
             }
             Syntax::Python => (python::build(subject, source, edits, deadline)?, None),
         };
-        let files = subject.program.convention.files.clone();
+        let files = subject.source.convention.files.clone();
         let files = files.unwrap_or(["gridcheck-input".into(), "gridcheck-output".into()]);
         Ok(Self {
             edits,
             together,
             apart,
             files,
-            limits: subject.program.limits,
+            limits: subject.source.limits,
             session: subject.session,
         })
     }

@@ -80,8 +80,8 @@ fn sample(
     launch.environment.push(("GRIDCHECK_SAMPLING", time.as_millis().to_string().into()));
     launch.environment.push(("GRIDCHECK_SAMPLES", path.clone().into()));
     let input_file =
-        subject.program.convention.files.as_ref().map(|[name, _]| (name.as_str(), input));
-    let limits = Limits { time: deadline.left().min(2 * time), ..subject.program.limits };
+        subject.source.convention.files.as_ref().map(|[name, _]| (name.as_str(), input));
+    let limits = Limits { time: deadline.left().min(2 * time), ..subject.source.limits };
     run_once(subject.session, &launch, input.as_bytes(), input_file.as_slice(), limits)?;
     Ok(std::fs::read_to_string(path).unwrap_or_default())
 }

@@ -34,7 +34,7 @@ impl Roles<'_> {
     fn locatable_subject<'a>(&'a self, literals: &'a Literals) -> Option<Subject<'a>> {
         Some(Subject {
             session: &self.app.session,
-            program: self.locatable_source()?,
+            source: self.locatable_source()?,
             programs: self.programs(),
             tests: &self.problem.tests,
             literals,
