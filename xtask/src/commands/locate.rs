@@ -50,7 +50,7 @@ impl Locate {
         let given = self
             .file
             .as_ref()
-            .map(|path| store::load(&app.signals, &problem, path, Trust::WithoutReference));
+            .map(|path| store::load(&app.signals, &problem, path, Trust::IfPresent));
         let given = given.transpose()?;
         stages::report_on(
             app,

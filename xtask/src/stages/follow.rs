@@ -90,6 +90,10 @@ impl Stages<'_> {
             self.save(roles, finding, "shrunk");
             finding.proof = proof?;
         }
+        if finding.failure.contradicts_record && self.corpus_stem.take().is_some() {
+            let warning = "the input is not added to the corpus, since its stored answer is in dispute; correct or remove that first";
+            self.reporter.warn(warning.into());
+        }
         if let Some(stem) = self.corpus_stem.take() {
             let path = stored(roles, &finding.failure).save_as(&stem)?;
             finding.saved = Some(saved_as(roles, &finding.failure, &path));

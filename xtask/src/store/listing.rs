@@ -75,7 +75,8 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
 /// The file beside an input that holds its answers, if there is one.
 pub fn answers_of(input: &Path) -> Option<PathBuf> {
     let mut candidates = ANSWERS.iter().map(|ending| input.with_extension(ending));
-    candidates.find(|path| path != input && path.exists() && !is_compiled_program(path))
+    candidates
+        .find(|path| path != input && path.exists() && !path.is_dir() && !is_compiled_program(path))
 }
 
 /// A C compiler writes `a.out` by default, and contestants often keep `a.in` in the same folder.
