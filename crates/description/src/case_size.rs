@@ -49,6 +49,11 @@ impl CaseSize {
         })
     }
 
+    /// Whether the size is the number of cases in an input.
+    pub fn counts_cases(&self) -> bool {
+        matches!(self.quantities[..], [Quantity::CaseCount])
+    }
+
     /// The greatest value in these cases, or `None` if none of them has the size.
     pub fn greatest(&self, cases: &[Case]) -> Option<Number> {
         self.quantities.iter().filter_map(|quantity| quantity.greatest(cases)).max()

@@ -20,6 +20,8 @@ pub enum Stop {
     Mistake(Span, &'static str),
     /// It names a part of the case that is yet to be read or drawn.
     Unfilled,
+    /// The caller has [cut the work short](crate::interrupt).
+    Interrupted,
 }
 
 /// The last value of each steady expression. It is good for as long as their fields stay the same.

@@ -77,6 +77,7 @@ impl<'a> Bindings<'a> {
 
     /// The next place at which the terms stand.
     pub fn next(&mut self, context: Context) -> Result<Option<Binding>, Stop> {
+        crate::interrupt::step()?;
         if let Some((block, numbers)) = &mut self.rounds {
             let number = if self.is_reversed { numbers.next_back() } else { numbers.next() };
             let Some(number) = number else { return Ok(None) };

@@ -42,7 +42,7 @@ impl From<Stop> for Breach {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::OutOfRange(span) => Self::unmet(span),
-            Stop::Unfilled => Self::unmet(Span::default()),
+            Stop::Unfilled | Stop::Interrupted => Self::unmet(Span::default()),
             Stop::Mistake(span, cause) => Self { span, cause: Cause::Mistake(cause), rule: None },
         }
     }
@@ -98,14 +98,50 @@ impl Description {
         self.check_all_rules(input).map_err(|(_, breach)| breach)
     }
 
-    /// The same for cases that are each valid alone, which is often no work.
+    /// The same for cases that are each valid alone, so that only the rules about totals are left.
     pub fn fit_together(&self, input: &[Case]) -> bool {
-        self.case_counts().contains(&input.len())
-            && (self.totals.is_empty() || self.check(input).is_ok())
+        let keeps_totals = || {
+            let Ok(totals) = self.totals_of(input) else { return false };
+            input.iter().all(|case| self.keeps_totals(case, &totals))
+        };
+        self.case_counts().contains(&input.len()) && (!self.has_totals() || keeps_totals())
     }
 
-    /// The error has the place of the case.
-    pub(super) fn check_all_rules(&self, input: &[Case]) -> Result<(), (usize, Breach)> {
+    /// Whether some rule is about a total over all cases.
+    pub fn has_totals(&self) -> bool {
+        !self.totals.is_empty()
+    }
+
+    /// Whether the rules about totals hold for one case of an input that has these totals.
+    fn keeps_totals(&self, case: &Case, totals: &[Number]) -> bool {
+        let memo = Memo::default();
+        let context = Context { totals, ..self.context(case, &memo) };
+        let mut rules = self.rules.iter().filter(|rule| rule.has_total());
+        rules.all(|rule| {
+            rule.rounds(case).all(|round| context.at(round).holds(&rule.expr) == Ok(true))
+        })
+    }
+
+    /// How many copies of a valid case the totals allow in one input, up to `most`.
+    pub fn most_copies(&self, case: &Case, most: usize) -> usize {
+        let terms = self.totals_of(std::slice::from_ref(case));
+        let allows = |copies: usize| {
+            let total = |term: &Number| term.saturating_mul(copies as Number);
+            terms.as_ref().is_ok_and(|terms| {
+                self.keeps_totals(case, &Vec::from_iter(terms.iter().map(total)))
+            })
+        };
+        let mut allowed = *self.case_counts().start();
+        let mut refused = most.min(*self.case_counts().end()).saturating_add(1);
+        while allowed + 1 < refused {
+            let middle = allowed.midpoint(refused);
+            if allows(middle) { allowed = middle } else { refused = middle }
+        }
+        allowed
+    }
+
+    /// The value of each total. The error has the place of the case.
+    fn totals_of(&self, input: &[Case]) -> Result<Vec<Number>, (usize, Breach)> {
         let mut totals = vec![0 as Number; self.totals.len()];
         for (place, case) in input.iter().enumerate() {
             let memo = Memo::default();
@@ -115,6 +151,12 @@ impl Description {
                 *total = total.saturating_add(term);
             }
         }
+        Ok(totals)
+    }
+
+    /// The error has the place of the case.
+    pub(super) fn check_all_rules(&self, input: &[Case]) -> Result<(), (usize, Breach)> {
+        let totals = self.totals_of(input)?;
         input.iter().enumerate().try_for_each(|(place, case)| {
             let memo = Memo::default();
             let context = Context { totals: &totals, ..self.context(case, &memo) };

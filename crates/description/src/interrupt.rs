@@ -1,0 +1,74 @@
+//! Lets a caller cut the testing of rules short.
+//!
+//! A rule with nested `for`s can take minutes on a large case, and mending a case tests it thousands
+//! of times. Those loops lie many calls below whoever owns the deadline, so the limits are kept for
+//! the current thread while a closure runs. Once a limit is passed, no `for` takes another step and
+//! every rule that has one fails. The closure's result then means nothing, so it is dropped.
+
+use std::cell::{Cell, RefCell};
+
+use super::Stop;
+
+/// Says whether the time is up. Once it has said so, it must go on saying so.
+pub type Alarm = Box<dyn Fn() -> bool>;
+
+/// Asking the alarm reads a clock, which costs as much as several steps.
+const STEPS_BETWEEN_POLLS: u64 = 4096;
+
+thread_local! {
+    static STEPS_LEFT: Cell<u64> = const { Cell::new(u64::MAX) };
+    static ALARM: RefCell<Option<Alarm>> = const { RefCell::new(None) };
+}
+
+/// The result of `work`, or `None` if its rules take more than so many steps.
+pub fn within_steps<T>(steps: u64, work: impl FnOnce() -> T) -> Option<T> {
+    let outer_steps = STEPS_LEFT.replace(steps);
+    let result = work();
+    (STEPS_LEFT.replace(outer_steps) > 0).then_some(result)
+}
+
+/// The result of `work`, or `None` if the alarm rings before it ends.
+pub fn until_alarm<T>(alarm: Alarm, work: impl FnOnce() -> T) -> Option<T> {
+    let outer_alarm = ALARM.replace(Some(alarm));
+    let result = work();
+    let has_rung = is_alarm_ringing();
+    ALARM.set(outer_alarm);
+    (!has_rung).then_some(result)
+}
+
+/// Whether the work on this thread should be given up.
+pub fn is_alarm_ringing() -> bool {
+    ALARM.with_borrow(|alarm| alarm.as_ref().is_some_and(|alarm| alarm()))
+}
+
+/// Counts one step of a `for`.
+#[inline]
+pub(crate) fn step() -> Result<(), Stop> {
+    let left = STEPS_LEFT.get();
+    if left == 0 || (left.is_multiple_of(STEPS_BETWEEN_POLLS) && is_alarm_ringing()) {
+        return Err(Stop::Interrupted);
+    }
+    STEPS_LEFT.set(left - 1);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Description;
+
+    #[test]
+    fn a_costly_rule_is_cut_short_and_later_checks_are_whole() {
+        let text = "n: 1..9000\nrequire all(sum(j for j in 1..i) > 0 for i in 1..n)";
+        let description = Description::parse(text).unwrap();
+        let cases = description.read("500").unwrap();
+        let is_valid = || description.check(&cases).is_ok();
+        assert_eq!(within_steps(1000, is_valid), None);
+        assert_eq!(within_steps(1_000_000, is_valid), Some(true));
+
+        let result = Cell::new(true);
+        assert_eq!(until_alarm(Box::new(|| true), || result.set(is_valid())), None);
+        assert!(!result.get(), "the check ran to its end");
+        assert_eq!(until_alarm(Box::new(|| false), is_valid), Some(true));
+    }
+}
