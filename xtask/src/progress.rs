@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use gridcheck_engine::{Findings, Plan};
+use gridcheck_engine::Findings;
 use gridcheck_exec::Progress;
 use gridcheck_report::console;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 const STEPS: u64 = 1000;
 const LINE_EVERY: Duration = Duration::from_secs(10);
 
-/// The progress of a stage, which knows how much of its plan is left.
+/// The progress of a stage, which ends after so many items or so much time.
 pub struct StageProgress {
     bar: ProgressBar,
     label: String,
@@ -24,15 +24,20 @@ pub struct StageProgress {
 }
 
 impl StageProgress {
-    pub fn new(label: String, plan: &Plan) -> Self {
+    pub fn new(label: String, items: u64, time: Option<Duration>) -> Self {
         let style =
             ProgressStyle::with_template("{prefix} [{bar:30}] {msg}").expect("a valid template");
         let bar = ProgressBar::new(STEPS)
             .with_style(style.progress_chars("=> "))
             .with_prefix(label.clone());
         let (bar, now) = (bar.with_finish(ProgressFinish::AndClear), Instant::now());
-        let items = plan.shard.share(plan.supply.items());
-        Self { bar, label, items, time: plan.time, done: 0, cases: 0, started: now, last_line: now }
+
+        Self { bar, label, items, time, done: 0, cases: 0, started: now, last_line: now }
+    }
+
+    /// Hides the bar while something is printed.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
     }
 
     pub fn advance(&mut self, findings: &Findings) {

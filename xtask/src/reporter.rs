@@ -25,6 +25,8 @@ pub struct Reporter<'a> {
     app: &'a App,
     options: &'a ReportOptions,
     pub report: Report,
+    /// Whether the terminal gets only the first failure in full, since each has had a line of its own.
+    pub details_first_only: bool,
 }
 
 impl<'a> Reporter<'a> {
@@ -34,7 +36,7 @@ impl<'a> Reporter<'a> {
             Some(seed) => console::say(PLAIN, &format!("seed {seed}")),
             None => {}
         }
-        Self { app, options, report: Report { seed, ..empty_report() } }
+        Self { app, options, report: Report { seed, ..empty_report() }, details_first_only: false }
     }
 
     /// Marks the report as one shard of a run. `choices` are the programs and the flags that decide the
@@ -91,7 +93,7 @@ impl<'a> Reporter<'a> {
 
     /// Shows a report that was made elsewhere.
     pub fn show(app: &'a App, options: &'a ReportOptions, report: Report) -> Result<Exit> {
-        let reporter = Self { app, options, report };
+        let reporter = Self { app, options, report, details_first_only: false };
         reporter.report.stages.iter().for_each(|stage| reporter.say(PLAIN, &text::stage(stage)));
         reporter
             .report
@@ -111,7 +113,12 @@ impl<'a> Reporter<'a> {
         let (report, ReportOptions { json, junit, html, markdown }) = (&self.report, self.options);
         if !json {
             summary(report).inspect(|summary| console::say(PLAIN, summary));
-            report.failures.iter().for_each(|failure| console::say_styled(&text::failure(failure)));
+            let shown = if self.details_first_only { 1 } else { usize::MAX };
+            report
+                .failures
+                .iter()
+                .take(shown)
+                .for_each(|failure| console::say_styled(&text::failure(failure)));
             if let Some(line) = text::last_line(report) {
                 let is_good = report.failures.is_empty()
                     && !report.interrupted

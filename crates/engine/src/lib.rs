@@ -7,6 +7,7 @@
 //! - [`Programs::trial`] runs one input and gives its [`Outcome`].
 //! - [`Programs::run`] does that for every case of a [`Plan`]. It counts each case once in a
 //!   [`Ledger`], from which the [`Verdict`] follows, and confirms each [`Failure`] in a fresh run.
+//! - A [`Run`] is such a plan in progress. It can pause for the stage that tries the worst-case inputs.
 //! - [`reduce`] shrinks a failure, and [`sensitivity`] finds the values that the failure needs.
 //! - [`climb`] hunts for the slowest input.
 //!
@@ -70,10 +71,10 @@ pub use helper::{Helper, HelperProgram, HelperRole};
 pub use neighbours::{InputSpot, Sensitivity, sensitivity, visit_similar_failures};
 pub use problem::{BuiltInFormat, Method, Problem, ProblemLimits, StoredTests};
 pub use run::{
-    Alone, Answer, Clock, Culprit, Deadline, Event, Extent, FailingInput, Failure, Fault, Findings,
-    Input, Kept, Kind, Launcher, Ledger, Matching, NOTHING, Outcome, Output, Plan, Program,
-    Programs, Protocol, Question, Reached, Reason, Reply, Request, Rerun, Response, Slowest, Stall,
-    Start, Starter, Supervisor, Trial, TrialOptions, UNKNOWN, Verdict, WallClock,
+    Alone, Answer, AssumedReach, Clock, Culprit, Deadline, Event, Extent, FailingInput, Failure,
+    Fault, Findings, Input, Kept, Kind, Launcher, Ledger, Matching, NOTHING, Outcome, Output, Plan,
+    Program, Programs, Protocol, Question, Reached, Reason, Reply, Request, Rerun, Response, Run,
+    Slowest, Stall, Start, Starter, Supervisor, Trial, TrialOptions, UNKNOWN, Verdict, WallClock,
 };
 pub use shrink::{Effort, Proof, reduce};
 pub use slowest::climb;

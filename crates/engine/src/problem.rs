@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use gridcheck_description::{Case, Description, MAX_INPUT_BYTES, OpenQuestion, Stream};
+use gridcheck_description::{Case, Description, MAX_INPUT_BYTES, Number, OpenQuestion, Stream};
 use gridcheck_generate::{Entry, Space, Strategies};
 
 use crate::helper::{Helper, HelperProgram, HelperRole};
@@ -169,6 +169,22 @@ impl Problem {
             Some(format) => Matching::Numbers(format.excuse),
             None => Matching::Tokens { tolerance: setup.tolerance, any_case: setup.any_case },
         }
+    }
+
+    /// Lowers the upper bound of a field, or of its items. The stored tests that break the new bound are
+    /// dropped, and their number is returned.
+    pub fn lower_bound(&mut self, name: &str, most: Number) -> Result<usize> {
+        ensure!(
+            !self.is_built_in(),
+            "{} is built in, so its grids are bounded by --max-side",
+            self.name
+        );
+        self.description = self.description.with_max(name, most)?;
+        let before = self.tests.all().count();
+        for entries in [&mut self.tests.samples, &mut self.tests.saved, &mut self.tests.corpus] {
+            entries.retain(|entry| self.description.check(&entry.cases).is_ok());
+        }
+        Ok(before - self.tests.all().count())
     }
 
     /// Reads an input, as leniently as the problem allows.

@@ -1,25 +1,38 @@
 //! Climbs towards the input on which the subject takes longest.
 //!
-//! The first part of the time draws the largest cases of every family. The rest also mutates the
-//! slowest so far, and draws more from their families.
+//! It starts with the samples and the worst-case inputs. Then it draws the largest cases of every
+//! family, mutates the slowest so far, and draws more from their families. Each input has as many
+//! copies of its case as are allowed.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_generate::{self as generate, Dice, Drawn, Entry, Generator, Space, Supply};
+use gridcheck_generate::{self as generate, Dice, Drawn, Entry, Generator, Supply, WorstCases};
 use rand::prelude::*;
 use rayon::prelude::*;
 
 use crate::run::{Deadline, Findings, Plan, Programs};
 
-/// How many of the slowest cases are climbed from.
+/// How many of the slowest inputs are climbed from.
 const PEAKS: usize = 5;
 
 /// A shorter run is noisy, so one that would be a peak is measured again.
 const STEADY_SECONDS: f64 = 0.05;
 
-/// Runs the subject alone until a failure or the end of the time. The findings of each case go to
+/// The most new inputs in one round, all of which are in memory at once.
+const MAX_ROUND: u64 = 16;
+
+/// An input to time.
+#[derive(Clone)]
+struct Candidate {
+    cases: Vec<Case>,
+    family: &'static str,
+    /// Its time, once it has been measured.
+    seconds: Option<f64>,
+}
+
+/// Runs the subject alone until a failure or the end of the time. The findings of each input go to
 /// `listen`, with a time that has been measured twice where that matters.
 pub fn climb(
     programs: &Programs,
@@ -28,42 +41,52 @@ pub fn climb(
     time: Duration,
     mut listen: impl FnMut(Findings) -> bool + Send,
 ) -> Result<()> {
-    let (programs, deadline) = (programs.without_truth(), Deadline::after(programs.clock, time));
-    let (mut peaks, mut drawn) = (Vec::<(f64, Drawn)>::new(), 0);
-    // Each case comes with its time, if it has been measured once.
-    let mut next =
-        Vec::from_iter(samples.iter().take(8).map(|case| (None, (case.clone(), "sample"))));
-    loop {
-        let from = if deadline.left() < time / 4 * 3 { &peaks[..] } else { &[] };
-        let indices = drawn..drawn + 2 * rayon::current_num_threads() as u64;
-        drawn = indices.end;
-        let draw =
-            |index| Ok((None, draw(programs.space, generator, from, &mut generator.dice(index))?));
-        next.extend(indices.into_par_iter().map(draw).collect::<Result<Vec<_>>>()?);
-        let name = format!("the climb with seed {}", generator.seed);
-        let entry = |(_, (case, _)): &(_, Drawn)| Entry {
-            name: name.clone(),
-            cases: vec![case.clone()],
+    let programs = programs.without_truth();
+    let deadline = Deadline::after(programs.clock, time);
+    let worst = programs.worst_cases(generator.clone());
+    let climber = Climber { programs: &programs, generator, worst: &worst };
+    let mut peaks = Vec::<Candidate>::new();
+    let sample =
+        |case: &Case| Candidate { cases: vec![case.clone()], family: "sample", seconds: None };
+    let mut next = Vec::from_iter(samples.iter().take(8).map(sample));
+    let round_size = MAX_ROUND.min(2 * rayon::current_num_threads() as u64);
+    for round_number in 0.. {
+        let parents = if deadline.left() < time / 4 * 3 { &peaks[..] } else { &[] };
+        // The first inputs are drawn however short the time is.
+        let drawing = if round_number == 0 {
+            Deadline::after(programs.clock, Duration::MAX)
+        } else {
+            deadline
+        };
+        let indices = round_number * round_size..(round_number + 1) * round_size;
+        let drawn = indices
+            .into_par_iter()
+            .filter_map(|index| drawing.guard(|| climber.candidate(index, parents))?.transpose());
+        next.extend(drawn.collect::<Result<Vec<_>>>()?);
+
+        let round = std::mem::take(&mut next);
+        let entry = |candidate: &Candidate| Entry {
+            name: format!("the climb with seed {}", generator.seed),
+            cases: candidate.cases.clone(),
             recorded: None,
         };
         let plan = Plan {
             time: Some(deadline.left()),
-            ..Plan::new(Supply::Stored(next.iter().map(entry).collect()))
+            ..Plan::new(Supply::Stored(round.iter().map(entry).collect()))
         };
-        let (round, mut goes_on) = (std::mem::take(&mut next), true);
+        let mut goes_on = true;
         programs.run(&plan, |mut findings| {
-            let (before, case): &(Option<f64>, Drawn) = &round[findings.batch as usize];
+            let candidate = &round[findings.batch as usize];
             if let Some(slowest) = &mut findings.slowest {
-                slowest.seconds = slowest.seconds.min(before.unwrap_or(f64::MAX));
-                let place = peaks.partition_point(|peak| peak.0 > slowest.seconds);
-                if place < PEAKS
-                    && before.is_none()
-                    && slowest.seconds < STEADY_SECONDS
-                    && !peaks.is_empty()
-                {
-                    next.extend(findings.slowest.take().map(|it| (Some(it.seconds), case.clone())));
+                slowest.seconds = slowest.seconds.min(candidate.seconds.unwrap_or(f64::MAX));
+                let seconds = Some(slowest.seconds);
+                let place = peaks.partition_point(|peak| peak.seconds > seconds);
+                let is_noisy = candidate.seconds.is_none() && slowest.seconds < STEADY_SECONDS;
+                if place < PEAKS && is_noisy && !peaks.is_empty() {
+                    findings.slowest = None;
+                    next.push(Candidate { seconds, ..candidate.clone() });
                 } else if place < PEAKS {
-                    peaks.insert(place, (slowest.seconds, case.clone()));
+                    peaks.insert(place, Candidate { seconds, ..candidate.clone() });
                     peaks.truncate(PEAKS);
                 }
             }
@@ -71,34 +94,59 @@ pub fn climb(
             goes_on
         })?;
         if !goes_on || deadline.has_passed() {
-            return Ok(());
+            break;
         }
     }
+    Ok(())
 }
 
-fn draw(
-    space: Space,
-    generator: &Generator,
-    peaks: &[(f64, Drawn)],
-    dice: &mut Dice,
-) -> Result<Drawn> {
-    // The slowest of all is picked most often.
-    let mut pick =
-        || peaks.get(dice.random_range(0..PEAKS).min(dice.random_range(0..PEAKS))).map(|it| &it.1);
-    match (pick().zip(pick()), dice.random_range(0..10)) {
-        (Some(((parent, family), (donor, _))), ..5) => {
-            if let Some(case) =
-                generate::mutate(space.description, generator.scope, parent, donor, dice)
-            {
-                return Ok((case, family));
-            }
+struct Climber<'a> {
+    programs: &'a Programs<'a>,
+    generator: &'a Generator,
+    worst: &'a WorstCases,
+}
+
+impl Climber<'_> {
+    /// The input at an index: first each worst case, and then large cases and changes to the `peaks`.
+    fn candidate(&self, index: u64, peaks: &[Candidate]) -> Result<Option<Candidate>> {
+        let space = self.programs.space;
+        if index < self.worst.count() {
+            let screen = |cases: &[Case]| Ok(self.programs.screen(cases)?.refusal().is_none());
+            let input = self.worst.input(space, index, &screen)?;
+            return Ok(input.map(|(cases, family)| Candidate { cases, family, seconds: None }));
         }
-        (Some(((_, family), _)), 5..8) => {
-            if let Ok(generator) = generator.clone().only(space, family) {
-                return generator.largest(space, dice);
-            }
-        }
-        _ => {}
+        let (case, family) = self.case(peaks, &mut self.generator.dice(index))?;
+        Ok(Some(Candidate {
+            cases: self.worst.fill(space.description, case),
+            family,
+            seconds: None,
+        }))
     }
-    generator.largest(space, dice)
+
+    fn case(&self, peaks: &[Candidate], dice: &mut Dice) -> Result<Drawn> {
+        let (space, generator) = (self.programs.space, self.generator);
+        // The slowest of all is picked most often.
+        let mut pick = || peaks.get(dice.random_range(0..PEAKS).min(dice.random_range(0..PEAKS)));
+        match (pick().zip(pick()), dice.random_range(0..10)) {
+            (Some((parent, donor)), ..5) => {
+                let mutant = generate::mutate(
+                    space.description,
+                    generator.scope,
+                    &parent.cases[0],
+                    &donor.cases[0],
+                    dice,
+                );
+                if let Some(case) = mutant {
+                    return Ok((case, parent.family));
+                }
+            }
+            (Some((parent, _)), 5..8) => {
+                if let Ok(generator) = generator.clone().only(space, parent.family) {
+                    return generator.largest(space, dice);
+                }
+            }
+            _ => {}
+        }
+        generator.largest(space, dice)
+    }
 }

@@ -17,8 +17,9 @@ pub struct Convention {
     pub files: Option<[String; 2]>,
     /// Whether a checker or validator keeps Kattis's conventions, and not testlib's.
     pub is_kattis: bool,
-    /// Whether a limit is only the end of its reach, as for a brute force that we believe.
-    pub may_give_up: bool,
+    /// Whether the program is a reference. Running out of time, memory or stack is then only the end
+    /// of its reach, and it may use the standard streams even if there are `files`.
+    pub is_reference: bool,
 }
 
 /// A program that has been built, and runs in processes of its own.
@@ -65,21 +66,30 @@ impl Executable {
 
     fn answer(
         &self,
-        Execution { mut finished, result, new_files }: Execution,
+        Execution { mut finished, result, new_files, .. }: Execution,
         question: Question,
         limits: Limits,
     ) -> Response {
         if let (Question::Solve(_), Some([_, written])) = (question, &self.convention.files) {
-            if result.is_none() && !finished.stdout.is_empty() {
-                finished.stderr +=
-                    &format!("(it printed to standard output, and wrote no {written})\n");
+            match result {
+                Some(result) => finished.stdout = result,
+                None if self.convention.is_reference || finished.stdout.is_empty() => {}
+                None => {
+                    finished.stderr +=
+                        &format!("(it printed to standard output, and wrote no {written})\n");
+                    finished.stdout.clear();
+                }
             }
-            finished.stdout = result.unwrap_or_default();
         }
         let (fault, mishap) =
             (fate::fault(&finished, limits), fate::thread_death(&finished.stderr));
-        let is_limit = |fault: &Fault| matches!(fault.kind, Kind::Timeout | Kind::MemoryLimit);
-        if self.convention.may_give_up && fault.as_ref().or(mishap.as_ref()).is_some_and(is_limit) {
+        let is_limit = |fault: &Fault| match fault.kind {
+            Kind::Timeout | Kind::MemoryLimit => true,
+            Kind::Crash => fate::is_stack_overflow(&finished.stderr),
+            _ => false,
+        };
+        if self.convention.is_reference && fault.as_ref().or(mishap.as_ref()).is_some_and(is_limit)
+        {
             return Response::OutOfReach;
         }
         let stray = new_files.first().filter(|_| finished.stdout.trim().is_empty());
@@ -103,7 +113,8 @@ impl Launcher for Executable {
         let job = match (question, &self.convention.files) {
             (Question::Solve(input), Some([read, written])) => {
                 files = vec![(read.as_str(), input.text())];
-                Job { files: &files, result: Some(written), ..Job::default() }
+                let stdin = if self.convention.is_reference { input.bytes() } else { &[] };
+                Job { stdin, files: &files, result: Some(written), ..Job::default() }
             }
             (Question::Solve(input) | Question::Validate(input), _) => {
                 Job { stdin: input.bytes(), ..Job::default() }
@@ -125,7 +136,7 @@ impl Launcher for Executable {
             }
         };
         let Some(run) = self.run(job, start, limits)? else { return Ok(None) };
-        let time = run.finished.time;
+        let (time, started_server) = (run.finished.time, run.started_server);
         let response = match question {
             Question::Solve(_) | Question::Generate(_) => self.answer(run, question, limits),
             Question::Validate(_) => {
@@ -133,6 +144,8 @@ impl Launcher for Executable {
             }
             Question::Check { .. } => rulings::of_checker(&run, self.convention.is_kattis, limits),
         };
-        Ok(Some(Reply::new(response, time)))
+        let mut reply = Reply::new(response, time);
+        reply.started_server = started_server;
+        Ok(Some(reply))
     }
 }

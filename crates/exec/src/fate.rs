@@ -22,6 +22,14 @@ const OUT_OF_MEMORY: [&str; 5] = [
 const STACK_OVERFLOW: [&str; 3] =
     ["has overflowed its stack", "Maximum call stack size", "stack-overflow"];
 
+/// How Python, the JVM and Go say that calls are nested deeper than they allow.
+const TOO_DEEP: [&str; 3] = ["RecursionError", "StackOverflowError", "goroutine stack exceeds"];
+
+/// Whether a program that crashed says that it ran out of stack.
+pub(super) fn is_stack_overflow(stderr: &str) -> bool {
+    STACK_OVERFLOW.iter().chain(&TOO_DEEP).any(|sign| stderr.contains(sign))
+}
+
 /// The fault of a process, unless it exited with 0 or replied.
 pub fn fault(finished: &Finished, Limits { time, memory, output }: Limits) -> Option<Fault> {
     let fault = match finished.end {

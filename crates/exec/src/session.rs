@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use gridcheck_description::interrupt::Alarm;
 use gridcheck_engine::{Clock, Deadline};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -141,6 +142,11 @@ impl Clock for Session {
 
     fn is_interrupted(&self) -> bool {
         self.0.cancellation.is_requested()
+    }
+
+    fn alarm(&self, at: Duration) -> Alarm {
+        let session = self.clone();
+        Box::new(move || session.is_interrupted() || session.now() >= at)
     }
 }
 

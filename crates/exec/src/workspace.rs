@@ -39,6 +39,8 @@ pub(super) struct Execution {
     pub result: Option<String>,
     /// The other files that it made.
     pub new_files: Vec<String>,
+    /// Whether its time includes the start of a server that later runs will use too.
+    pub started_server: bool,
 }
 
 pub(super) struct Workspace {
@@ -103,6 +105,7 @@ impl Workspace {
         limits: Limits,
     ) -> Result<Option<Execution>> {
         self.lay_out(job)?;
+        let mut started_server = false;
         let mut server = match self.server.take() {
             Some((kind, server)) if kind == start && (self.runs_left > 0 || !is_renewed) => server,
             _ => {
@@ -110,6 +113,7 @@ impl Workspace {
                     self.life = LONGEST_LIFE.min(8 * self.life);
                 }
                 self.runs_left = self.life;
+                started_server = true;
                 let mut command = self.command(launch, words, job);
                 command.env("GRIDCHECK_WARM", &self.input.0);
                 Process::start_server(&self.session, command, Some(limits))?
@@ -125,7 +129,9 @@ impl Workspace {
             self.server = Some((start, server)).filter(|_| !line.contains('!'));
             finished.end = End::Exited(ExitStatus::from_raw(status));
         }
-        Ok(Some(self.collect(finished, job, limits)?).filter(|_| !has_died))
+        let started_server = started_server && self.server.is_some();
+        let execution = Execution { started_server, ..self.collect(finished, job, limits)? };
+        Ok(Some(execution).filter(|_| !has_died))
     }
 
     fn lay_out(&mut self, job: Job) -> Result<()> {
@@ -158,7 +164,7 @@ impl Workspace {
         let Ok(entries) = fs::read_dir(&self.folder) else {
             self.server = None;
             fs::create_dir_all(&self.folder)?;
-            return Ok(Execution { finished, result, new_files });
+            return Ok(Execution { finished, result, new_files, started_server: false });
         };
         for entry in entries {
             let (entry, mut bytes) = (entry?, Vec::new());
@@ -176,7 +182,7 @@ impl Workspace {
             }
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
-        Ok(Execution { finished, result, new_files })
+        Ok(Execution { finished, result, new_files, started_server: false })
     }
 }
 

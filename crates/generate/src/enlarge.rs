@@ -1,13 +1,13 @@
 //! Takes a small case to full size, and keeps its pattern. If its answer was the greatest among small
 //! cases, the answer at full size is likely to be past what a narrow integer holds.
 
-use gridcheck_description::{Case, Description, Role};
+use gridcheck_description::{Case, Description, Role, interrupt};
 use rand::prelude::*;
 
 use super::axis::{Axis, axes};
 use super::repair::Repair;
 use super::reshape::{self, Growth};
-use super::{Dice, Scope};
+use super::{Dice, MAX_RULE_STEPS, Scope};
 
 /// The most axes to lengthen. A case with more has them in the rounds of a `repeat`.
 const MOST_AXES: usize = 6;
@@ -19,8 +19,11 @@ const MOST_CELLS: usize = 1 << 21;
 pub fn enlarge(description: &Description, scope: Scope, small: &Case, dice: &mut Dice) -> Case {
     let growth = *[Growth::Stretch, Growth::Tile, Growth::Pad].choose(dice).expect("not empty");
     let valid = |mut case: Case, dice: &mut Dice| {
-        Repair::new(description).all(&mut case, dice);
-        (scope.admits(description, &case) && description.check_case(&case).is_ok()).then_some(case)
+        let mend = || {
+            Repair::new(description).all(&mut case, dice);
+            scope.admits(description, &case) && description.check_case(&case).is_ok()
+        };
+        interrupt::within_steps(MAX_RULE_STEPS, mend)?.then_some(case)
     };
     let mut case = small.clone();
     for axis in Vec::from_iter(axes(description, small).take(MOST_AXES)) {

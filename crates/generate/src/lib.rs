@@ -1,14 +1,16 @@
 //! Makes valid inputs for a description.
 //!
 //! A [`Space`] is the set of inputs that a program may be given, with the [`Strategies`] that draw
-//! them. Cases come from it in four ways:
+//! them. Cases come from it in these ways:
 //!
-//! - A [`Generator`] is an endless, seeded sequence of random cases. [`at_limits`] picks its largest.
+//! - A [`Generator`] is an endless, seeded sequence of random cases. It also draws a case at any of the
+//!   [`Levels`] by which sizes and values grow.
+//! - [`WorstCases`] are the whole inputs that are likeliest to break a limit. [`at_limits`] picks a few.
 //! - [`mutate`] and [`enlarge`] change a given case.
 //! - An [`Enumeration`] numbers every case up to a size.
 //! - [`simplify`] lists the cases that are one edit simpler than a given one, for shrinking.
 //!
-//! A [`Supply`] names the cases of one run: generated, enumerated or stored.
+//! A [`Supply`] names the cases of one run: generated, enumerated, worst-case or stored.
 //!
 //! A random case is a pure function of a seed, an index and the [`Literals`] of the programs' sources.
 //! This crate runs no program, so a broken solution cannot steer it away from its own bug.
@@ -31,7 +33,7 @@ mod enlarge;
 mod enumerate;
 mod graphs;
 mod history;
-mod lane;
+mod levels;
 mod limits;
 mod literals;
 mod mutate;
@@ -47,6 +49,9 @@ mod sizes;
 mod solve;
 mod strategy;
 mod supply;
+mod worst;
+
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail, ensure};
 use draft::GENERAL;
@@ -54,7 +59,7 @@ pub use enlarge::enlarge;
 pub use enumerate::{Enumeration, MAX_CELLS, Values};
 use gridcheck_description::{Case, Description};
 pub use history::{Fingerprint, History};
-pub use lane::Lane;
+pub use levels::{Caps, Level, Levels, OnlyField};
 pub use limits::at_limits;
 pub use literals::Literals;
 pub use mutate::mutate;
@@ -66,6 +71,7 @@ use serde::{Deserialize, Serialize};
 pub use sizes::{SizeRange, size_range, with_size};
 pub use strategy::{Aim, Attempt, Obstacle, Strategies, Strategy};
 pub use supply::{Entry, Shard, Supply};
+pub use worst::WorstCases;
 
 /// The source of all randomness in a case.
 pub type Dice = rand_chacha::ChaCha8Rng;
@@ -78,16 +84,16 @@ const EXTREME: &str = "extreme";
 const LITERALS: &str = "literals";
 /// The strategy that takes the case with the greatest answer to full size.
 pub const ENLARGED: &str = "enlarged";
-/// The family of cases that are taken in order from a small domain, in place of repeats.
-pub const WALK: &str = "walk";
 /// The strategy that changes samples and earlier cases.
 pub const MUTATION: &str = "mutation";
 /// The strategy that keeps the cases with rare answers, for mutation.
 pub const STEERING: &str = "steering";
-/// The strategy that bisects a number to where the answer flips.
-pub const THRESHOLD: &str = "threshold";
 /// The family of the user's own generator.
 pub const GENERATOR: &str = "generator";
+
+/// The most steps that rules may take while one case is made: enough to test the costliest that
+/// `draft/room.rs` lets through twice, which takes about a second.
+const MAX_RULE_STEPS: u64 = 25_000_000;
 
 /// No valid input could be found, for this reason.
 #[derive(Debug)]
@@ -153,6 +159,10 @@ pub struct Generator {
     family: Option<String>,
     without: Vec<String>,
     is_steered: bool,
+    /// The caps within which the rules are quick enough to test and mend, once they have been too slow
+    /// on some case. Clones share them.
+    #[serde(skip)]
+    affordable: Arc<Mutex<Option<Caps>>>,
 }
 
 /// A case, and the family that made it.
@@ -170,6 +180,7 @@ impl Generator {
             family: None,
             without: Vec::new(),
             is_steered: space.strategies.are_steered,
+            affordable: Arc::default(),
         }
     }
 
@@ -187,9 +198,7 @@ impl Generator {
     /// Leaves out the family or strategy of this name.
     pub fn without(mut self, space: Space, name: &str) -> Result<Self> {
         let optional = |mut names: Vec<&'static str>| {
-            names.extend(
-                [STEERING, THRESHOLD, ENLARGED, WALK].into_iter().filter(|_| self.is_steered),
-            );
+            names.extend([STEERING, ENLARGED].into_iter().filter(|_| self.is_steered));
             names.retain(|&name| name != UNIFORM);
             names
         };
@@ -205,6 +214,11 @@ impl Generator {
     /// Whether any of its cases are drawn from nothing, so that their size can be chosen.
     pub fn is_drawn(&self) -> bool {
         !matches!(self.family.as_deref(), Some(MUTATION | GENERATOR))
+    }
+
+    /// Whether a source of cases, such as [`MUTATION`], is part of this generator's mix.
+    pub fn includes(&self, source: &str) -> bool {
+        self.family.as_deref().map_or(self.uses(source), |family| family == source)
     }
 
     /// Whether no one family was asked for.
@@ -231,12 +245,17 @@ impl Generator {
 
     /// The blind case at `index`.
     pub fn case(&self, space: Space, index: u64) -> Result<Drawn> {
-        self.case_with(space, index, &mut self.dice(index))
+        self.draw(space, (space.strategies.aim)(self, index), &mut self.dice(index))
     }
 
-    /// A case of the same size and strategy as the one at `index`, drawn with other dice.
-    pub fn case_with(&self, space: Space, index: u64, dice: &mut Dice) -> Result<Drawn> {
-        self.draw(space, (space.strategies.aim)(self, index), dice)
+    /// A case that keeps to the caps of a level, and mostly comes near them.
+    pub fn within(&self, space: Space, caps: Caps, dice: &mut Dice) -> Result<Drawn> {
+        let size = if caps.length == usize::MAX { SizeClass::Largest } else { SizeClass::Capped };
+        // A third are drawn as a naive loop would, so that a run is never much worse than one.
+        let strategy = dice.random_ratio(1, 3).then_some(UNIFORM);
+        // A puzzle's own families know no caps, so they get a bound on their sides instead.
+        let max_side = if space.strategies.are_steered { usize::MAX } else { caps.side };
+        self.draw(space, Aim { size, caps, max_side, strategy }, dice)
     }
 
     /// One of the largest cases, of any family.

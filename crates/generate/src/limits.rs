@@ -1,31 +1,31 @@
 //! Picks a few inputs that together reach a description's limits.
 
 use anyhow::Result;
-use gridcheck_description::{Case, CaseSize, Cases};
+use gridcheck_description::{Case, CaseSize};
 use rayon::prelude::*;
 
-use super::lane::FIRST_LARGEST;
-use super::{Generator, Space};
+use super::{Generator, Space, WorstCases};
 
-/// How many of the largest cases there are to choose from.
+/// How many inputs there are to choose from: the worst cases, and then other large ones.
 const CANDIDATES: u64 = 24;
-
-/// An input of more cases than this would only be long.
-const MOST_CASES: usize = 200_000;
 
 /// At most `count` inputs that are `valid`, each going further than the others in some way.
 pub fn at_limits(
     space: Space,
     generator: &Generator,
     count: usize,
+    many_cases: bool,
     valid: impl Fn(&[Case]) -> Result<bool> + Sync,
 ) -> Result<Vec<Vec<Case>>> {
     let case_sizes = space.description.case_sizes();
+    let worst = WorstCases::new(space, generator.clone(), many_cases);
     // Large inputs are drawn again when they are chosen, so that few are in memory at once.
-    let candidate = |index| match index {
-        0 => Ok(vec![generator.case(space, FIRST_LARGEST)?.0]),
-        1 => most_cases(space, generator),
-        _ => Ok(vec![generator.largest(space, &mut generator.dice(!index))?.0]),
+    let candidate = |index: u64| {
+        if index >= worst.count() {
+            return anyhow::Ok(vec![generator.largest(space, &mut generator.dice(!index))?.0]);
+        }
+        let input = worst.input(space, index, &valid)?;
+        Ok(input.map(|(cases, _)| cases).unwrap_or_default())
     };
     let score = |index| {
         let input = candidate(index)?;
@@ -56,25 +56,11 @@ pub fn at_limits(
     Ok(inputs)
 }
 
-/// How far an input goes in each number and size, in its cells, and in the shorter side of its grid.
+/// How far an input goes in each number and size, in the cells of one case and of all, and in the
+/// shorter side of its grid.
 fn heights(space: Space, case_sizes: &[CaseSize], input: &[Case]) -> Vec<f64> {
     let measured = case_sizes.iter().map(|it| it.greatest(input).map_or(f64::MIN, |it| it as f64));
     let side = space.description.shape_of(&input[0]).map_or(0, |(rows, columns)| rows.min(columns));
-    measured.chain([input[0].cells() as f64, side as f64]).collect()
-}
-
-/// As many small cases as an input may count, or as its rules allow.
-fn most_cases(space: Space, generator: &Generator) -> Result<Vec<Case>> {
-    let Cases::Counted(counts, _) = &space.description.cases else { return Ok(Vec::new()) };
-    let mut small =
-        (0..8).map(|index| Ok(generator.case(space, index)?.0)).collect::<Result<Vec<_>>>()?;
-    small.sort_by_key(Case::cells);
-    let count = Some(*counts.end())
-        .filter(|&count| count <= MOST_CASES && count * small[0].cells() <= 1 << 22);
-    let inputs = [8, 4, 2, 1].map(|kinds| small[..kinds].iter().cycle().take(count.unwrap_or(0)));
-    let mut inputs = inputs
-        .into_iter()
-        .filter(|it| it.clone().map(Case::cells).sum::<usize>() <= 1 << 22)
-        .map(|it| Vec::from_iter(it.cloned()));
-    Ok(inputs.find(|input| space.description.fit_together(input)).unwrap_or_default())
+    let cells = input.iter().map(Case::cells).sum::<usize>();
+    measured.chain([input[0].cells() as f64, cells as f64, side as f64]).collect()
 }

@@ -3,13 +3,13 @@
 //! A sample often shows a pattern that chance never draws, such as a solved sudoku. Its near misses
 //! and its turned, cropped and tiled relatives are where wrong solutions differ from right ones.
 
-use gridcheck_description::{Case, Description, Number, Slot, Table};
+use gridcheck_description::{Case, Description, Number, Slot, Table, interrupt};
 use rand::prelude::*;
 
 use super::axis::{Axis, axes};
 use super::repair::Repair;
 use super::reshape::{self, Growth};
-use super::{Dice, Scope};
+use super::{Dice, MAX_RULE_STEPS, Scope};
 
 const MAX_DRAWS: usize = 24;
 
@@ -21,7 +21,7 @@ pub fn mutate(
     donor: &Case,
     dice: &mut Dice,
 ) -> Option<Case> {
-    (0..MAX_DRAWS).find_map(|_| {
+    let attempt = |_| {
         let mut case = parent.clone();
         for _ in 0..*[1, 1, 1, 1, 1, 2, 2, 3, 5].choose(dice).expect("not empty") {
             case = change(description, case, donor, dice)?;
@@ -34,7 +34,8 @@ pub fn mutate(
             && scope.admits(description, &case)
             && description.check_case(&case).is_ok();
         is_good.then_some(case)
-    })
+    };
+    interrupt::within_steps(MAX_RULE_STEPS, || (0..MAX_DRAWS).find_map(attempt))?
 }
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,10 @@ const MAX_CLASSES: usize = 256;
 /// For each class of answer and each size, by its number of bits.
 const CASES_A_SIZE: usize = 3;
 
+/// So many cases of this size are tried that the greatest answer among them comes from a good pattern.
+/// Among larger ones it comes from the longest.
+const FEW_CELLS: usize = 20;
+
 /// It is cheap to clone, and its size has a bound.
 #[derive(Clone, Default)]
 pub struct Pool {
@@ -21,6 +25,8 @@ pub struct Pool {
     classes: BTreeMap<u64, Class>,
     /// The cases with the least and the greatest answer.
     records: [Option<(f64, Arc<Case>)>; 2],
+    /// Of the cases of few cells, the one whose answer is furthest from zero.
+    small_record: Option<(f64, Arc<Case>)>,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +51,11 @@ impl Pool {
         let numbers =
             answer.split_ascii_whitespace().take(64).filter_map(|it| it.parse::<f64>().ok());
         if let Some(number) = numbers.filter(|it| it.is_finite()).reduce(f64::max) {
+            if case.cells() <= FEW_CELLS
+                && self.small_record.as_ref().is_none_or(|record| number.abs() > record.0)
+            {
+                self.small_record = Some((number.abs(), case.clone()));
+            }
             for (record, height) in self.records.iter_mut().zip([-number, number]) {
                 if record.as_ref().is_none_or(|record| height > record.0) {
                     *record = Some((height, case.clone()));
@@ -62,16 +73,24 @@ impl Pool {
             .insert((case.cells().max(1).ilog2(), class.seen % CASES_A_SIZE), case);
     }
 
+    /// Whether there is no case to mutate yet.
+    pub fn is_empty(&self) -> bool {
+        self.samples.is_empty() && self.classes.is_empty()
+    }
+
     /// Whether most answers so far are of one class, so that blind cases teach little.
-    pub fn is_dull(&self) -> bool {
+    pub fn answers_are_uniform(&self) -> bool {
         let seen = self.classes.values().map(|class| class.seen);
         4 * seen.clone().max().unwrap_or(0) > 3 * seen.sum::<usize>().max(20)
     }
 
-    /// The case whose answer is furthest from zero.
+    /// The case whose answer is furthest from zero, among the small ones if there are any.
     pub fn greatest(&self) -> Option<&Case> {
         let records = self.records.iter().flatten();
-        records.max_by(|a, b| a.0.total_cmp(&b.0)).map(|record| record.1.as_ref())
+        self.small_record
+            .as_ref()
+            .or(records.max_by(|a, b| a.0.total_cmp(&b.0)))
+            .map(|record| record.1.as_ref())
     }
 
     /// A case to mutate. The rarer its answer, the likelier it is.

@@ -43,8 +43,14 @@ pub enum SizeClass {
     Medium,
     /// Up to 300.
     Large,
+    /// Sizes up to the [caps](crate::Caps), and mostly in the upper half of those.
+    Capped,
     /// Sizes at or near their bounds.
     Largest,
+    /// The first size at its least, and every other at its greatest.
+    Lopsided,
+    /// Every size at its greatest.
+    Full,
     /// Every size and number at its greatest, with the plainest fill.
     Utmost,
 }

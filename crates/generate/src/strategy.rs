@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use gridcheck_description::{Breach, Case, Description, Span};
+use gridcheck_description::{Breach, Case, Description, Number, Span, interrupt};
 use rand::prelude::*;
 
 use super::{
-    Dice, Drawn, EXTREME, GENERATOR, Generator, MUTATION, NoInput, Scope, SizeClass, Space,
+    Caps, Dice, Drawn, EXTREME, GENERATOR, Generator, MUTATION, NoInput, OnlyField, Scope,
+    SizeClass, Space, UNIFORM,
 };
 
 /// The draws of a case share this much work for each that is allowed, in cells and rounds.
@@ -16,6 +17,15 @@ const WORK_PER_DRAW: usize = 20_000;
 
 /// So many draws have the size that was aimed at.
 const AIMED_DRAWS: usize = 3;
+
+/// So many draws keep near the caps on sizes. After that, the rules seem to need more room.
+const CAPPED_DRAWS: usize = 512;
+
+/// A tiny case stays cheap, also for a program that counts up to its numbers.
+const TINY_VALUES: Number = 1000;
+
+/// After the rules have taken too long on a case, later ones are so many times smaller.
+const STEP_BACK: usize = 8;
 
 type Weigh = dyn Fn(&Description) -> Option<u32> + Send + Sync;
 type Draw = dyn Fn(&mut Attempt, &mut Dice) -> Result<Case, Obstacle> + Send + Sync;
@@ -26,6 +36,9 @@ pub struct Strategy {
     pub name: &'static str,
     /// Gives the strategy's share of the mix, or `None` if it makes no difference for a description.
     pub weight: Box<Weigh>,
+    /// Where the strategy stands among the shapes of [worst cases](crate::WorstCases), if it is one.
+    /// The lowest come first.
+    pub shape_rank: Option<u8>,
     /// Makes one attempt at a case.
     pub draw: Box<Draw>,
 }
@@ -47,6 +60,8 @@ pub struct Strategies {
 pub struct Aim {
     /// About how large the case should be.
     pub size: SizeClass,
+    /// How far its sizes and values should go.
+    pub caps: Caps,
     /// The most rows and columns of a grid.
     pub max_side: usize,
     /// The strategy to try first, unless the user has left it out or asked for another.
@@ -57,6 +72,7 @@ impl From<SizeClass> for Aim {
     fn from(size: SizeClass) -> Self {
         Self {
             size,
+            caps: Caps::NONE,
             max_side: usize::MAX,
             strategy: (size == SizeClass::Utmost).then_some(EXTREME),
         }
@@ -73,6 +89,8 @@ pub struct Attempt<'a> {
     pub scope: Scope,
     /// About how large the case should be.
     pub size: SizeClass,
+    /// How far its sizes and values should go.
+    pub(crate) caps: Caps,
     /// What the attempt has cost, in cells and rounds.
     pub(crate) work: usize,
 }
@@ -113,6 +131,21 @@ impl Strategies {
         self.names_of(|strategy| (strategy.weight)(description).is_some())
     }
 
+    /// The strategies that give a large case of this description a shape of its own, most telling first.
+    pub(super) fn shapes(&self, description: &Description) -> Vec<&'static str> {
+        let fits = |strategy: &&Strategy| {
+            strategy.name != UNIFORM && (strategy.weight)(description).is_some()
+        };
+        let ranked = self
+            .all
+            .iter()
+            .filter(fits)
+            .filter_map(|strategy| Some((strategy.shape_rank?, strategy.name)));
+        let mut ranked = Vec::from_iter(ranked);
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.into_iter().map(|(_, name)| name).collect()
+    }
+
     fn names_of(&self, is_wanted: impl Fn(&Strategy) -> bool) -> Vec<&'static str> {
         let steered = [MUTATION, GENERATOR].into_iter().filter(|_| self.are_steered);
         self.all.iter().filter(|it| is_wanted(it)).map(|it| it.name).chain(steered).collect()
@@ -135,10 +168,18 @@ impl Generator {
         let (description, scope) = (space.description, self.scope.within(aim.max_side));
         let mut strategy = self.strategy(space, aim.strategy, dice);
         let (mut obstacles, mut tries, mut work) = (BTreeMap::new(), 0, 0);
-        while tries < self.max_draws {
+        while tries < self.max_draws && (tries == 0 || !interrupt::is_alarm_ringing()) {
             let (name, size) = (strategy.name, fallback(aim.size, tries));
-            let mut attempt =
-                Attempt { generator: self, description, strategy: name, scope, size, work: 0 };
+            let caps = loosened(aim.caps, size, tries);
+            let mut attempt = Attempt {
+                generator: self,
+                description,
+                strategy: name,
+                scope,
+                size,
+                caps,
+                work: 0,
+            };
             let drawn = (strategy.draw)(&mut attempt, dice);
             // A strategy that cannot even finish a case may be at odds with the rules.
             if drawn.is_err() {
@@ -163,6 +204,24 @@ impl Generator {
             };
         }
         bail!(self.no_input(description, obstacles))
+    }
+
+    /// The caps, lowered to well below the cases on which the rules have proved too costly.
+    pub(super) fn affordable(&self, caps: Caps) -> Caps {
+        let affordable = *self.affordable.lock().expect("no panic while it is held");
+        affordable.map_or(caps, |affordable| caps.min(affordable))
+    }
+
+    /// Notes that the rules took too long on a case. If it has few cells, its numbers are to blame.
+    pub(super) fn note_too_costly(&self, case: &Case) {
+        let length = case.cells() / STEP_BACK;
+        let greatest = case.numbers().map(|(_, number)| number.abs()).max().unwrap_or(0);
+        let caps = match length >= STEP_BACK {
+            true => Caps { length, side: length.isqrt(), ..Caps::NONE },
+            false => Caps { values: TINY_VALUES.max(greatest / STEP_BACK as Number), ..Caps::NONE },
+        };
+        let mut affordable = self.affordable.lock().expect("no panic while it is held");
+        *affordable = Some(affordable.map_or(caps, |known| known.min(caps)));
     }
 
     pub(super) fn max_work(&self) -> usize {
@@ -239,5 +298,19 @@ fn fallback(aim: SizeClass, draw: usize) -> SizeClass {
         _ if draw % 8 == 7 => SizeClass::Medium,
         _ if draw.is_multiple_of(2) => SizeClass::Small,
         _ => SizeClass::Tiny,
+    }
+}
+
+/// The caps of a draw. They widen as draws fail, since they may be what the rules cannot meet.
+fn loosened(caps: Caps, size: SizeClass, draw: usize) -> Caps {
+    let values = caps.values.saturating_mul(1 << (draw / 2).min(64));
+    let values = if size == SizeClass::Tiny { values.min(TINY_VALUES) } else { values };
+    let more = if draw < CAPPED_DRAWS { draw / 16 } else { usize::MAX };
+    Caps {
+        length: caps.length.saturating_add(more),
+        side: caps.side.saturating_add(more),
+        only: caps.only.map(|only| OnlyField { others: only.others + draw, ..only }),
+        values,
+        ..caps
     }
 }

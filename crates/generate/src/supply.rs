@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use gridcheck_description::Case;
 use serde::{Deserialize, Serialize};
 
-use super::{Enumeration, Generator, Pool};
+use super::{Enumeration, Generator, Pool, WorstCases};
 
-/// A numbered sequence of items. An item is a case, or a whole stored input.
+/// A numbered sequence of items. An item is a case, or a whole input.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Supply {
     /// The first cases of a generator.
@@ -22,6 +22,8 @@ pub enum Supply {
     },
     /// Every small case.
     Enumerated(Enumeration),
+    /// Whole inputs at the limits.
+    Worst(WorstCases),
     /// Stored inputs, each run whole.
     Stored(Vec<Entry>),
 }
@@ -62,6 +64,7 @@ impl Supply {
         match self {
             Self::Generated { count, .. } => *count,
             Self::Enumerated(enumeration) => enumeration.count(),
+            Self::Worst(worst) => worst.count(),
             Self::Stored(entries) => entries.len() as u64,
         }
     }

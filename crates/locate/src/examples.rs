@@ -109,6 +109,7 @@ fn within(limit: Duration) -> TrialOptions {
         request: Request { fresh: false, limit: Some(limit) },
         reference_wait: Some(limit),
         is_screened: false,
+        excuses_crash: false,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_engine::{Culprit, Deadline, Failure, Plan, Programs};
+use gridcheck_engine::{Culprit, Deadline, Failure, Kind, Plan, Programs};
 use gridcheck_exec::Activity;
 use gridcheck_generate::{Entry, Generator, Supply};
 
@@ -17,6 +17,9 @@ use crate::subject::Subject;
 const TIME: Duration = Duration::from_secs(6);
 const LEAST_TIME: Duration = Duration::from_secs(1);
 const LEAST_CASES: u64 = 100;
+
+/// The time for the worst-case inputs.
+const TIME_FOR_WORST_CASES: Duration = Duration::from_secs(2);
 
 /// What a repair must survive.
 pub(super) struct RepairCheck<'a> {
@@ -72,7 +75,8 @@ impl RepairCheck<'_> {
         Ok(None)
     }
 
-    /// Builds the text as the subject was built, and runs it on the failure, the stored inputs and new cases.
+    /// Builds the text as the subject was built, and runs it on the failure, the stored inputs, the
+    /// worst-case inputs and new cases.
     fn check(&self, text: &str, deadline: Deadline) -> Result<Checked> {
         let Subject { session, source, tests, literals, .. } = self.subject;
         let Ok(edited) = source.with_text(text.into()).build(session) else {
@@ -86,6 +90,7 @@ impl RepairCheck<'_> {
         let plans = [
             (stored(vec![self.first.clone()]), self.first.cases.len() as u64),
             (stored(tests.all().cloned().collect()), 0),
+            (Plan::limits(&programs, generator.clone(), None), 0),
             (Plan::generated(programs.space, generator, &tests.samples, None), LEAST_CASES),
         ];
         for (plan, least_cases) in plans {
@@ -95,14 +100,24 @@ impl RepairCheck<'_> {
             if time < LEAST_TIME {
                 return Ok(Checked::Undecided);
             }
-            let mut plan =
-                Plan { time: Some(time), reference_wait: Some(time / 4), confirms: false, ..plan };
+            let is_worst = matches!(plan.supply, Supply::Worst(_));
+            let time = if is_worst { time.min(TIME_FOR_WORST_CASES) } else { time };
+            let mut plan = Plan {
+                time: Some(time),
+                reference_wait: Some(time / 4),
+                keep_going: is_worst,
+                ..plan
+            };
             plan.request.limit = Some(programs.time_limit().min(time));
+            let has_whole_limit = time >= programs.time_limit();
             programs.run(&plan, |findings| {
                 compared += findings.ledger.compared_cases;
                 failures.extend(findings.failures);
                 true
             })?;
+            // A large input may rightly need more than the little time that it got.
+            failures
+                .retain(|failure| has_whole_limit || !is_worst || failure.kind != Kind::Timeout);
             match failures.into_iter().next() {
                 Some(failure) if failure.culprit == Culprit::Subject => {
                     return Ok(Checked::Failed(failure.into()));

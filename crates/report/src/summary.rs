@@ -39,13 +39,26 @@ pub(super) fn why_uncompared(ledger: &Ledger) -> String {
             Reason::CheckerOnly => "that only the checker saw",
             Reason::NoSubject => "with no subject",
             Reason::OutOfReach => "out of the reference's reach",
-            Reason::NotAsked => "like those that the reference gave up on",
+            Reason::NotAsked => "too large for the reference",
             Reason::Unsplit => "in an input that failed or was too slow as a whole",
             Reason::Invalid | Reason::Unknown => "with no true answer",
         };
         format!("{} {why}", count(cases, "case"))
     };
     Vec::from_iter(ledger.uncompared.iter().map(phrase)).join(", ")
+}
+
+/// The sizes that no case came within half of, as in `n reached only 12 of 200,000`.
+pub(super) fn unreached(ledger: &Ledger) -> Option<String> {
+    let phrase = |(name, reached): (&String, &Reached)| {
+        let (run, limit) = (reached.run.unwrap_or(0), reached.limit?);
+        let name = if reached.is_length { format!("the length of {name}") } else { name.clone() };
+        let [run_text, limit_text] = [run, limit].map(|size| HumanCount(size as u64));
+        (reached.is_size && 2 * run < limit)
+            .then(|| format!("{name} reached only {run_text} of {limit_text}"))
+    };
+    let phrases = Vec::from_iter(ledger.reached.iter().filter_map(phrase));
+    (!phrases.is_empty()).then(|| phrases.join(", and "))
 }
 
 /// `N up to 200,000; compared up to 12`.

@@ -1,6 +1,6 @@
 //! The report for people at a terminal.
 
-use gridcheck_engine::{Culprit, Failure, Kind, Ledger, Verdict, clip};
+use gridcheck_engine::{Culprit, Failure, Findings, Kind, Ledger, Verdict, clip};
 use indicatif::HumanCount;
 
 use crate::console::{self, BAD, PLAIN, Styled, count, indent};
@@ -47,17 +47,43 @@ pub fn refusals(ledger: &Ledger) -> String {
 pub fn last_line(report: &Report) -> Option<String> {
     let ledger = report.ledger();
     let (compared, why) = (ledger.compared_cases, summary::why_uncompared(&ledger));
+    // Only a check sets out to reach the limits.
+    let unreached = summary::unreached(&ledger)
+        .filter(|_| report.stages.iter().any(|stage| stage.name == "check"));
+    let shortfall =
+        |joint| unreached.as_ref().map_or(String::new(), |sizes| format!("{joint}{sizes}"));
     Some(match report.verdict() {
         _ if report.interrupted && report.incomplete.is_empty() => "interrupted".into(),
         Verdict::Failed => count(report.failures.len() as u64, "failure"),
         _ if !report.incomplete.is_empty() => "no failure, but the run is incomplete".into(),
         _ if report.error.is_some() => return None,
-        Verdict::AllAgree => "all agree".into(),
+        Verdict::AllAgree => format!("all agree{}", shortfall(", but ")),
         _ if compared == 0 => {
-            format!("no crash and no broken limit, but no answer was compared: {why}")
+            format!(
+                "no crash and no broken limit, but no answer was compared: {why}{}",
+                shortfall("; ")
+            )
         }
-        _ => format!("no failure in {} compared; not compared: {why}", count(compared, "case")),
+        _ => format!(
+            "no failure in {} compared; not compared: {why}{}",
+            count(compared, "case"),
+            shortfall("; ")
+        ),
     })
+}
+
+/// The line for one stored test, from the findings of its run.
+pub fn test(name: &str, findings: &Findings) -> String {
+    let result = match findings.failures.first() {
+        Some(failure) if failure.culprit == Culprit::Subject => failure.kind.to_string(),
+        Some(failure) => format!("{} of the {}", failure.kind, failure.culprit),
+        None if findings.ledger.cases == 0 => "skipped".into(),
+        None if findings.ledger.uncompared_cases > 0 => "not compared".into(),
+        None => "ok".into(),
+    };
+    let slowest = findings.slowest.as_ref().filter(|_| findings.failures.is_empty());
+    let time = slowest.map_or(String::new(), |slowest| format!("{:.2} s", slowest.seconds));
+    format!("  {result:<13} {time:>7}  {name}")
 }
 
 pub(crate) fn headline(failure: &FailureReport) -> String {

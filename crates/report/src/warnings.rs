@@ -1,16 +1,35 @@
 //! What a stage that passed has shown, and what it has not, by its ledger.
 
 use gridcheck_engine::{Alone, Ledger, NOTHING, Plan, Programs, Reason, Slowest};
-use gridcheck_generate::Supply;
+use gridcheck_generate::{Enumeration, Supply};
 
 use crate::console::count;
 
 /// A run against the clock with fewer cases than this has seen little.
 const LITTLE: u64 = 300;
 
+/// What a stage has covered, once so many of its plan's `items` have run.
+pub fn coverage(programs: &Programs, plan: &Plan, ledger: &Ledger, items: u64) -> Option<String> {
+    match &plan.supply {
+        Supply::Enumerated(enumeration) => proven(programs, enumeration, ledger),
+        Supply::Worst(all) if items < all.count() => {
+            Some(format!("{items} of {}", count(all.count(), "worst-case input")))
+        }
+        Supply::Worst(all) => Some(count(all.count(), "worst-case input")),
+        _ => None,
+    }
+}
+
+/// A warning if, with so many `items` run, some of the most telling worst-case inputs were not.
+pub fn of_untried_limits(plan: &Plan, items: u64) -> Option<String> {
+    let Supply::Worst(all) = &plan.supply else { return None };
+    (items < all.count() && !all.is_shape(items)).then(|| {
+        "some of the main worst-case inputs did not run, so a time-out may be missed. They need more --time, or the validator refused them".into()
+    })
+}
+
 /// What an enumeration has proven.
-pub fn coverage(programs: &Programs, plan: &Plan, ledger: &Ledger) -> Option<String> {
-    let Supply::Enumerated(enumeration) = &plan.supply else { return None };
+fn proven(programs: &Programs, enumeration: &Enumeration, ledger: &Ledger) -> Option<String> {
     let mut parts = Vec::new();
     if ledger.uncompared_cases > 0 {
         parts.push(format!(

@@ -108,6 +108,7 @@ impl BoardFamilies {
         let strategy = |&Family { name, weight, recipe }| Strategy {
             name,
             weight: Box::new(move |_| Some(weight)),
+            shape_rank: Some(0),
             draw: Box::new(move |attempt, dice| {
                 let mut scope = attempt.scope;
                 if attempt.size >= SizeClass::Largest {

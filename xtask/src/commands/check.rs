@@ -12,7 +12,7 @@ use crate::{Exit, store};
 
 pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
-/// Compare on samples, stored cases and generated ones, then shrink, save and explain what fails
+/// Compare on stored and generated cases, try the worst-case inputs, then shrink, save and explain what fails
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -58,7 +58,7 @@ impl Check {
         let problems = self.drawing.narrow(app.problems(self.puzzle.as_deref(), &self.subject)?);
         let seed = self.drawing.choose_seed();
         for problem in &problems {
-            self.drawing.generator(problem, problem.legal(), seed)?;
+            self.drawing.require_fitting(problem)?;
         }
         let time = self.time.or(self.cases.is_none().then_some(DEFAULT_TIME));
         let time = time.map(|time| time / problems.len() as u32);
@@ -82,6 +82,7 @@ impl Check {
         if !self.no_corpus {
             stages.load_regressions(&mut problem)?;
         }
+        self.drawing.lower_bounds(&mut problem)?;
         let roles = Roles::with_solver(stages.app, &problem, &self.subject)?;
         stages.warn_of_doubts(&roles)?;
 
@@ -92,9 +93,10 @@ impl Check {
             None
         };
         let generator = self.drawing.generator(&problem, roles.programs().space, seed)?;
-        let mut plans = roles.stored(self.drawing.max_side);
-        plans.push(("check", roles.generated(generator.clone(), self.cases, time)));
-        stages.run(&roles, plans.into_iter().map(|(name, plan)| (name, Plan { shard, ..plan })))?;
+        let mut stored = roles.stored(self.drawing.max_side);
+        stored.iter_mut().for_each(|(_, plan)| plan.shard = shard);
+        let compare = Plan { shard, ..roles.generated(generator.clone(), self.cases, time) };
+        stages.check(&roles, stored, compare, roles.limits_stage())?;
 
         if self.locate {
             stages.locate(&roles, self.locate_time)?;

@@ -73,6 +73,10 @@ impl Gen {
             ..SubjectOptions::default()
         };
         let mut problem = app.problem(&self.puzzle, &options)?;
+        ensure!(
+            self.drawing.max.is_empty() || !problem.is_built_in(),
+            "--max is for a described puzzle; use --max-side"
+        );
         let seed = self.drawing.choose_seed();
         if self.drawing.seed.is_none() {
             console::note(&format!("seed {seed}"));
@@ -81,6 +85,7 @@ impl Gen {
             return self.stream(&problem, seed).map(|()| Exit::Passed);
         }
         store::load_samples(&app.signals, &mut problem)?;
+        self.drawing.lower_bounds(&mut problem)?;
         let problem = &problem;
         let roles = Roles::new(app, problem, &options)?;
         let generator = self.drawing.generator(problem, problem.legal(), seed)?;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use gridcheck_engine::Plan;
 use gridcheck_generate::Supply;
@@ -46,7 +46,7 @@ impl Locate {
         stages::require_locatable(&self.subject)?;
         let mut problem = app.problem(&self.puzzle, &self.subject)?;
         let seed = self.drawing.choose_seed();
-        let generator = self.drawing.generator(&problem, problem.legal(), seed)?;
+        self.drawing.require_fitting(&problem)?;
         let given = self
             .file
             .as_ref()
@@ -61,21 +61,26 @@ impl Locate {
                 // Even if the failure is given, a repair must pass the stored tests.
                 store::load_samples(&app.signals, &mut problem)?;
                 stages.load_regressions(&mut problem)?;
+                self.drawing.lower_bounds(&mut problem)?;
                 let roles = Roles::with_solver(app, &problem, &self.subject)?;
-                let plans = match given {
-                    Some(entry) => {
-                        roles.require_valid(&entry)?;
-                        vec![("replay", Plan::new(Supply::Stored(vec![entry])))]
-                    }
-                    None => {
-                        stages.warn_of_doubts(&roles)?;
-                        let time = self.time.unwrap_or(super::check::DEFAULT_TIME);
-                        let mut plans = roles.stored(self.drawing.max_side);
-                        plans.push(("check", roles.generated(generator, None, Some(time))));
-                        plans
-                    }
-                };
-                stages.run(&roles, plans)?;
+                if let Some(entry) = given {
+                    let keeps_bounds = self.drawing.max.is_empty()
+                        || problem.description.check(&entry.cases).is_ok();
+                    ensure!(keeps_bounds, "{} goes past --max", entry.name);
+                    roles.require_valid(&entry)?;
+                    stages.run(&roles, [("replay", Plan::new(Supply::Stored(vec![entry])))])?;
+                } else {
+                    stages.warn_of_doubts(&roles)?;
+                    let time = self.time.unwrap_or(super::check::DEFAULT_TIME);
+                    let generator = self.drawing.generator(&problem, problem.legal(), seed)?;
+                    let compare = roles.generated(generator, None, Some(time));
+                    stages.check(
+                        &roles,
+                        roles.stored(self.drawing.max_side),
+                        compare,
+                        roles.limits_stage(),
+                    )?;
+                }
                 if !stages.is_over() {
                     stages.reporter.warn("nothing failed, so there is no line to locate".into());
                 }

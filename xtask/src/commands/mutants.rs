@@ -145,13 +145,14 @@ impl Mutants {
     }
 
     fn hunt(&self, roles: &Roles, seed: u64) -> Result<Option<Kill>> {
+        ensure!(self.generator.max.is_empty(), "--max is for a described puzzle; use --max-side");
         let supply = Supply::generated(
             self.generator.generator(roles.problem, roles.programs().space, seed)?,
             self.cases,
         );
         let (started, mut cases, mut found) = (Instant::now(), 0, None);
-        // Nothing is reported, so nothing needs confirming.
-        roles.programs().run(&Plan { confirms: false, ..Plan::new(supply) }, |findings| {
+
+        roles.programs().run(&Plan::new(supply), |findings| {
             cases += findings.ledger.compared_cases + findings.ledger.failed_cases;
             found =
                 findings.failures.into_iter().next().map(|failure| (failure, started.elapsed()));

@@ -50,39 +50,45 @@ impl Replay {
             [first, rest @ ..] if names_puzzle(first) => (Some(first.to_string_lossy()), rest),
             paths => (None, paths),
         };
-        stages::report_on(app, &self.run, None, Policy::Every, |stages| {
-            let problems =
-                app.catalog.select(&app.signals, self.bytes.as_deref().or(named.as_deref()))?;
-            let mut problems = problems
-                .into_iter()
-                .map(|problem| self.subject.apply(problem))
-                .collect::<Result<Vec<_>>>()?;
-            let mut entries = match (&self.bytes, paths) {
-                (Some(_), _) => load_bytes(app, &problems[0], paths)?,
-                (None, []) => load_default(stages, &problems)?,
-                (None, _) => load(stages, &problems, paths)?,
-            };
-            problems.retain(|problem| {
-                entries.get(&problem.name).is_some_and(|entries| !entries.is_empty())
-            });
-            ensure!(!problems.is_empty(), "there is no case to replay");
+        stages::report_on(
+            app,
+            &self.run,
+            None,
+            Policy::Replay { as_bytes: self.bytes.is_some() },
+            |stages| {
+                let problems =
+                    app.catalog.select(&app.signals, self.bytes.as_deref().or(named.as_deref()))?;
+                let mut problems = problems
+                    .into_iter()
+                    .map(|problem| self.subject.apply(problem))
+                    .collect::<Result<Vec<_>>>()?;
+                let mut entries = match (&self.bytes, paths) {
+                    (Some(_), _) => load_bytes(app, &problems[0], paths)?,
+                    (None, []) => load_default(stages, &problems)?,
+                    (None, _) => load(stages, &problems, paths)?,
+                };
+                problems.retain(|problem| {
+                    entries.get(&problem.name).is_some_and(|entries| !entries.is_empty())
+                });
+                ensure!(!problems.is_empty(), "there is no case to replay");
 
-            let solved = self.subject.narrow(app.catalog, problems.clone())?;
-            for problem in &problems {
-                if solved.iter().any(|solved| solved.name == problem.name) {
-                    let roles = Roles::with_solver(app, problem, &self.subject)?;
-                    let entries = entries.remove(&problem.name).unwrap_or_default();
-                    stages.run(&roles, [("replay", Plan::new(Supply::Stored(entries)))])?;
-                } else {
-                    stages.reporter.skip(
-                        "replay",
-                        &problem.name,
-                        "the subject solves another puzzle",
-                    );
+                let solved = self.subject.narrow(app.catalog, problems.clone())?;
+                for problem in &problems {
+                    if solved.iter().any(|solved| solved.name == problem.name) {
+                        let roles = Roles::with_solver(app, problem, &self.subject)?;
+                        let entries = entries.remove(&problem.name).unwrap_or_default();
+                        stages.run(&roles, [("replay", Plan::new(Supply::Stored(entries)))])?;
+                    } else {
+                        stages.reporter.skip(
+                            "replay",
+                            &problem.name,
+                            "the subject solves another puzzle",
+                        );
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }
 

@@ -33,10 +33,12 @@ pub struct FindSlowest {
 impl FindSlowest {
     pub fn run(self, app: &App) -> Result<Exit> {
         let mut problem = app.problem(&self.puzzle, &self.subject)?;
+        self.drawing.require_fitting(&problem)?;
         let seed = self.drawing.choose_seed();
         // Shrinking would only make the input quicker.
-        stages::report_on(app, &self.run, Some(seed), Policy::Every, |stages| {
+        stages::report_on(app, &self.run, Some(seed), Policy::Unshrunk, |stages| {
             store::load_samples(&app.signals, &mut problem)?;
+            self.drawing.lower_bounds(&mut problem)?;
             let roles = Roles::new(app, &problem, &self.subject)?;
             ensure!(
                 roles.programs().subject.is_some(),

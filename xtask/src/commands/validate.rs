@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use gridcheck_engine::Plan;
-use gridcheck_generate::{Entry, Generator, MAX_CELLS, Supply};
+use gridcheck_generate::{Generator, MAX_CELLS, Supply};
 
 use crate::Exit;
 use crate::app::App;
@@ -18,7 +18,6 @@ const FUZZ_TIME: Duration = Duration::from_secs(32);
 
 /// For a program: the time of the short check, and of each later stage.
 const THEIRS: (Duration, Duration) = (Duration::from_secs(2), Duration::from_secs(10));
-const LARGEST_CASES: u64 = 8;
 
 type PlanFor<'a> = &'a dyn Fn(&Roles) -> Result<Plan>;
 
@@ -130,18 +129,7 @@ impl Validate {
                 "even its smallest inputs are too many",
             ),
         }
-        let generator = Generator::new(space, self.seed);
-        let largest = (0..LARGEST_CASES).map(|index| {
-            let name = format!("large case {} of seed {}", index + 1, self.seed);
-            Ok(Entry {
-                name,
-                cases: vec![generator.largest(space, &mut generator.dice(index))?.0],
-                recorded: None,
-            })
-        });
-        let largest = if stages.is_over() { Vec::new() } else { largest.collect::<Result<_>>()? };
-        let long = roles.generated(generator, None, Some(THEIRS.1));
-        let largest = Plan { reference_wait: Some(THEIRS.0), ..Plan::new(Supply::Stored(largest)) };
-        stages.run(roles, [("check", long), ("largest", largest)])
+        let long = roles.generated(Generator::new(space, self.seed), None, Some(THEIRS.1));
+        stages.check(roles, Vec::new(), long, Some("largest"))
     }
 }

@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use gridcheck_description::Number;
 use gridcheck_engine::Problem;
 use gridcheck_generate::{Generator, Space};
+use gridcheck_report::console;
 
 use super::parse_seed;
 
@@ -15,9 +17,12 @@ pub struct GeneratorOptions {
     /// Generate from one family only; `list` names them
     #[arg(long, value_name = "NAME")]
     pub family: Option<String>,
-    /// Leave out a family, or `steering`, `threshold`, `enlarged` or `walk`; may be repeated
+    /// Leave out a family, or `steering` or `enlarged`; may be repeated
     #[arg(long, value_name = "NAME")]
     pub without: Vec<String>,
+    /// Lower the upper bound of a field, or of its items, as for a subtask; may be repeated
+    #[arg(long, value_name = "NAME=N", value_parser = parse_max)]
+    pub max: Vec<(String, Number)>,
     /// The fewest rows and columns of a grid
     #[arg(long, value_name = "N")]
     pub min_side: Option<usize>,
@@ -26,7 +31,37 @@ pub struct GeneratorOptions {
     pub max_side: Option<usize>,
 }
 
+fn parse_max(text: &str) -> Result<(String, Number)> {
+    let parse = |(name, most): (&str, &str)| {
+        Some((name.trim().into(), most.trim().parse::<i64>().ok()?.into()))
+    };
+    text.split_once('=')
+        .and_then(parse)
+        .context("expected a field's name and a whole number, such as n=8")
+}
+
 impl GeneratorOptions {
+    /// Fails if the options do not suit the problem, so that this is known before a run starts.
+    pub fn require_fitting(&self, problem: &Problem) -> Result<()> {
+        self.lower_bounds(&mut problem.clone())?;
+        self.generator(problem, problem.legal(), 0).map(drop)
+    }
+
+    /// Applies `--max`. The problem's stored tests must be loaded first, since they may break the new bounds.
+    pub fn lower_bounds(&self, problem: &mut Problem) -> Result<()> {
+        for (name, most) in &self.max {
+            let left_out =
+                problem.lower_bound(name, *most).with_context(|| format!("--max {name}={most}"))?;
+            if left_out > 0 {
+                console::note(&format!(
+                    "--max {name}={most} leaves out {}",
+                    console::count(left_out as u64, "stored input")
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Seeds that we choose fit 53 bits, so that JSON readers keep them.
     pub fn choose_seed(&self) -> u64 {
         self.seed.unwrap_or_else(|| rand::random_range(0..1 << 53))

@@ -34,7 +34,7 @@ pub struct SubjectOptions {
     /// Run the source's own main even though it has the judge's class
     #[arg(long, requires = "source", conflicts_with_all = ["cmd", "mutant"])]
     pub no_driver: bool,
-    /// Time for one case, without any spent waiting for a core [default: the description's, or 5s; 2s for the built-in solver]
+    /// Time for one input, without any spent waiting for a core; for thief, wind and `cases until`, for one case [default: the description's, or 5s; 2s for the built-in solver]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub timeout: Option<Duration>,
     /// Resident memory of a program and its children, and its stack size [default: the description's, or 1GiB]

@@ -75,7 +75,7 @@ pub fn helper(
     let convention = Convention {
         files: problem.description.setup.files.clone(),
         is_kattis: helper.is_kattis,
-        may_give_up: is_reference,
+        is_reference,
     };
     let builder = Builder { app, name: format!("the {role}"), limits, convention };
     match &helper.program {

@@ -18,13 +18,16 @@ const LARGE_INPUT: usize = 4 << 20;
 pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) -> Result<()> {
     let Finding { failure, explanation, .. } = finding;
     *explanation = Explanation::new(roles.problem, &roles.programs(), failure);
-    if failure.culprit == Culprit::Generator
-        || (deadline.has_passed() && failure.input.text.len() > LARGE_INPUT)
-    {
+    let breaks_limit = matches!(failure.kind, Kind::Timeout | Kind::MemoryLimit);
+    let is_too_long = deadline.has_passed() && failure.input.text.len() > LARGE_INPUT;
+    if failure.culprit == Culprit::Generator || (is_too_long && !breaks_limit) {
         return Ok(());
     }
     let Ok(input) = roles.problem.read(&failure.input.text) else { return Ok(()) };
     let Some(last_case) = input.last() else { return Ok(()) };
+    if breaks_limit {
+        explanation.add_what_is_large(&roles.problem.description, &input);
+    }
     explanation.add_graph(&roles.problem.description, last_case);
     if let Some(own) = &roles.own {
         let text = roles.problem.write(std::slice::from_ref(last_case));

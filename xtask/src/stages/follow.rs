@@ -64,7 +64,7 @@ impl Stages<'_> {
             let is_same = |known: &Finding| {
                 known.failure.input.text == new.input.text && known.failure.kind == new.kind
             };
-            if self.policy == Policy::Every || !self.findings.iter().any(is_same) {
+            if !self.policy.shrinks() || !self.findings.iter().any(is_same) {
                 self.findings.push(finding);
             }
         }
@@ -74,10 +74,10 @@ impl Stages<'_> {
     /// Shrinking and explaining share one budget.
     fn follow(&mut self, roles: &Roles, finding: &mut Finding) -> Result<()> {
         // Explaining every stored input in depth would make a replay many times slower.
-        let is_first = self.policy != Policy::Every || self.findings.is_empty();
+        let is_first = self.policy.shrinks() || self.findings.is_empty();
         let time = if is_first { self.options.shrink_time } else { Duration::ZERO };
         let deadline = self.app.session.deadline(time);
-        if self.policy != Policy::Every && !time.is_zero() {
+        if self.policy.shrinks() && !time.is_zero() {
             let failure = &mut finding.failure;
             console::note(&format!("shrinking a {} from {}", failure.kind, failure.origin));
             let shrinking = deadline.within(time - (time / 10).min(Explanation::MOST_TIME));
@@ -96,7 +96,7 @@ impl Stages<'_> {
         }
         if let Some(stem) = self.corpus_stem.take() {
             let path = stored(roles, &finding.failure).save_as(&stem)?;
-            finding.saved = Some(saved_as(roles, &finding.failure, &path));
+            finding.saved = Some(saved_as(roles, self.policy, &finding.failure, &path));
         }
         self.app.session.check_cancelled()?;
         explain::explain(roles, finding, deadline)
@@ -149,6 +149,12 @@ impl Stages<'_> {
         let needs_original = failure.contradicts_record
             || matches!(&failure.expected, Some(Answer::Text(it)) if it.trim() == UNKNOWN);
         let saved = match (failure.rerun, failure.culprit) {
+            // The corpus that is built into the program is not on disk.
+            _ if matches!(self.policy, Policy::Replay { .. })
+                && Path::new(&failure.origin).exists() =>
+            {
+                Ok(PathBuf::from(&failure.origin))
+            }
             (Rerun::StoredInput, _) if needs_original => Ok(PathBuf::from(&failure.origin)),
             // It is no valid input, so it goes where `replay` does not look.
             (_, Culprit::Generator) => {
@@ -164,7 +170,9 @@ impl Stages<'_> {
             ),
         };
         match saved {
-            Ok(path) => finding.saved = path.exists().then(|| saved_as(roles, failure, &path)),
+            Ok(path) => {
+                finding.saved = path.exists().then(|| saved_as(roles, self.policy, failure, &path))
+            }
             // The file of an earlier, larger form of the failure is still there.
             Err(error) => self.reporter.warn(format!("the failure is not saved: {error:#}")),
         }
@@ -181,7 +189,7 @@ fn stored<'a>(roles: &Roles, failure: &'a Failure) -> StoredCase<'a> {
 }
 
 /// The failure's file, with the command that fails again.
-fn saved_as(roles: &Roles, failure: &Failure, file: &Path) -> Saved {
+fn saved_as(roles: &Roles, policy: Policy, failure: &Failure, file: &Path) -> Saved {
     let (command, rest) = match failure.rerun {
         Rerun::Generator { seed, index } => {
             let case = index + 1;
@@ -191,6 +199,9 @@ fn saved_as(roles: &Roles, failure: &Failure, file: &Path) -> Saved {
                     "--family generator --no-corpus --seed {seed} --cases {case} --shard {case}/{case}"
                 ),
             )
+        }
+        _ if policy == (Policy::Replay { as_bytes: true }) => {
+            ("replay", shell_words::join(["--bytes", &roles.problem.name, &path_word(file)]))
         }
         Rerun::Input | Rerun::StoredInput => {
             ("replay", shell_words::quote(&path_word(file)).into())

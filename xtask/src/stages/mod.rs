@@ -2,6 +2,7 @@
 //! it shrunk, explained and reported.
 
 pub mod build;
+mod check;
 mod checked;
 mod doubts;
 mod explain;
@@ -11,16 +12,16 @@ mod locating;
 mod plans;
 mod roles;
 mod sanitized;
+mod stage;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 pub use finding::{Finding, Saved};
 pub use follow::shrink;
-use gridcheck_engine::{Failure, Findings, Kind, Plan, Slowest, climb};
+use gridcheck_engine::{Failure, Plan, Slowest, climb};
 use gridcheck_generate::{Generator, Supply};
-use gridcheck_report::{Stage, Status, warnings};
 pub use locating::{DEFAULT_LOCATE_TIME, require_locatable};
 pub use roles::Roles;
 pub use sanitized::SanitizedShare;
@@ -28,7 +29,6 @@ pub use sanitized::SanitizedShare;
 use crate::Exit;
 use crate::app::App;
 use crate::options::RunOptions;
-use crate::progress::StageProgress;
 use crate::reporter::Reporter;
 
 /// Which failures a run reports.
@@ -38,12 +38,21 @@ pub enum Policy {
     First,
     /// One of each symptom, shrunk.
     Distinct,
-    /// Those of every stored input, as they are.
-    Every,
+    /// Every one, as it is.
+    Unshrunk,
+    /// That of every stored input, as it is. The inputs are on disk already, so none is saved.
+    Replay {
+        /// Whether the files hold libFuzzer's bytes.
+        as_bytes: bool,
+    },
 }
 
-/// Each time-out costs the whole limit, so even [`Policy::Every`] gives up after this many.
-const MAX_TIMEOUTS: usize = 3;
+impl Policy {
+    /// Whether failures are shrunk, and so reported once for each symptom.
+    fn shrinks(self) -> bool {
+        matches!(self, Self::First | Self::Distinct)
+    }
+}
 
 pub struct Stages<'a> {
     pub app: &'a App,
@@ -82,6 +91,7 @@ pub fn report_on(
         slowest: None,
         corpus_stem: None,
     };
+    stages.reporter.details_first_only = matches!(policy, Policy::Replay { .. });
     let result = work(&mut stages);
     let report = &mut stages.reporter.report;
     report.failures.extend(stages.findings.into_iter().map(Into::into));
@@ -121,11 +131,23 @@ impl Stages<'_> {
         roles: &Roles,
         plans: impl IntoIterator<Item = (&'static str, Plan)>,
     ) -> Result<()> {
-        let ran = plans.into_iter().try_for_each(|(name, plan)| {
-            let plan = Plan { keep_going: self.policy != Policy::First, ..plan };
-            self.run_stage(roles, name, &plan, |listen| roles.programs().run(&plan, listen))
-        });
+        let ran = self.run_plans(roles, plans);
         self.conclude(roles, ran)
+    }
+
+    fn run_plans(
+        &mut self,
+        roles: &Roles,
+        plans: impl IntoIterator<Item = (&'static str, Plan)>,
+    ) -> Result<()> {
+        plans.into_iter().try_for_each(|(name, plan)| {
+            let plan = self.under_policy(plan);
+            self.run_stage(roles, name, &plan, |listen| roles.programs().run(&plan, listen))
+        })
+    }
+
+    fn under_policy(&self, plan: Plan) -> Plan {
+        Plan { keep_going: self.policy != Policy::First, ..plan }
     }
 
     /// Climbs towards the slowest input for so long, and saves that.
@@ -147,66 +169,11 @@ impl Stages<'_> {
         ran.and(followed)
     }
 
-    fn run_stage(
-        &mut self,
-        roles: &Roles,
-        name: &str,
-        plan: &Plan,
-        run: impl FnOnce(&mut (dyn FnMut(Findings) -> bool + Send)) -> Result<()>,
-    ) -> Result<()> {
-        if !self.admits(name, &roles.problem.name) {
-            return Ok(());
-        }
-        let _why = tracing::debug_span!("stage", name).entered();
-        let mut stage = Stage::new(name, &roles.problem.name, Status::Passed);
-        let mut progress = StageProgress::new(stage.label(), plan);
-        let (started, mut timeouts, mut warnings, mut slowest) =
-            (Instant::now(), 0, Vec::new(), None);
-        let result = run(&mut |findings| {
-            progress.advance(&findings);
-            stage.ledger.absorb(&findings.ledger);
-            slowest = Slowest::of(slowest.take(), findings.slowest);
-            warnings
-                .extend(findings.warnings.into_iter().take(5usize.saturating_sub(warnings.len())));
-            self.excused = self.excused.take().or(findings.excused);
-            for failure in findings.failures {
-                timeouts +=
-                    usize::from(self.policy == Policy::Every && failure.kind == Kind::Timeout);
-                self.add(roles, Finding::new(&roles.problem.name, name, failure));
-            }
-            timeouts < MAX_TIMEOUTS
-        });
-        drop(progress);
-        let result = result.and(self.app.session.check_cancelled());
-        stage.seconds = started.elapsed().as_secs_f64();
-        if timeouts >= MAX_TIMEOUTS {
-            warnings.push(format!(
-                "{name} gave up after {timeouts} time-outs, and any later cases did not run"
-            ));
-        }
-        if stage.ledger.failed_cases > 0 || result.is_err() {
-            stage.status =
-                if stage.ledger.failed_cases > 0 { Status::Failed } else { Status::Stopped };
-        } else {
-            stage.coverage = warnings::coverage(&roles.programs(), plan, &stage.ledger);
-            warnings.extend(warnings::of_pass(
-                &roles.programs(),
-                plan,
-                &stage.ledger,
-                slowest.as_ref(),
-            ));
-        }
-        self.reporter.add_stage(stage);
-        self.slowest = Slowest::of(self.slowest.take(), slowest);
-        warnings.into_iter().for_each(|warning| self.reporter.warn(warning));
-        result
-    }
-
     /// Saves a new failure at once, so that nothing that happens later can lose it.
     fn add(&mut self, roles: &Roles, mut finding: Finding) {
         let is_known =
             self.found.iter().any(|known| known.failure.is_same_symptom(&finding.failure));
-        if !self.is_over() && (self.policy == Policy::Every || !is_known) {
+        if !self.is_over() && (!self.policy.shrinks() || !is_known) {
             self.save(roles, &mut finding, "found");
             self.found.push(finding);
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_engine::{Plan, Problem};
+use gridcheck_engine::{AssumedReach, Plan, Problem};
 use gridcheck_generate::{Entry, Enumeration, Generator, Supply};
 use gridcheck_report::console;
 
@@ -21,6 +21,7 @@ impl Roles<'_> {
         let are_answered = tests.samples.iter().all(|sample| sample.recorded.is_some());
         let samples = Plan {
             reference_wait: are_answered.then_some(SAMPLE_WAIT),
+            assumed_reach: AssumedReach::Everything,
             ..Plan::new(Supply::Stored(tests.samples.clone()))
         };
         let mut plans = vec![("samples", samples)];
@@ -38,10 +39,20 @@ impl Roles<'_> {
                     self.problem.name
                 ));
             }
-            plans.push((stage, Plan::new(Supply::Stored(kept))));
+            // A large input of an earlier run must not block every later one by crashing a brute force.
+            plans.push((
+                stage,
+                Plan { assumed_reach: AssumedReach::Nothing, ..Plan::new(Supply::Stored(kept)) },
+            ));
         }
         plans.retain(|(_, plan)| plan.supply.items() > 0);
         plans
+    }
+
+    /// The name of a check's stage of worst-case inputs. A built-in puzzle needs none, since its largest
+    /// grids are among its usual cases.
+    pub fn limits_stage(&self) -> Option<&'static str> {
+        (!self.problem.is_built_in()).then_some("limits")
     }
 
     /// So many cases, or as many as the time allows.

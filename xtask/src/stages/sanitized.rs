@@ -105,7 +105,7 @@ fn first_failure(
 ) -> Result<Option<Failure>> {
     let (deadline, mut failure) = (time.map(|it| session.deadline(it)), None);
     for plan in plans {
-        let mut plan = Plan { confirms: false, time: deadline.map(Deadline::left), ..plan };
+        let mut plan = Plan { time: deadline.map(Deadline::left), ..plan };
         plan.request.limit = Some(programs.time_limit().min(Duration::from_secs(1)));
         let ran = programs.run(&plan, |findings| {
             failure = findings.failures.into_iter().next();

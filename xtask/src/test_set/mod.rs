@@ -9,8 +9,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_description::Case;
-use gridcheck_engine::{Alone, Kept, Ledger, Plan, Programs, Request, Verdict};
+use gridcheck_description::{Case, Cases};
+use gridcheck_engine::{Alone, AssumedReach, Kept, Ledger, Plan, Programs, Request, Verdict};
 use gridcheck_generate::{self as generate, Entry, Generator, Supply};
 use gridcheck_report::console::{self, PLAIN, WARY, count};
 use gridcheck_report::text;
@@ -84,14 +84,19 @@ impl<'a> TestSet<'a> {
         let draws = if is_one_each { wanted.saturating_mul(DRAWS) } else { wanted };
         let drawn = roles.generated(self.generator.clone(), Some(draws), None);
         // A reference that contradicts a sample must write no answer.
-        let samples = Plan::new(Supply::Stored(roles.problem.tests.samples.clone()));
+        let samples = Plan {
+            assumed_reach: AssumedReach::Everything,
+            ..Plan::new(Supply::Stored(roles.problem.tests.samples.clone()))
+        };
         let mut exit = generate(roles, samples, &mut Ledger::default(), |_| Ok(true))?;
         let (mut ledger, mut doubts) = (Ledger::default(), BTreeMap::new());
         if is_one_each {
             let texts = largest.iter().map(|it| roles.problem.description.write(&it.cases));
             self.written.reserved.extend(texts.map(|it| written::hash(&it)));
         }
-        for (plan, most) in [(drawn, wanted), (Plan::new(Supply::Stored(largest)), cases)] {
+        let largest =
+            Plan { assumed_reach: AssumedReach::Nothing, ..Plan::new(Supply::Stored(largest)) };
+        for (plan, most) in [(drawn, wanted), (largest, cases)] {
             if exit == Exit::Passed {
                 exit = generate(
                     roles,
@@ -144,10 +149,14 @@ impl<'a> TestSet<'a> {
             return Ok((Vec::new(), "this --family leaves the sizes to chance"));
         }
         let (programs, space) = (roles.programs(), roles.problem.legal());
-        let is_valid = |input: &[Case]| {
-            Ok((input.len() == 1 || !is_one_each) && programs.screen(input)?.refusal().is_none())
-        };
-        let inputs = generate::at_limits(space, &self.generator, room, is_valid)?;
+        let is_valid = |input: &[Case]| Ok(programs.screen(input)?.refusal().is_none());
+        let inputs = generate::at_limits(
+            space,
+            &self.generator,
+            room,
+            !is_one_each && matches!(space.description.cases, Cases::Counted(..)),
+            is_valid,
+        )?;
         let why_short = match () {
             () if room == 0 => "fewer than 3 --cases leave no room for such inputs",
             () if inputs.is_empty() => "the validator refused every large input that was drawn",

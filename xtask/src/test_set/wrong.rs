@@ -17,17 +17,17 @@ use crate::store::{self, StoredCase, Trust};
 impl TestSet<'_> {
     /// Adds an input that fails the subject, unless the set has one. Says whether it has now.
     pub fn catch(&mut self, roles: &Roles, time: Duration) -> Result<bool> {
-        let (name, programs) = (roles.options.name(), roles.programs());
+        let name = roles.options.name();
+        // A judge's limit is for a whole test, whatever the puzzle.
+        let programs = Programs { limit_is_per_case: false, ..roles.programs() };
         // An earlier set's answers may be another reference's, so only ours count.
         let answered = self.written.paths.iter().filter(|path| store::answers_of(path).is_some());
         let tests = answered
             .map(|path| store::load(&roles.app.signals, roles.problem, path, Trust::Always))
             .collect::<Result<_>>()?;
-        // The set has the answers, so the reference need not give them again. A judge runs each
-        // test once, and its limit is for the whole input.
+        // The set has the answers, so the reference need not give them again.
         let plan = Plan {
             request: Request::FRESH,
-            confirms: false,
             reference_wait: Some(Duration::ZERO),
             ..Plan::new(Supply::Stored(store::smallest_first(tests)))
         };
@@ -41,6 +41,7 @@ impl TestSet<'_> {
             return Ok(true);
         }
         // Half the time looks for a wrong answer, and half for an input that is too slow.
+        let programs = roles.programs();
         let plan = roles.generated(self.generator.clone(), None, Some(time / 2));
         let found = match first_failure(roles, |listen| programs.run(&plan, listen))? {
             None => first_failure(roles, |listen| {
@@ -86,8 +87,10 @@ impl TestSet<'_> {
 
 /// A fresh reference's answer to the input that failed, if that is within its reach.
 fn answer_to(roles: &Roles, failure: &Failure) -> Result<Option<String>> {
-    let truth = Programs { subject: None, ..roles.programs() }
-        .trial(&roles.problem.read(&failure.input.text)?, TrialOptions::FRESH)?;
+    let truth = Programs { subject: None, ..roles.programs() }.trial(
+        &roles.problem.read(&failure.input.text)?,
+        TrialOptions { excuses_crash: true, ..TrialOptions::FRESH },
+    )?;
     if let Some(fault) = truth.failure() {
         bail!(text::alone(&roles.problem.name, fault.clone()));
     }

@@ -20,7 +20,8 @@ fn a_pass_says_what_it_reached_and_why_the_rest_was_not_compared() {
         .says("N up to 200,000; compared up to 1")
         .says("S up to 3 long");
     assert!(!run.says("out of the reference's reach").stdout.contains("all agree"));
-    let stage = sandbox.run(&format!("{check} --json")).json()["stages"][0].take();
+    let stages = sandbox.run(&format!("{check} --json")).json()["stages"].take();
+    let (stage, limits) = (&stages[0], &stages[1]);
     let uncompared: u64 =
         stage["uncompared"].as_object().unwrap().values().map(|it| it.as_u64().unwrap()).sum();
     assert_eq!(
@@ -28,7 +29,7 @@ fn a_pass_says_what_it_reached_and_why_the_rest_was_not_compared() {
         (&json!(uncompared), &json!(100 - uncompared))
     );
     assert_eq!(
-        (&stage["reached"]["N"]["run"], &stage["reached"]["N"]["limit"]),
+        (&limits["reached"]["N"]["run"], &limits["reached"]["N"]["limit"]),
         (&json!(200_000), &json!(200_000))
     );
     assert!((8..=12).contains(&stage["reached"]["N"]["compared"].as_u64().unwrap()), "{stage:#}");
@@ -43,7 +44,7 @@ fn a_reference_that_answers_nothing_is_no_pass_even_beside_a_sample() {
     let run = sandbox.run(&format!("{CHECK} --cmd cat")).exits(0);
     assert_eq!(
         run.stdout.lines().last(),
-        Some("no failure in 1 case compared; not compared: 100 cases with no reference")
+        Some("no failure in 1 case compared; not compared: 103 cases with no reference")
     );
 }
 

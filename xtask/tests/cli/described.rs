@@ -49,9 +49,9 @@ fn each_examples_bug_comes_back_at_its_smallest() {
 
 #[test]
 fn a_reference_that_crashes_or_contradicts_a_sample_is_blamed() {
-    let sandbox = adding("", &[("brute", "read a b; [ $a -lt 7 ] && echo $((a + b))")]);
+    let sandbox = adding("", &[("brute", "read a b; [ $a != 2 ] && echo $((a + b))")]);
     let failure = blamed(&sandbox, "--reference-cmd 'sh brute'", "reference", "crash");
-    assert_eq!((text(&failure, "input"), &failure["expected"]), ("7 0\n", &Value::Null));
+    assert_eq!((text(&failure, "input"), &failure["expected"]), ("2 0\n", &Value::Null));
     let sandbox = adding("samples \"s\"", &[("s/1.in", "2 2"), ("s/1.out", "5")]);
     assert_eq!(
         blamed(&sandbox, "--reference-cmd 'sh right'", "reference", "wrong-answer")["file"],

@@ -9,6 +9,7 @@ mod habits;
 mod init;
 mod judged;
 mod languages;
+mod limits;
 mod locate;
 mod maintainers;
 mod nothing_lost;

@@ -1,42 +1,45 @@
 //! Runs one batch: turns its items into cases, and packs those into inputs.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_generate::{Entry, Enumeration, Generator, Lane, Supply};
+use gridcheck_generate::{Entry, Enumeration, Generator, WorstCases};
 
-use super::Alone;
-use super::input::{Apart, InputRun, Together};
+use super::input::{CaseGroup, InputRun};
 use super::plan::Origin;
-use super::postponed::SlowCase;
-use super::reach::Asking;
+use super::schedule::{Drawing, Ladder, Source, Work};
 use super::state::BatchRun;
-use super::steer::Steering;
+use super::{Alone, draw, users_generator};
 
 /// The most cells in an input that we put together from several cases.
 const MAX_INPUT_CELLS: usize = 1 << 20;
 
-/// So many of an enumeration's first cases all run alone too, since they are the smallest.
-const ALL_ALONE: u64 = 4000;
-
 impl BatchRun<'_> {
-    /// Runs its items, or else the case that it has in their place.
-    pub fn run(&mut self, postponed: Option<SlowCase>) -> Result<()> {
-        let (batch, plan) = (self.batch, self.shared.plan);
-        if let Some(SlowCase { case, origin, seen, .. }) = postponed {
-            return InputRun::new(self, Together::new(&[case], &[origin])).decide(seen);
-        }
-        match &plan.supply {
-            Supply::Stored(entries) => batch.indices.iter().try_for_each(|&at| {
-                self.stored(&entries[at as usize], Origin::Stored(at as usize))
+    /// Runs the batch's items.
+    pub fn run(&mut self) -> Result<()> {
+        let batch = self.batch;
+        let mut indices = batch.indices.iter().copied();
+        match &batch.work {
+            Work::Stored(entries) => indices.try_for_each(|index| {
+                self.stored(&entries[index as usize], Origin::Stored(index as usize))
             }),
-            Supply::Enumerated(enumeration) => self.enumerated(enumeration),
-            Supply::Generated { generator, .. } => self.generated(generator),
+            Work::Enumerated { enumeration, are_first } => self.enumerated(enumeration, *are_first),
+            Work::Indexed(generator) => self.indexed(generator),
+            Work::Drawn(drawing) if drawing.source == Source::UsersGenerator => {
+                indices.try_for_each(|index| self.users_input(drawing.generator, index))
+            }
+            Work::Drawn(drawing) => self.drawn(drawing),
+            Work::Worst { inputs, ladder } => {
+                indices.try_for_each(|index| self.worst(inputs, index, ladder.as_ref()))
+            }
+            Work::Recheck(crash) => InputRun::new(
+                self,
+                CaseGroup::new(&crash.cases, &vec![crash.origin; crash.cases.len()]),
+            )
+            .run(),
         }?;
-        self.findings.items = if self.is_cut_short {
-            0
-        } else {
-            (batch.indices.len() - self.feedback.held_up.len()) as u64
-        };
+        self.findings.items = if self.is_cut_short { 0 } else { batch.indices.len() as u64 };
         Ok(())
     }
 
@@ -57,11 +60,11 @@ impl BatchRun<'_> {
         let origins = vec![origin; cases.len()];
         let alone = if self.programs.alone == Alone::Always { cases.len() } else { 0 };
         let group =
-            Together { recorded: recorded.as_deref(), alone, ..Together::new(&cases, &origins) };
-        InputRun::new(self, group).run(Apart::Unrelated)
+            CaseGroup { recorded: recorded.as_deref(), alone, ..CaseGroup::new(&cases, &origins) };
+        InputRun::new(self, group).run()
     }
 
-    fn enumerated(&mut self, enumeration: &Enumeration) -> Result<()> {
+    fn enumerated(&mut self, enumeration: &Enumeration, all_alone: bool) -> Result<()> {
         let (space, indices) = (self.programs.space, &self.batch.indices);
         let mut cases = Vec::with_capacity(indices.len());
         cases
@@ -71,33 +74,39 @@ impl BatchRun<'_> {
             self.findings.ledger.skipped += (indices.len() - cases.len()) as u64;
         }
         let origins = vec![Origin::Enumerated; cases.len()];
-        self.pack(&cases, &origins, self.batch.after < ALL_ALONE)
+        self.pack(&cases, &origins, all_alone)
     }
 
-    fn generated(&mut self, generator: &Generator) -> Result<()> {
-        let (batch, has_generator) = (self.batch, self.programs.generator.is_some());
-        let mut steering = Steering::new(generator, &batch.pool);
-        let (mut cases, mut origins, mut cells) = (Vec::new(), Vec::new(), 0);
+    fn indexed(&mut self, generator: &Generator) -> Result<()> {
+        self.generated(|run, index| {
+            let (case, family) = generator.case(run.programs.space, index)?;
+            Ok(Some((case, Origin::Generated { index, family, is_screened: false })))
+        })
+    }
+
+    fn drawn(&mut self, drawing: &Drawing) -> Result<()> {
+        self.generated(|run, index| run.charging_time(|run| draw::valid_case(run, drawing, index)))
+    }
+
+    /// Runs the case that `draw` gives for each index, if it gives one.
+    fn generated(
+        &mut self,
+        draw: impl Fn(&mut Self, u64) -> Result<Option<(Case, Origin)>>,
+    ) -> Result<()> {
+        let batch = self.batch;
+        let mut cases = Vec::new();
+        let mut origins = Vec::new();
+        let mut cells = 0;
         for &index in &batch.indices {
             // Reading the clock would cost as much as drawing a small case.
             if (cases.is_empty() || self.programs.validator.is_some()) && !self.may_start() {
                 break;
             }
-            if !self.feedback.postponed.is_empty() {
-                self.feedback.held_up.push(index);
-            } else if generator.lane(index, has_generator) == Lane::Outside {
-                let (cases, origin) = steering.write_outside(self, index)?;
-                self.stored(&Entry { cases, ..Entry::default() }, origin)?;
-            } else if let Some((case, origin)) = steering.draw(self, index)? {
-                cells += case.cells();
-                if cells > MAX_INPUT_CELLS && !cases.is_empty() {
-                    cells = case.cells();
-                    self.pack(&std::mem::take(&mut cases), &std::mem::take(&mut origins), false)?;
-                }
-                cases.push(case);
-                origins.push(origin);
-            }
-            if cases.len() >= batch.most_together || cells > MAX_INPUT_CELLS {
+            let Some((case, origin)) = draw(self, index)? else { continue };
+            cells += case.cells();
+            cases.push(case);
+            origins.push(origin);
+            if cases.len() >= self.shared.most_together() || cells > MAX_INPUT_CELLS {
                 cells = 0;
                 self.pack(&std::mem::take(&mut cases), &std::mem::take(&mut origins), false)?;
             }
@@ -105,47 +114,61 @@ impl BatchRun<'_> {
         self.pack(&cases, &origins, false)
     }
 
-    /// Gives the cases to as few processes as may be. Those that are likely out of the reference's
-    /// reach are kept from spoiling an input for the rest.
+    fn users_input(&mut self, generator: &Generator, index: u64) -> Result<()> {
+        if !self.may_start() {
+            return Ok(());
+        }
+        let (cases, origin) =
+            self.charging_time(|run| users_generator::write(run, generator, index))?;
+        self.stored(&Entry { cases, ..Entry::default() }, origin)
+    }
+
+    /// Runs a worst-case input. A user's reference gets it only if the ladder forecasts an answer in time.
+    fn worst(&mut self, inputs: &WorstCases, index: u64, ladder: Option<&Ladder>) -> Result<()> {
+        let (programs, wait) =
+            (self.programs, self.shared.plan.reference_wait.unwrap_or(Duration::MAX));
+        // A validator that fails does so again on the whole input, where that is reported.
+        let screen = |cases: &[Case]| Ok(programs.screen(cases)?.refusal().is_none());
+        let drawn = self.until_deadline(|| inputs.input(programs.space, index, &screen));
+        let Some((cases, family)) = drawn.transpose()?.flatten().filter(|_| self.may_start())
+        else {
+            self.is_cut_short = true;
+            return Ok(());
+        };
+        let may_cope = |ladder: &Ladder| {
+            ladder.reference_time(programs.space.description, &cases) <= wait.as_secs_f64()
+        };
+        let origins = vec![Origin::Worst { index, family }; cases.len()];
+        let asks_reference = !programs.has_users_reference() || ladder.is_some_and(may_cope);
+        let group = CaseGroup { asks_reference, ..CaseGroup::new(&cases, &origins) };
+        InputRun::new(self, group).run()
+    }
+
+    /// Gives the cases to as few processes as may be.
     fn pack(&mut self, cases: &[Case], origins: &[Origin], all_alone: bool) -> Result<()> {
-        let step = if self.programs.alone == Alone::Always { 1 } else { self.batch.most_together };
+        let step =
+            if self.programs.alone == Alone::Always { 1 } else { self.shared.most_together() };
         for (cases, origins) in cases.chunks(step).zip(origins.chunks(step)) {
-            if !self.shared.reach().has_missed() {
-                self.run_input(cases, origins, Asking::Fully, all_alone)?;
-                continue;
+            if !self.may_start() {
+                break;
             }
-            let (mut asked, mut unasked) = <[(Vec<_>, Vec<_>); 2]>::default().into();
-            for (case, &origin) in cases.iter().zip(origins) {
-                let advice = self.shared.reach().advice(case);
-                match advice {
-                    Asking::Fully => asked.extend([(case.clone(), origin)]),
-                    Asking::Never => unasked.extend([(case.clone(), origin)]),
-                    _ => self.run_input(std::slice::from_ref(case), &[origin], advice, false)?,
-                }
-            }
-            self.run_input(&asked.0, &asked.1, Asking::Fully, all_alone)?;
-            self.run_input(&unasked.0, &unasked.1, Asking::Never, all_alone)?;
+            let alone = match self.programs.alone {
+                Alone::Never => 0,
+                _ if all_alone => cases.len(),
+                // The last case also runs alone. A process costs as much as a hundred quick cases, so
+                // of the large batches only every eighth does that.
+                _ => usize::from(cases.len() < 256 || self.batch.number.is_multiple_of(8)),
+            };
+            InputRun::new(self, CaseGroup { alone, ..CaseGroup::new(cases, origins) }).run()?;
         }
         Ok(())
     }
 
-    fn run_input(
-        &mut self,
-        cases: &[Case],
-        origins: &[Origin],
-        asking: Asking,
-        all_alone: bool,
-    ) -> Result<()> {
-        if cases.is_empty() || !self.may_start() {
-            return Ok(());
-        }
-        let alone = match self.programs.alone {
-            Alone::Never => 0,
-            _ if all_alone => cases.len(),
-            // A process costs as much as a hundred quick cases, so the share falls as inputs grow.
-            _ => usize::from(cases.len() < 256 || self.batch.number.is_multiple_of(8)),
-        };
-        InputRun::new(self, Together { asking, alone, ..Together::new(cases, origins) })
-            .run(Apart::Unrelated)
+    /// Adds the time that `work` takes to the batch's cost.
+    fn charging_time<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let started = self.programs.clock.now();
+        let result = work(self);
+        self.feedback.cost.total += self.programs.clock.now() - started;
+        result
     }
 }

@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use gridcheck_description::interrupt::{self, Alarm};
+
 /// What every budget is measured on.
 pub trait Clock: Sync {
     /// The time since some moment before the run.
@@ -11,6 +13,12 @@ pub trait Clock: Sync {
     /// Whether the user has asked us to stop, which ends every budget.
     fn is_interrupted(&self) -> bool {
         false
+    }
+
+    /// Rings from the time `at` on, or once the user has asked us to stop. It is polled during long
+    /// computations, so a clock that only programs move needs none.
+    fn alarm(&self, _at: Duration) -> Alarm {
+        Box::new(|| false)
     }
 }
 
@@ -21,6 +29,10 @@ impl Clock for WallClock {
     fn now(&self) -> Duration {
         static START: LazyLock<Instant> = LazyLock::new(Instant::now);
         START.elapsed()
+    }
+
+    fn alarm(&self, at: Duration) -> Alarm {
+        Box::new(move || Self.now() >= at)
     }
 }
 
@@ -54,6 +66,11 @@ impl<'a> Deadline<'a> {
     /// Whether nothing is.
     pub fn has_passed(self) -> bool {
         self.left().is_zero()
+    }
+
+    /// The result of work that tests or mends cases, unless the deadline passes before that ends.
+    pub fn guard<T>(self, work: impl FnOnce() -> T) -> Option<T> {
+        interrupt::until_alarm(self.clock.alarm(self.at), work)
     }
 
     /// The time on its clock.

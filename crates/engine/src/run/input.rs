@@ -2,47 +2,44 @@
 //! later replaces what was there. The ledger is told at the end, so it counts every case once.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_generate::{Lane, Pool, SizeClass, Supply};
+use gridcheck_generate::Pool;
 
 use super::plan::Origin;
-use super::reach::Asking;
 use super::state::BatchRun;
-use super::{Failure, Input, Kept, Outcome, Reason, Rerun, Slowest, Trial, TrialOptions};
+use super::{
+    AssumedReach, Failure, Fault, Input, Kept, Kind, Outcome, Reason, Reply, Rerun, Slowest, Trial,
+    TrialOptions,
+};
 
 /// The budget of one input, in time limits. It pays for the runs that clear no case, and once the
 /// run's time is up for all.
 const BUDGET: u32 = 4;
 
+/// A stored test of more cells than this is no sample, and may well be too much for a brute force.
+const SAMPLE_CELLS: usize = 100;
+
 /// Cases that go to one process together, if they can.
-pub(super) struct Together<'a> {
+pub(super) struct CaseGroup<'a> {
     pub cases: &'a [Case],
     pub origins: &'a [Origin],
     /// The output that was stored with them.
     pub recorded: Option<&'a str>,
-    pub asking: Asking,
+    /// If not, the cases run only for crashes and limits.
+    pub asks_reference: bool,
     /// So many of the last also get a process of their own, where state that a program sets up only
     /// after its first case cannot help it.
     pub alone: usize,
 }
 
-impl<'a> Together<'a> {
+impl<'a> CaseGroup<'a> {
     pub fn new(cases: &'a [Case], origins: &'a [Origin]) -> Self {
-        Self { cases, origins, recorded: None, asking: Asking::Fully, alone: 0 }
+        Self { cases, origins, recorded: None, asks_reference: true, alone: 0 }
     }
-}
-
-/// Why some cases are run apart from others.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Apart {
-    /// They are new, or make no valid input with those.
-    Unrelated,
-    OutOfReach,
-    TimeOut,
-    Failure,
 }
 
 #[derive(Clone, Copy)]
@@ -55,20 +52,20 @@ pub(super) struct CaseState {
 
 pub(super) struct InputRun<'a, 'b> {
     pub run: &'b mut BatchRun<'a>,
-    pub group: Together<'b>,
+    pub group: CaseGroup<'b>,
     pub states: Vec<CaseState>,
     /// What is left of the budget.
     pub budget: Duration,
     /// The subject's time on the pieces that it got through.
     pub cleared: Duration,
-    /// What that was when the input that is being pinned timed out.
-    pub cleared_at_time_out: Option<Duration>,
+    /// The fewest of its cases that were too slow together, though fine apart.
+    pub too_many: usize,
     /// The last failure that was seen, until it is confirmed or shown to be none.
     pub unconfirmed: Option<(Range<usize>, Failure)>,
 }
 
 impl<'a, 'b> InputRun<'a, 'b> {
-    pub fn new(run: &'b mut BatchRun<'a>, group: Together<'b>) -> Self {
+    pub fn new(run: &'b mut BatchRun<'a>, group: CaseGroup<'b>) -> Self {
         let unrun = CaseState {
             outcome: Outcome::Uncompared(Reason::Invalid),
             is_answered: false,
@@ -83,22 +80,24 @@ impl<'a, 'b> InputRun<'a, 'b> {
             states,
             budget: BUDGET * limit,
             cleared: Duration::ZERO,
-            cleared_at_time_out: None,
+            too_many: usize::MAX,
             unconfirmed: None,
         }
     }
 
-    /// A slow reference must not keep a time-out from being pinned. A postponed case may be none.
-    pub fn asking(&self, cause: Apart, is_single: bool) -> Asking {
-        match cause {
-            Apart::TimeOut
-                if self.run.shared.deadline.has_passed() && !self.run.batch.is_postponed =>
-            {
-                Asking::Never
-            }
-            Apart::OutOfReach if !is_single => Asking::OfPiece,
-            _ => self.group.asking,
-        }
+    /// Whether a crash of the reference on these cases would only be the end of its reach.
+    pub fn is_beyond_known_reach(&self, range: &Range<usize>) -> bool {
+        let cases = &self.group.cases[range.clone()];
+        let is_judges_test = self.group.recorded.is_some()
+            && cases.iter().map(Case::cells).sum::<usize>() > SAMPLE_CELLS;
+        let is_assumed = match self.run.shared.plan.assumed_reach {
+            AssumedReach::Everything => true,
+            AssumedReach::FirstInput => self.run.batch.number == 0 && !is_judges_test,
+            AssumedReach::Nothing => false,
+        };
+        self.run.programs.has_users_reference()
+            && !is_assumed
+            && !self.run.shared.reach().covers(cases)
     }
 
     pub fn trial(&mut self, range: Range<usize>, options: TrialOptions) -> Result<Trial> {
@@ -109,9 +108,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
     pub fn unlocked_trial(&mut self, range: Range<usize>, options: TrialOptions) -> Result<Trial> {
         let (programs, cases) = (self.run.programs, &self.group.cases[range.clone()]);
         let description = programs.space.description;
-        let is_too_many = !options.request.fresh
-            && self.run.feedback.too_many.is_some_and(|it| range.len() >= it);
-        if is_too_many || !description.fit_together(&Input::new(description, cases).cases) {
+        if !description.fit_together(&Input::new(description, cases).cases) {
             return Ok(Trial::invalid());
         }
         let started = programs.clock.now();
@@ -121,27 +118,39 @@ impl<'a, 'b> InputRun<'a, 'b> {
         if !is_cleared || self.run.shared.deadline.has_passed() {
             self.budget = self.budget.saturating_sub(programs.clock.now() - started);
         }
-        if !self.is_postponed(&trial) {
-            self.note(range, &mut trial);
-        }
+        self.note(range, &mut trial);
         Ok(trial)
     }
 
-    /// The lane of a lone case that may be postponed, since there are smaller ones.
-    pub fn postponable(&self) -> Option<Lane> {
-        let Supply::Generated { generator, .. } = &self.run.shared.plan.supply else { return None };
-        let (&[Origin::Generated { index, .. }], Some(_)) =
-            (self.group.origins, self.run.batch.first_limit)
-        else {
-            return None;
-        };
-        Some(generator.lane(index, self.run.programs.generator.is_some()))
-            .filter(|it| it.size() > SizeClass::Tiny)
+    /// Adds the first run of some cases to what the batch has cost.
+    pub fn note_cost(&mut self, range: &Range<usize>, trial: &Trial) {
+        if trial.outcome == Outcome::Uncompared(Reason::Invalid) {
+            return;
+        }
+        let time = |reply: Option<&Reply>| reply.map_or(Duration::ZERO, |reply| reply.time);
+        let is_spared =
+            trial.options.reference_wait == Some(Duration::ZERO) && trial.reference().is_some();
+        let cost = &mut self.run.feedback.cost;
+        cost.cases += range.len() as u64;
+        cost.inputs += 1;
+        cost.total += time(trial.subject()) + time(trial.reference());
+        cost.reference += time(trial.reference());
+        cost.has_spared |= is_spared;
+        cost.started_server |=
+            trial.subject().into_iter().chain(trial.reference()).any(|reply| reply.started_server);
+        cost.has_missed |= !is_spared && trial.reference_gave_up();
     }
 
-    /// Whether it timed out in its first run, and so waits to be decided.
-    pub fn is_postponed(&self, trial: &Trial) -> bool {
-        trial.has_timed_out() && !trial.options.request.fresh && self.postponable().is_some()
+    fn note_excused_crash(&mut self, range: &Range<usize>, crash: &Fault) {
+        let origin = self.group.origins[range.start];
+        // Stored inputs run in their own order, and each only once.
+        if matches!(origin, Origin::Generated { .. } | Origin::Enumerated) {
+            self.run.shared.reach().note_excused(&self.group.cases[range.clone()], origin);
+        }
+        self.run.findings.warnings.push(format!(
+            "the reference crashes on inputs that are larger than any it has answered ({}), so those are not compared",
+            crash.symptom
+        ));
     }
 
     pub fn record_of(&self, range: &Range<usize>) -> Option<String> {
@@ -175,11 +184,16 @@ impl<'a, 'b> InputRun<'a, 'b> {
             &input.cases,
             trial.outcome == Outcome::Compared,
         );
+        if programs.is_built_in() {
+            // No statement bounds the number of its cases, so no run falls short of that.
+            let count = findings.ledger.reached.get_mut(input.description.case_count_name());
+            count.into_iter().for_each(|count| count.is_size = false);
+        }
         findings.excused = findings.excused.take().or(trial.excused.take().map(|it| *it));
         self.states[range.start].is_alone |= cases.len() == 1;
-        if let Some(reply) =
-            trial.reference().filter(|_| options.reference_wait != Some(Duration::ZERO))
-        {
+        if let Some(reply) = trial.reference().filter(|_| {
+            programs.has_users_reference() && options.reference_wait != Some(Duration::ZERO)
+        }) {
             shared.reach().learn(cases, reply);
         }
         if let Some((reply, output)) = trial.subject().and_then(|it| Some((it, it.output()?))) {
@@ -192,8 +206,13 @@ impl<'a, 'b> InputRun<'a, 'b> {
                 findings.slowest = Some(Slowest { seconds: time.as_secs_f64(), input });
             }
         }
-        let had_own_limit = [None, self.run.batch.first_limit].contains(&options.request.limit);
-        if let Some(failure) = trial.failure().filter(|_| had_own_limit) {
+        if let Some(crash) = &trial.excused_crash {
+            self.note_excused_crash(&range, crash);
+        }
+        let had_own_limit = options.request.limit == shared.plan.request.limit;
+        if let Some(failure) =
+            trial.failure().filter(|failure| had_own_limit || failure.kind != Kind::Timeout)
+        {
             self.unconfirmed = Some((range.clone(), failure.clone()));
         }
         let has_all = trial.truth().is_some() || programs.reference.is_none();
@@ -210,6 +229,10 @@ impl<'a, 'b> InputRun<'a, 'b> {
             ledger.reference_cases += cases.len() as u64;
             ledger.oracle_cases += expected.proven[0];
             ledger.certificate_cases += expected.proven[1];
+        }
+        // The copies of a few cases in a worst-case input would swamp the count of each answer.
+        if matches!(self.group.origins[0], Origin::Worst { .. }) {
+            return;
         }
         let steers = programs.space.strategies.are_steered
             && !matches!(self.group.origins[0], Origin::Enumerated);
@@ -239,12 +262,22 @@ impl<'a, 'b> InputRun<'a, 'b> {
         self.states[range.clone()].iter().all(|state| holds(state.outcome))
     }
 
+    /// Keeps later inputs well below so many cases. Two still show state that is carried from one to the next.
     pub fn note_too_many(&mut self, range: &Range<usize>) {
-        let too_many = &mut self.run.feedback.too_many;
-        *too_many = Some(too_many.map_or(range.len(), |known| known.min(range.len())));
+        self.run.shared.most_together.fetch_min((range.len() / 2).max(2), Ordering::Relaxed);
+        self.too_many = self.too_many.min(range.len());
     }
 
-    pub fn keep(&mut self, range: &Range<usize>, answer: Option<&str>) {
+    /// Gives the cases the outcome of a trial that did not fail.
+    pub fn clear(&mut self, range: &Range<usize>, trial: &Trial) {
+        let outcome = match trial.outcome {
+            Outcome::Compared => Outcome::Compared,
+            Outcome::Uncompared(Reason::Invalid) | Outcome::Failed(_) => return,
+            Outcome::Uncompared(reason) => Outcome::Uncompared(reason),
+        };
+        self.mark(range, outcome);
+        self.cleared += trial.subject().map_or(Duration::ZERO, |reply| reply.time);
+        let answer = trial.truth();
         if self.run.shared.plan.keeps_inputs {
             let input =
                 Input::new(self.run.programs.space.description, &self.group.cases[range.clone()]);
@@ -270,7 +303,9 @@ impl<'a, 'b> InputRun<'a, 'b> {
 
     /// Tells the ledger, however the work ended. A failure that was seen is not lost to an error.
     pub fn finish(mut self, result: Result<()>) -> Result<()> {
-        if let Some((range, failure)) = self.unconfirmed.take().filter(|_| result.is_err()) {
+        if let Some((range, failure)) =
+            self.unconfirmed.take().filter(|_| result.is_err() && !canary!(UnconfirmedFailureLost))
+        {
             self.fail(range, Failure { unconfirmed: true, ..failure });
         }
         let ledger = &mut self.run.findings.ledger;
@@ -283,7 +318,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
             if state.outcome != Outcome::Uncompared(Reason::Invalid) {
                 ledger.alone_cases += u64::from(state.is_alone);
                 ledger.sizes[(case.cells().max(1).ilog10() as usize).min(8)] += 1;
-                if let Origin::Generated { family, .. } = origin {
+                if let Origin::Generated { family, .. } | Origin::Worst { family, .. } = origin {
                     ledger.add_family(family);
                 }
             }

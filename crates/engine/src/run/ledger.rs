@@ -80,6 +80,9 @@ pub struct Reached {
     /// Whether it is the length of a word or list.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_length: bool,
+    /// Whether it counts items or cases, so that a run which stays far below its limit has seen little.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_size: bool,
 }
 
 /// A flattened struct cannot read 128 bits, and no field has more than 64.
@@ -126,10 +129,16 @@ impl Ledger {
         is_compared: bool,
     ) {
         if self.reached.is_empty() {
-            let blank = |it: &CaseSize| {
+            let blank = |size: &CaseSize| {
+                let is_size = size.counts_items(description) || size.counts_cases();
                 (
-                    it.name.clone(),
-                    Reached { limit: it.limit, is_length: it.is_length, ..Reached::default() },
+                    size.name.clone(),
+                    Reached {
+                        limit: size.limit,
+                        is_length: size.is_length,
+                        is_size,
+                        ..Reached::default()
+                    },
                 )
             };
             self.reached = case_sizes.iter().map(blank).collect();
@@ -205,6 +214,7 @@ impl Reached {
         self.compared = self.compared.max(other.compared);
         self.limit = self.limit.max(other.limit);
         self.is_length |= other.is_length;
+        self.is_size |= other.is_size;
     }
 }
 

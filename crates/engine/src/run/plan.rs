@@ -8,7 +8,7 @@ use gridcheck_description::Case;
 use gridcheck_generate::{Entry, Generator, Shard, Space, Supply};
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Ledger, Request};
+use super::{Failure, Ledger, Programs, Request};
 
 /// Which cases to run, and how.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,13 +25,28 @@ pub struct Plan {
     pub reference_wait: Option<Duration>,
     /// Whether it goes on after a failure.
     pub keep_going: bool,
-    /// If not, failures are taken as they come, for a caller that confirms the one that it wants.
-    pub confirms: bool,
+    /// Which inputs the reference must not crash on, even if it has answered none as large.
+    pub assumed_reach: AssumedReach,
     /// Whether the findings hold every input.
     pub keeps_inputs: bool,
     /// The batches before these are done. These were cut off, so they run however late it is.
     pub resumed: Range<u64>,
 }
+
+/// What is taken to be within the reference's reach before it has answered anything. A crash beyond
+/// that is a warning, unless the reference has answered an input as large.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AssumedReach {
+    /// Every input is, as samples are.
+    Everything,
+    /// The first input is, unless it is a large test with a stored answer.
+    FirstInput,
+    /// No input is.
+    Nothing,
+}
+
+/// The longest wait for the reference on a worst-case input.
+const WORST_CASE_WAIT: Duration = Duration::from_secs(2);
 
 impl Plan {
     /// All of a supply, up to its first failure.
@@ -42,11 +57,22 @@ impl Plan {
             time: None,
             request: Request::default(),
             reference_wait: None,
-
             keep_going: false,
-            confirms: true,
+            assumed_reach: AssumedReach::FirstInput,
             keeps_inputs: false,
             resumed: 0..0,
+        }
+    }
+
+    /// The Limits stage: the worst-case inputs of a generator, for at most so long.
+    pub fn limits(programs: &Programs, generator: Generator, time: Option<Duration>) -> Self {
+        Self {
+            time,
+            reference_wait: Some(time.map_or(WORST_CASE_WAIT, |time| {
+                WORST_CASE_WAIT.min(time / 2).max(WORST_CASE_WAIT / 4)
+            })),
+            assumed_reach: AssumedReach::Nothing,
+            ..Self::new(Supply::Worst(programs.worst_cases(generator)))
         }
     }
 
@@ -75,6 +101,11 @@ pub(super) enum Origin {
         family: &'static str,
         is_screened: bool,
     },
+    /// The worst-case input at this place in the supply.
+    Worst {
+        index: u64,
+        family: &'static str,
+    },
 }
 
 impl Origin {
@@ -84,6 +115,7 @@ impl Origin {
             (Self::Generated { index, .. }, Supply::Generated { generator, .. }) => {
                 format!("case {} of seed {}", index + 1, generator.seed)
             }
+            (Self::Worst { index, .. }, Supply::Worst(inputs)) => inputs.name(index),
             _ => "enumeration".into(),
         }
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use gridcheck_description::Case;
 
 use super::Trial;
-use super::input::{InputRun, Together};
+use super::input::{CaseGroup, InputRun};
 use super::plan::Origin;
 use super::state::BatchRun;
 
@@ -26,7 +26,7 @@ pub(super) fn probe(
     if trial.failure().is_none() {
         return Ok(Some(trial));
     }
-    InputRun::new(run, Together::new(cases, &vec![origin; cases.len()]))
+    InputRun::new(run, CaseGroup::new(cases, &vec![origin; cases.len()]))
         .take_over(trial)
         .map(|()| None)
 }

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use gridcheck_description::{Case, Description};
 use serde::{Deserialize, Serialize};
 
-use super::Fault;
+use super::{Fault, Kind};
 
 /// How it is started is its own secret. An `Err` is trouble in the harness.
 pub trait Program: Sync {
@@ -96,13 +96,25 @@ pub struct Reply {
     pub response: Response,
     /// The time that it took, without any spent stopped or waiting for a core.
     pub time: Duration,
+    /// Whether that time includes the start of a server, which later runs will not pay for.
+    pub started_server: bool,
     pub(super) start: Start,
 }
 
 impl Reply {
     /// That of a run which took so long.
     pub fn new(response: Response, time: Duration) -> Self {
-        Self { response, time, start: Start::Fresh }
+        Self { response, time, started_server: false, start: Start::Fresh }
+    }
+
+    /// Its crash, or that of one of its threads.
+    pub(super) fn crash(&self) -> Option<&Fault> {
+        match &self.response {
+            Response::Fault(fault) | Response::Output(Output { mishap: Some(fault), .. }) => {
+                Some(fault).filter(|fault| fault.kind == Kind::Crash)
+            }
+            _ => None,
+        }
     }
 
     /// Its output, if it ended well.

@@ -1,166 +1,188 @@
-//! Learns which cases are too much for the reference, so that they cost little.
-//!
-//! A case is *like* one that it gave up on if it goes as far in the numbers and sizes that can be
-//! to blame: those in which that one went past every answered case, or else all. Such a case gets a
-//! shorter wait, and is put to the reference ever more rarely until one of them is answered.
+//! What a run knows about the limits of the user's reference: how long to wait for it, and whether a
+//! crash is its fault or only the end of its reach.
 
-use std::collections::{HashSet, VecDeque};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
-use gridcheck_description::{Case, CaseSize, Description};
+use gridcheck_description::{Case, CaseSize, Description, Number};
 use gridcheck_generate::Supply;
 
-use super::{Plan, Reply, Response};
+use super::plan::Origin;
+use super::{Plan, Programs, Reply, Response};
 
-/// At least one in so many cases like a miss is asked.
+/// The usual wait in a run against the clock: this part of the run's time, and no less than this.
+const WAIT_SHARE: u32 = 25;
+const SHORTEST_WAIT: Duration = Duration::from_millis(200);
+
+/// The usual wait in any other run.
+const UNTIMED_WAIT: Duration = Duration::from_secs(1);
+
+/// After so many lone cases in a row that were too much for it, the reference is asked more rarely.
+const MISSES_BEFORE_SPARING: u32 = 3;
+
+/// The most cases that it is spared between two tries: first 4, then 16, then 64, then this.
 const RAREST: u64 = 256;
 
-/// How many misses are remembered.
-const MAX_MISSES: usize = 256;
+/// The most answered cases to remember.
+const MAX_LARGEST: usize = 256;
 
-/// Under a time budget, one input may keep the reference for this part of it, or for a second.
-const TIME_SHARE: u32 = 5;
-
-/// How the reference is asked.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Asking {
-    Fully,
-    Briefly,
-    /// About part of an input that it gave up on, whose single cases will get a full wait.
-    OfPiece,
-    Never,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Reach {
     /// The longest wait. There is none for an oracle, which knows its own reach.
     limit: Option<Duration>,
-    /// The same once its usual time is known, if waits are to be shortened at all.
-    wait: Option<Duration>,
-    case_sizes: Vec<CaseSize>,
-    /// The time of the first answer, which is mostly start-up.
-    usual: Option<Duration>,
-    /// The greatest of each size among the answered cases.
-    answered: Vec<f64>,
-    misses: VecDeque<Vec<f64>>,
-    missed_cases: HashSet<u64>,
-    /// How many like cases were missed since one was answered, and how many are now to be spared.
+    /// The wait once the reference has answered, if waits are to be shortened at all.
+    short_wait: Option<Duration>,
+    /// The time of its first answer, which is mostly start-up.
+    first_answer: Option<Duration>,
+    is_enumeration: bool,
     misses_in_a_row: u32,
+    /// How many cases it is now to be spared.
     to_spare: u64,
+    /// The ways in which a case can be large.
+    case_sizes: Vec<CaseSize>,
+    /// The number of fields in a case.
+    fields: usize,
+    /// The sizes of the answered cases that no other answered case is as large as in every way.
+    largest: Vec<Vec<Number>>,
+    /// The most cases in an input that it has answered.
+    most_cases: usize,
+    /// The smallest input on which a crash was excused.
+    excused: Option<ExcusedCrash>,
+}
+
+/// An input on which the reference crashed before it had answered one as large.
+#[derive(Clone)]
+pub(super) struct ExcusedCrash {
+    pub cases: Vec<Case>,
+    pub origin: Origin,
 }
 
 impl Reach {
-    /// `own` is the reference's time limit.
-    pub fn new(plan: &Plan, description: &Description, own: Option<Duration>) -> Self {
-        let own = own.filter(|&it| it < Duration::MAX);
-        let limit = own.into_iter().chain(plan.reference_wait).min();
-        let share =
-            plan.time.map_or(Duration::MAX, |time| (time / TIME_SHARE).max(Duration::from_secs(1)));
-        // Stored cases are few, and each is there for a reason.
-        let learns = own.is_some() && !matches!(plan.supply, Supply::Stored(_));
-        let mut case_sizes = description.case_sizes();
-        case_sizes.retain(|size| size.name != description.case_count_name());
-        let (wait, answered) =
-            (limit.filter(|_| learns).map(|it| it.min(share)), vec![1.0; case_sizes.len() + 1]);
-        Self { limit, wait, case_sizes, answered, ..Self::default() }
-    }
-
-    /// How long to wait for it.
-    pub fn wait(&self, asking: Asking) -> Option<Duration> {
-        let part = match asking {
-            Asking::Never => return Some(Duration::ZERO),
-            Asking::Fully if self.missed_cases.is_empty() => 1,
-            Asking::Fully => 5,
-            Asking::Briefly => 20,
-            Asking::OfPiece => {
-                let usual = self.usual.unwrap_or_default();
-                return self
-                    .limit
-                    .map(|limit| (self.wait.unwrap_or(limit) / 16).max(10 * usual).min(limit));
-            }
-        };
-        let shorter = self.wait.zip(self.usual).map(|(wait, usual)| (wait / part).max(10 * usual));
-        self.limit.into_iter().chain(shorter).min()
-    }
-
-    /// Whether it has given up on any case.
-    pub fn has_missed(&self) -> bool {
-        !self.missed_cases.is_empty()
-    }
-
-    /// Whether the case is one that it gave up on, or like one.
-    pub fn doubts(&self, case: &Case) -> bool {
-        self.missed_cases.contains(&hash(case))
-            || self.is_like_a_miss(&self.sizes(std::slice::from_ref(case)))
-    }
-
-    /// How to ask it about a new case.
-    pub fn advice(&mut self, case: &Case) -> Asking {
-        if self.missed_cases.contains(&hash(case)) {
-            Asking::Never
-        } else if !self.doubts(case) {
-            Asking::Fully
-        } else if self.to_spare == 0 {
-            Asking::Briefly
-        } else {
-            self.to_spare -= u64::from(!canary!(SizeRulesOut));
-            Asking::Never
+    pub fn new(programs: &Programs, plan: &Plan) -> Self {
+        let own_limit = programs
+            .reference
+            .filter(|_| programs.has_users_reference())
+            .map(|reference| reference.time_limit());
+        let limit = own_limit.into_iter().chain(plan.reference_wait).min();
+        let usual = plan.time.map_or(UNTIMED_WAIT, |time| (time / WAIT_SHARE).max(SHORTEST_WAIT));
+        // Stored and worst-case inputs are few, and each is there for a reason.
+        let has_many = matches!(plan.supply, Supply::Generated { .. } | Supply::Enumerated(_));
+        let short_wait =
+            own_limit.and(limit).filter(|_| has_many).map(|limit| usual.min(limit / 2));
+        Self {
+            limit,
+            short_wait,
+            is_enumeration: matches!(plan.supply, Supply::Enumerated(_)),
+            fields: programs.space.description.fields.len(),
+            case_sizes: sizes_of_one_case(programs.space.description),
+            ..Self::default()
         }
     }
 
-    /// Learns from its reply to these cases.
+    /// The same for a later stage, which keeps what this one has seen answered.
+    pub fn for_later_stage(&self, programs: &Programs, plan: &Plan) -> Self {
+        Self {
+            largest: self.largest.clone(),
+            most_cases: self.most_cases,
+            ..Self::new(programs, plan)
+        }
+    }
+
+    /// The wait that most inputs get.
+    pub fn usual_wait(&self) -> Duration {
+        self.short_wait.unwrap_or(UNTIMED_WAIT)
+    }
+
+    /// How long to wait for the answer to an input of so many cases. A wait of zero means that the
+    /// reference is not asked, and `None` that it has its own limit.
+    pub fn next_wait(&mut self, cases: usize) -> Option<Duration> {
+        if self.to_spare > 0 {
+            self.to_spare =
+                self.to_spare.saturating_sub(if canary!(SparedForEver) { 0 } else { cases as u64 });
+            return Some(Duration::ZERO);
+        }
+        // Until it has answered, it may only be slow to start.
+        let shortened =
+            self.short_wait.zip(self.first_answer).map(|(wait, start_up)| wait + 2 * start_up);
+        self.limit.into_iter().chain(shortened).min()
+    }
+
+    /// Learns from the reference's reply to these cases.
     pub fn learn(&mut self, cases: &[Case], reply: &Reply) {
-        self.usual = self.usual.or(reply.output().map(|_| reply.time));
-        if self.wait.is_none() {
-            return;
-        }
-        let sizes = self.sizes(cases);
-        let is_like = cases.len() == 1 && self.is_like_a_miss(&sizes);
-        match (&reply.response, cases) {
-            (Response::Output(_), _) => {
-                if is_like {
-                    (self.misses_in_a_row, self.to_spare) = (0, 0);
-                    self.misses
-                        .retain(|miss| miss.iter().zip(&sizes).any(|(miss, size)| miss > size));
-                }
-                self.answered.iter_mut().zip(sizes).for_each(|(most, size)| *most = most.max(size));
+        match reply.response {
+            Response::Output(_) => {
+                self.first_answer.get_or_insert(reply.time);
+                self.misses_in_a_row = 0;
+                self.most_cases = self.most_cases.max(cases.len());
+                cases.iter().for_each(|case| self.add_answered(case));
             }
-            (Response::OutOfReach, [case]) => {
-                // Other threads, and the pieces of one input, miss at about the same time.
-                if is_like && self.to_spare == 0 {
-                    self.misses_in_a_row += 1;
-                    self.to_spare = 4u64.saturating_pow(self.misses_in_a_row).min(RAREST) - 1;
+            Response::OutOfReach if cases.len() == 1 && self.may_spare() => {
+                self.misses_in_a_row += 1;
+                if let Some(extra) = self.misses_in_a_row.checked_sub(MISSES_BEFORE_SPARING) {
+                    self.to_spare = 4u64.saturating_pow(extra + 1).min(RAREST);
                 }
-                self.missed_cases.insert(hash(case));
-                self.misses.truncate(MAX_MISSES - 1);
-                self.misses.push_front(sizes);
             }
             _ => {}
         }
     }
 
-    fn sizes(&self, cases: &[Case]) -> Vec<f64> {
-        let cells = cases.iter().map(Case::cells).max().unwrap_or(0) as f64;
-        let measured =
-            self.case_sizes.iter().map(|it| it.greatest(cases).unwrap_or(0).abs() as f64);
-        measured.chain([cells]).collect()
+    /// Whether the reference has answered as many cases at once, and for each a case as large in every way.
+    pub fn covers(&self, cases: &[Case]) -> bool {
+        cases.len() <= self.most_cases
+            && cases.iter().all(|case| self.has_answered(&self.sizes(case)))
     }
 
-    /// Between what was answered and what was missed the line is drawn half-way, by ratio, so that
-    /// few more misses find the true one.
-    fn is_like_a_miss(&self, sizes: &[f64]) -> bool {
-        self.misses.iter().any(|miss| {
-            let all = || sizes.iter().zip(miss).zip(&self.answered);
-            let mut beyond = all().filter(|((_, miss), most)| miss > most).peekable();
-            match beyond.peek() {
-                Some(_) => beyond.all(|((size, miss), most)| size * size >= miss * most),
-                None => all().all(|((size, miss), _)| size >= miss),
-            }
-        })
+    /// Keeps an input whose crash was excused, in case the reference later answers larger ones.
+    pub fn note_excused(&mut self, cases: &[Case], origin: Origin) {
+        let size = |cases: &[Case]| (cases.len(), cases.iter().map(Case::cells).sum::<usize>());
+        if self.excused.as_ref().is_none_or(|known| size(cases) < size(&known.cases)) {
+            self.excused = Some(ExcusedCrash { cases: cases.into(), origin });
+        }
+    }
+
+    /// The input of an excused crash, if it has turned out to be within the reference's reach.
+    pub fn take_crash_within_reach(&mut self) -> Option<ExcusedCrash> {
+        let is_covered = self.covers(&self.excused.as_ref()?.cases);
+        self.excused.take_if(|_| is_covered)
+    }
+
+    /// Generated cases get smaller by themselves when the reference misses, unless it answers none at all.
+    fn may_spare(&self) -> bool {
+        self.short_wait.is_some() && (self.is_enumeration || self.first_answer.is_none())
+    }
+
+    fn add_answered(&mut self, case: &Case) {
+        let sizes = self.sizes(case);
+        if !self.has_answered(&sizes) {
+            self.largest.retain(|known| !is_at_most(known, &sizes));
+            self.largest.truncate(MAX_LARGEST - 1);
+            self.largest.insert(0, sizes);
+        }
+    }
+
+    fn has_answered(&self, sizes: &[Number]) -> bool {
+        self.largest.iter().any(|known| is_at_most(sizes, known))
+    }
+
+    fn sizes(&self, case: &Case) -> Vec<Number> {
+        let measure =
+            |size: &CaseSize| size.greatest(std::slice::from_ref(case)).unwrap_or(0).abs();
+        // A brute force may also be limited in the sum of a field's values, or in its negative ones.
+        let sum = |field| {
+            let tables = case.tables_of(field).iter().filter(|table| !table.has_symbols());
+            let items = tables.flat_map(|table| table.items()).map(Number::from);
+            items.chain(case.numbers_of(field)).map(Number::abs).sum()
+        };
+        let sizes = self.case_sizes.iter().map(measure).chain([case.cells() as Number]);
+        sizes.chain((0..self.fields).map(sum)).collect()
     }
 }
 
-fn hash(case: &Case) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(case)
+fn sizes_of_one_case(description: &Description) -> Vec<CaseSize> {
+    let mut sizes = description.case_sizes();
+    sizes.retain(|size| !size.counts_cases());
+    sizes
+}
+
+fn is_at_most(sizes: &[Number], other: &[Number]) -> bool {
+    sizes.iter().zip(other).all(|(size, other)| size <= other)
 }

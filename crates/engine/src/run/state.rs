@@ -1,7 +1,8 @@
 //! What the threads of a run have in common, and what each knows of its own batch.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, RwLock};
+use std::time::Duration;
 
 use gridcheck_description::CaseSize;
 
@@ -20,9 +21,15 @@ pub(super) struct RunState<'a> {
     /// Held by every trial, and for writing by one that must have the machine to itself.
     pub machine: RwLock<()>,
     pub reach: Mutex<Reach>,
+    /// The most cases to put in one input. It falls once some are too slow together, though fine apart.
+    pub most_together: AtomicUsize,
 }
 
 impl RunState<'_> {
+    pub fn most_together(&self) -> usize {
+        self.most_together.load(Ordering::Relaxed)
+    }
+
     pub fn reach(&self) -> MutexGuard<'_, Reach> {
         self.reach.lock().expect("no panic while it is held")
     }
@@ -31,7 +38,7 @@ impl RunState<'_> {
 pub(super) struct BatchRun<'a> {
     pub shared: &'a RunState<'a>,
     pub programs: &'a Programs<'a>,
-    pub batch: &'a Batch,
+    pub batch: &'a Batch<'a>,
     pub findings: Findings,
     pub feedback: Feedback,
     /// Every failure met, including those that repeat a symptom.
@@ -42,7 +49,7 @@ pub(super) struct BatchRun<'a> {
 }
 
 impl<'a> BatchRun<'a> {
-    pub fn new(shared: &'a RunState<'a>, batch: &'a Batch) -> Self {
+    pub fn new(shared: &'a RunState<'a>, batch: &'a Batch<'a>) -> Self {
         let findings = Findings { batch: batch.number, ..Findings::default() };
         let (programs, feedback) = (shared.programs, Feedback::default());
         Self {
@@ -64,13 +71,27 @@ impl<'a> BatchRun<'a> {
         !is_satisfied && self.batch.number < self.shared.wanted.load(Ordering::Relaxed)
     }
 
-    /// Whether a new case may start. A run's very first does, and so do those that were cut off.
+    /// Whether a new case may start.
     pub fn may_start(&mut self) -> bool {
-        let is_first = self.batch.number == 0 && !self.has_run;
-        let is_due = is_first || self.shared.plan.resumed.contains(&self.batch.number);
-        self.is_cut_short |= !self.is_wanted()
-            || (self.shared.deadline.has_passed() && !is_due && !canary!(DeadlineIgnored));
+        self.is_cut_short |=
+            !self.is_wanted() || (self.deadline().has_passed() && !canary!(DeadlineIgnored));
         !self.is_cut_short
+    }
+
+    /// The result of drawing a case, unless the deadline or a signal cuts that short.
+    pub fn until_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
+        let result = self.deadline().guard(draw);
+        self.is_cut_short |= result.is_none();
+        result
+    }
+
+    /// The run's deadline. Its very first case starts however late it is, and so do those that were cut off.
+    fn deadline(&self) -> Deadline<'a> {
+        let is_first = self.batch.number == 0 && !self.has_run;
+        if is_first || self.shared.plan.resumed.contains(&self.batch.number) {
+            return Deadline::after(self.programs.clock, Duration::MAX);
+        }
+        self.shared.deadline
     }
 
     pub fn add_failure(&mut self, failure: Failure) {

@@ -2,31 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, RwLock};
+use std::sync::{Mutex, MutexGuard, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::reach::Reach;
-use super::schedule::{Batch, Schedule};
+use super::schedule::{Batch, Ladder, Schedule};
 use super::state::{BatchRun, RunState};
-use super::{Alone, Deadline, Event, Findings, Plan, Program, Programs, Stall};
+use super::{Alone, Deadline, Event, Findings, Plan, Programs, Stall};
 
 impl Programs<'_> {
     /// Gives each batch's findings to `listen`, in the supply's order, until that returns `false`.
     pub fn run(&self, plan: &Plan, listen: impl FnMut(Findings) -> bool + Send) -> Result<()> {
-        let mut order = InOrder {
-            listen,
-            keep_going: plan.keep_going,
-            next: 0,
-            early: BTreeMap::new(),
-            is_open: true,
-            has_failure: false,
-        };
+        let mut order = InOrder::new(plan, 0, listen);
         let result = self.run_in_order(plan, &mut order);
-        // After an error or an interrupt, a later batch may hold a failure.
-        std::mem::take(&mut order.early).into_values().for_each(|findings| order.tell(findings));
+        order.finish();
         result
     }
 
@@ -48,13 +40,7 @@ impl Programs<'_> {
                 (order.next..started, deadline.map(Deadline::left));
             death = how;
         }
-        let shared = Mutex::new(&mut *order);
-        self.run_unordered(&plan, |event| match event {
-            Event::Started(_) => true,
-            Event::Finished(findings) => {
-                shared.lock().expect("no panic while listening").push(*findings)
-            }
-        })?;
+        Run::new(self, &plan).go_on_in_order(None, order)?;
         match death {
             Some(how) if order.is_open && !order.has_failure => {
                 bail!("the process that compares the solver died, but no case repeats that: {how}")
@@ -65,57 +51,133 @@ impl Programs<'_> {
 
     /// Runs on rayon's pool until the cases or the time run out, or `listen` returns `false`.
     pub fn run_unordered(&self, plan: &Plan, listen: impl Fn(Event) -> bool + Sync) -> Result<()> {
-        let (started, case_sizes) = (self.clock.now(), self.space.description.case_sizes());
+        Run::new(self, plan).go_on_unordered(None, listen)
+    }
+}
+
+/// A plan that is being run. It can pause, so that another stage can run in between.
+pub struct Run<'a> {
+    shared: RunState<'a>,
+    schedule: Mutex<Schedule<'a>>,
+    started: Duration,
+}
+
+impl<'a> Run<'a> {
+    /// The plan's time starts now, and goes on during a pause.
+    pub fn new(programs: &'a Programs<'a>, plan: &'a Plan) -> Self {
+        Self::with_knowledge(programs, plan, Reach::new(programs, plan), None)
+    }
+
+    /// The run of another plan, which knows what this one has learnt about the reference.
+    pub fn followed_by<'b>(&self, plan: &'b Plan) -> Run<'b>
+    where
+        'a: 'b,
+    {
+        let programs = self.shared.programs;
+        let reach = self.shared.reach().for_later_stage(programs, plan);
+        Run::with_knowledge(programs, plan, reach, self.schedule().ladder())
+    }
+
+    fn with_knowledge(
+        programs: &'a Programs<'a>,
+        plan: &'a Plan,
+        reach: Reach,
+        ladder: Option<Ladder>,
+    ) -> Self {
+        let schedule = Schedule::new(programs, plan, reach.usual_wait(), ladder);
         let shared = RunState {
-            programs: self,
+            programs,
             plan,
-            reach: Mutex::new(Reach::new(
-                plan,
-                self.space.description,
-                self.reference.map(Program::time_limit),
-            )),
-            case_sizes,
-            deadline: Deadline::after(self.clock, plan.time.unwrap_or(Duration::MAX)),
+            reach: Mutex::new(reach),
+            case_sizes: programs.space.description.case_sizes(),
+            deadline: Deadline::after(programs.clock, plan.time.unwrap_or(Duration::MAX)),
             wanted: AtomicU64::new(u64::MAX),
             machine: RwLock::default(),
+            most_together: (*programs.space.description.case_counts().end()).into(),
         };
-        let schedule = Mutex::new(Schedule::new(
-            plan,
-            self.space,
-            self.generator.is_some(),
-            self.time_limit(),
-        ));
-        let schedule = || schedule.lock().expect("no panic while it is held");
+        Self { shared, schedule: Mutex::new(schedule), started: programs.clock.now() }
+    }
+
+    /// What is left of the plan's time, if it has any.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.shared.plan.time.map(|_| self.shared.deadline.left())
+    }
+
+    /// Like [`Programs::run`], but with no supervisor. It starts no batch later than `pause` after the
+    /// run began, and another call resumes it.
+    pub fn go_on(
+        &self,
+        pause: Option<Duration>,
+        listen: impl FnMut(Findings) -> bool + Send,
+    ) -> Result<()> {
+        let mut order = InOrder::new(self.shared.plan, self.schedule().next_number, listen);
+        let result = self.go_on_in_order(pause, &mut order);
+        order.finish();
+        result
+    }
+
+    fn go_on_in_order(
+        &self,
+        pause: Option<Duration>,
+        order: &mut InOrder<impl FnMut(Findings) -> bool + Send>,
+    ) -> Result<()> {
+        let order = Mutex::new(order);
+        self.go_on_unordered(pause, |event| match event {
+            Event::Started(_) => true,
+            Event::Finished(findings) => {
+                order.lock().expect("no panic while listening").push(*findings)
+            }
+        })
+    }
+
+    /// The loop of every stage: each thread takes the next batch, runs it, and hands in its feedback.
+    fn go_on_unordered(
+        &self,
+        pause: Option<Duration>,
+        listen: impl Fn(Event) -> bool + Sync,
+    ) -> Result<()> {
         let tell = |event| {
             if !listen(event) {
-                shared.wanted.store(0, Ordering::Relaxed);
+                self.shared.wanted.store(0, Ordering::Relaxed);
             }
         };
-        let next = || {
-            let (batch, postponed) = schedule().next(self.clock.now() - started)?;
-            (batch.number < shared.wanted.load(Ordering::Relaxed) && !self.clock.is_interrupted())
-                .then_some((batch, postponed))
-        };
-        let run = |(batch, postponed): (Batch, _)| {
+        let run_batch = |batch: Batch| {
             tell(Event::Started(batch.number));
-            let (began, mut run) = (self.clock.now(), BatchRun::new(&shared, &batch));
-            let result = run.run(postponed);
-            let BatchRun { mut findings, feedback, .. } = run;
-            schedule().settle(&batch, &findings.ledger, self.clock.now() - began, feedback);
-            let has_failed = !findings.failures.is_empty() && !plan.keep_going;
-            if has_failed || result.is_err() || self.clock.is_interrupted() {
-                schedule().abandon(&mut findings);
-            }
+            let mut run = BatchRun::new(&self.shared, &batch);
+            let result = run.run();
+            let BatchRun { findings, feedback, .. } = run;
+            self.schedule().settle(&batch, feedback);
             tell(Event::Finished(findings.into()));
             result
         };
-        while let Some(first) = next() {
-            let round = schedule().round();
-            let batches = [first].into_iter().chain(std::iter::from_fn(next).fuse());
-            batches.take(round).par_bridge().try_for_each(run)?;
-            schedule().learn();
+        let next_batch = || self.next_batch(pause);
+        while let Some(first) = next_batch() {
+            let round = self.schedule().round();
+            let batches = [first].into_iter().chain(std::iter::from_fn(next_batch).fuse());
+            batches.take(round).par_bridge().try_for_each(run_batch)?;
+            self.schedule().end_round();
         }
         Ok(())
+    }
+
+    fn next_batch(&self, pause: Option<Duration>) -> Option<Batch<'a>> {
+        let clock = self.shared.programs.clock;
+        let elapsed = clock.now() - self.started;
+        let mut schedule = self.schedule();
+        if clock.is_interrupted()
+            || schedule.next_number >= self.shared.wanted.load(Ordering::Relaxed)
+        {
+            return None;
+        }
+        if let Some(crash) = self.shared.reach().take_crash_within_reach() {
+            return Some(schedule.recheck(crash));
+        }
+        let is_paused = pause.is_some_and(|pause| elapsed >= pause) && schedule.next_number > 0;
+        if is_paused { None } else { schedule.next(elapsed) }
+    }
+
+    fn schedule(&self) -> MutexGuard<'_, Schedule<'a>> {
+        self.schedule.lock().expect("no panic while it is held")
     }
 }
 
@@ -131,6 +193,22 @@ struct InOrder<L> {
 }
 
 impl<L: FnMut(Findings) -> bool> InOrder<L> {
+    fn new(plan: &Plan, first_batch: u64, listen: L) -> Self {
+        Self {
+            listen,
+            keep_going: plan.keep_going,
+            next: first_batch,
+            early: BTreeMap::new(),
+            is_open: true,
+            has_failure: false,
+        }
+    }
+
+    /// Hands on the rest. After an error or an interrupt, a later batch may hold a failure.
+    fn finish(mut self) {
+        std::mem::take(&mut self.early).into_values().for_each(|findings| self.tell(findings));
+    }
+
     /// Of two results for one batch it keeps the first, so that no failure is lost when a batch is
     /// run again. Says whether more are wanted.
     fn push(&mut self, findings: Findings) -> bool {

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_description::Case;
-use gridcheck_generate::Space;
+use gridcheck_description::{Case, Cases};
+use gridcheck_generate::{Generator, Space, WorstCases};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::judge::{Judge, Need, Replies, Source};
 use super::{
-    Clock, Culprit, Failure, Input, Kind, Matching, Outcome, Output, Program, Protocol, Question,
-    Reason, Reply, Request, Response, Supervisor, WallClock,
+    Clock, Culprit, Failure, Fault, Input, Kind, Matching, Outcome, Output, Program, Protocol,
+    Question, Reason, Reply, Request, Response, Supervisor, WallClock,
 };
 
 /// Everyone who takes part in a run, and the rules between them.
@@ -26,6 +26,9 @@ pub struct Programs<'a> {
     pub subject: Option<&'a dyn Program>,
     /// Which cases it gets in a process of their own.
     pub alone: Alone,
+    /// Whether its limits are for each case and not for a whole input, since no statement bounds the
+    /// number of cases.
+    pub limit_is_per_case: bool,
     /// The most that it may print.
     pub output_limit: u64,
     /// The solver that we believe.
@@ -64,12 +67,18 @@ pub struct TrialOptions {
     pub reference_wait: Option<Duration>,
     /// Whether the validator has accepted this very input already.
     pub is_screened: bool,
+    /// Whether a crash of the reference only means that the input is out of its reach.
+    pub excuses_crash: bool,
 }
 
 impl TrialOptions {
     /// As a judge would run it.
-    pub const FRESH: Self =
-        Self { request: Request::FRESH, reference_wait: None, is_screened: false };
+    pub const FRESH: Self = Self {
+        request: Request::FRESH,
+        reference_wait: None,
+        is_screened: false,
+        excuses_crash: false,
+    };
 }
 
 /// An outcome, and what it rests on.
@@ -79,6 +88,8 @@ pub struct Trial {
     pub outcome: Outcome,
     /// A wrong answer that did not count, since the puzzle's judge excuses it.
     pub excused: Option<Box<Failure>>,
+    /// The reference's crash, if the options excused one.
+    pub(super) excused_crash: Option<Fault>,
     pub(super) options: TrialOptions,
     replies: Replies,
 }
@@ -87,7 +98,13 @@ impl Trial {
     /// That of cases which are no valid input together.
     pub(super) fn invalid() -> Self {
         let (options, replies) = Default::default();
-        Self { outcome: Outcome::Uncompared(Reason::Invalid), excused: None, options, replies }
+        Self {
+            outcome: Outcome::Uncompared(Reason::Invalid),
+            excused: None,
+            excused_crash: None,
+            options,
+            replies,
+        }
     }
 
     /// Its failure, if it has one.
@@ -130,6 +147,11 @@ impl Trial {
         self.replies.text(source)
     }
 
+    /// Whether there is a reference, and the input was too much for it or was not put to it.
+    pub(super) fn reference_gave_up(&self) -> bool {
+        self.reference().is_some_and(|reply| matches!(reply.response, Response::OutOfReach))
+    }
+
     /// Whether the subject ran out of time.
     pub(super) fn has_timed_out(&self) -> bool {
         self.failure().is_some_and(|it| (it.kind, it.culprit) == (Kind::Timeout, Culprit::Subject))
@@ -145,6 +167,8 @@ impl<'a> Programs<'a> {
             strict: true,
             subject: None,
             alone: Alone::Never,
+            limit_is_per_case: matches!(matching, Matching::Numbers(_))
+                || matches!(space.description.cases, Cases::Until(..) | Cases::UntilEnd),
             output_limit: u64::MAX,
             reference: None,
             reference_culprit: Culprit::Reference,
@@ -169,6 +193,27 @@ impl<'a> Programs<'a> {
     /// Whether a process may be given more than one case.
     pub fn takes_many(&self) -> bool {
         *self.space.description.case_counts().end() > 1
+    }
+
+    /// Whether the problem is compiled in.
+    pub(super) fn is_built_in(&self) -> bool {
+        matches!(self.matching, Matching::Numbers(_))
+    }
+
+    /// Whether there is a reference that may be limited, as a brute force is.
+    pub(super) fn has_users_reference(&self) -> bool {
+        let has_limit =
+            self.reference.is_some_and(|reference| reference.time_limit() < Duration::MAX);
+        has_limit && self.reference_culprit == Culprit::Reference
+    }
+
+    /// The worst-case inputs that these programs may be given.
+    pub fn worst_cases(&self, generator: Generator) -> WorstCases {
+        WorstCases::new(
+            self.space,
+            generator,
+            !self.limit_is_per_case && self.alone != Alone::Always,
+        )
     }
 
     /// The subject's time limit.
@@ -200,6 +245,7 @@ impl<'a> Programs<'a> {
         let Self { matching, reference_culprit, .. } = *self;
         let unchecked_answers = self.space.description.setup.unchecked_answers;
         let mut replies = Replies { recorded, given: Vec::with_capacity(4) };
+        let mut excused_crash = None;
         let outcome = loop {
             let judge = Judge {
                 protocol: self.protocol,
@@ -214,13 +260,20 @@ impl<'a> Programs<'a> {
                 Ok(outcome) => break outcome,
                 Err(need) => need,
             };
-            let reply = match self.call(need, &input, &replies, options) {
+            let mut reply = match self.call(need, &input, &replies, options) {
                 Some(_) if need == Need::Reference && is_spared => {
                     Some(Reply::new(Response::OutOfReach, Duration::ZERO))
                 }
                 Some((program, question, request)) => Some(program.ask(question, request)?),
                 None => None,
             };
+            if let Some(reply) =
+                reply.as_mut().filter(|_| need == Need::Reference && options.excuses_crash)
+                && let Some(crash) = reply.crash().cloned()
+            {
+                reply.response = Response::OutOfReach;
+                excused_crash = Some(crash);
+            }
             replies.given.push((need, reply));
         };
         let (outcome, excused) = match outcome {
@@ -232,7 +285,7 @@ impl<'a> Programs<'a> {
             }
             outcome => (outcome, None),
         };
-        Ok(Trial { outcome, excused, options, replies })
+        Ok(Trial { outcome, excused, excused_crash, options, replies })
     }
 
     /// Whom to ask what, for a reply that the judge needs.

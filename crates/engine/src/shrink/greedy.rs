@@ -79,8 +79,10 @@ impl Shrinker<'_> {
                 && !self.deadline.has_passed()
                 && let Some((position, step)) = steps.next()
             {
-                let candidate = step
-                    .apply(description, input, &bars)
+                let candidate = self
+                    .deadline
+                    .guard(|| step.apply(description, input, &bars))
+                    .flatten()
                     .filter(|it| !self.tried.contains(&hash(it)));
                 window.extend(candidate.map(|candidate| (position, candidate)));
             }

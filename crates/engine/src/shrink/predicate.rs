@@ -8,7 +8,8 @@ use gridcheck_generate::Supply;
 
 use super::{Predicate, Proof, Search, Shrinker};
 use crate::run::{
-    Alone, Culprit, Deadline, Failure, Kind, Outcome, Plan, Programs, Reason, Request, TrialOptions,
+    Alone, AssumedReach, Confirmation, Culprit, Deadline, Failure, Kind, Outcome, Plan, Programs,
+    Reason, Request, TrialOptions,
 };
 
 /// A candidate gets at least this long.
@@ -38,8 +39,8 @@ impl<'a> Effort<'a> {
     }
 }
 
-/// Shrinks the failure of this input, and confirms the result. The failure is the smallest so far even
-/// after an error. Gives what was proven about still smaller inputs.
+/// Shrinks the failure of this input, and confirms the result. Even after an error the failure is the
+/// smallest so far that is known to fail. Gives what was proven about still smaller inputs.
 pub fn reduce(
     programs: &Programs,
     failure: &mut Failure,
@@ -50,7 +51,7 @@ pub fn reduce(
     // Confirming a time-out takes the whole limit, and telling a flaky failure several runs.
     let (is_timeout, budget) = (failure.kind == Kind::Timeout, effort.deadline.left());
     let reserve = if is_timeout {
-        programs.time_limit().min(budget / 3 * 2)
+        programs.time_limit().saturating_mul(2).min(budget / 3 * 2)
     } else {
         (budget / 10).min(Duration::from_secs(1))
     };
@@ -69,7 +70,8 @@ pub fn reduce(
         ..smaller
     };
     let is_smaller = fails.best.input.text != original.input.text;
-    if is_smaller {
+    // A smaller time-out has only broken a short limit so far.
+    if is_smaller && !is_timeout {
         *failure = carry_over(fails.best.clone());
     }
     let (mut proof, mut cases) = (proof?, input.len());
@@ -85,8 +87,10 @@ pub fn reduce(
             (*failure, proof, cases) = (carry_over(confirmed), None, count);
         }
     }
+    // Many cases may simply add up to a time-out.
+    let may_add_up = failure.kind == Kind::Timeout && !programs.limit_is_per_case;
     failure.carried_state =
-        !failure.flaky && cases > *programs.space.description.case_counts().start();
+        !failure.flaky && !may_add_up && cases > *programs.space.description.case_counts().start();
     Ok(proof.filter(|_| !failure.flaky))
 }
 
@@ -174,7 +178,7 @@ impl<'a> StillFails<'a> {
         let options = TrialOptions {
             request: Request { limit: Some(limit.min(left)), ..self.request },
             reference_wait: Some(if self.needs_truth() { wait } else { Duration::ZERO }),
-            is_screened: false,
+            ..TrialOptions::default()
         };
         let trial = self.programs.trial(input, options)?;
         Ok(match trial.outcome {
@@ -199,33 +203,36 @@ impl<'a> StillFails<'a> {
         is_plainer || is_same(&self.best, candidate)
     }
 
-    /// The failure as fresh processes show it, under the real limits. While there is time, it is
-    /// flaky unless it repeats eight times or for a second. Only a new input needs to run at all.
+    /// The failure as fresh processes show it. While there is time, it is flaky unless it repeats eight
+    /// times or for a second. Only a new input needs to run at all.
     fn confirm(&self, input: &[Case], deadline: Deadline, is_new: bool) -> Result<Option<Failure>> {
-        let is_timeout = self.best.kind == Kind::Timeout;
-        let deadline =
-            deadline.within(if is_timeout { Duration::ZERO } else { Duration::from_secs(1) });
-        // The limit is for one case, and many that are only slow must not pass for a hang.
-        let limit =
-            (is_timeout && input.len() > 1).then(|| self.programs.time_limit().saturating_mul(2));
-        let reference_wait = (!self.needs_truth()).then_some(Duration::from_secs(1));
+        let kind = self.best.kind;
+        if !is_new && (kind == Kind::Timeout || deadline.has_passed()) {
+            return Ok(Some(self.best.clone()));
+        }
+        let whole_limit = self.programs.time_limit();
+        let limit = match self.programs.limit_is_per_case {
+            _ if kind != Kind::Timeout || self.best.culprit != Culprit::Subject => None,
+            // Many cases that are only slow must not pass for a hang.
+            true => (input.len() > 1).then(|| whole_limit.saturating_mul(2)),
+            // A smaller input must stay clearly over the limit, or it would pass on a quicker machine.
+            false => Some(whole_limit.saturating_add(whole_limit / 2)),
+        };
         let options = TrialOptions {
             request: Request { fresh: true, limit },
-            reference_wait,
+            reference_wait: (!self.needs_truth()).then_some(Duration::from_secs(1)),
             is_screened: false,
+            excuses_crash: !self.needs_truth(),
         };
-        let (mut shown, mut runs, mut is_flaky) =
-            ((!is_new).then(|| self.best.clone()), usize::from(!is_new), false);
+        let scrutiny = deadline.within(Duration::from_secs(1));
         // If it does not show, most of the time is kept for going back to an earlier input.
-        let patience = deadline.within(deadline.left() / 4);
-        while runs == 0
-            || (runs < 8 && !if shown.is_some() { deadline } else { patience }.has_passed())
-        {
+        let confirmation =
+            Confirmation { patience: scrutiny.within(scrutiny.left() / 4), scrutiny };
+        let shown = confirmation.run(kind, || {
             let again = self.programs.blame(input, self.programs.trial(input, options)?)?;
-            let again = again.filter(|again| again.is_same_kind(&self.best));
-            (runs, is_flaky, shown) = (runs + 1, is_flaky || again.is_none(), again.or(shown));
-        }
-        Ok(shown.map(|shown| Failure { flaky: is_flaky, ..shown }))
+            Ok(again.filter(|again| again.is_same_kind(&self.best)))
+        })?;
+        Ok(shown.or_else(|| (!is_new).then(|| Failure { flaky: true, ..self.best.clone() })))
     }
 
     fn keep(&mut self, failure: Failure) {
@@ -237,14 +244,12 @@ impl<'a> StillFails<'a> {
         }
     }
 
-    /// A warm run may have a little less stack than a fresh one, and then the last few steps went
-    /// too far. This goes back in ever longer strides, while there is time.
+    /// The last few steps may have gone too far: a warm run may have a little less stack than a fresh
+    /// one, and a short limit takes slowness for a hang. This goes back in ever longer strides, while there is time.
     fn confirm_earlier(&self, deadline: Deadline) -> Result<Option<(Failure, usize)>> {
         let strides = std::iter::successors(Some(1), |stride| Some(2 * stride));
         let places = strides.map_while(|stride| self.earlier.len().checked_sub(stride));
-        for place in
-            places.take_while(|_| !deadline.has_passed() && self.best.kind != Kind::Timeout)
-        {
+        for place in places.take_while(|_| !deadline.has_passed()) {
             let input = self
                 .programs
                 .space
@@ -291,10 +296,12 @@ impl Predicate for StillFails<'_> {
             request: self.request,
             reference_wait: Some(wait.min(time)),
             keep_going: true,
-            confirms: false,
+            assumed_reach: AssumedReach::Nothing,
             ..Plan::new(supply)
         };
-        let (best, programs) = (&self.best, Programs { generator: None, ..self.programs });
+        let best = &self.best;
+        // The search is for one case, so every failure must be pinned to its own.
+        let programs = Programs { generator: None, limit_is_per_case: true, ..self.programs };
         programs.run(&plan, |findings| {
             // Carried state, a cut-off run or another's failure may have hidden a case's own verdict.
             let hides = |it: &Failure| {

@@ -40,7 +40,7 @@ impl<F: Fn(&str) -> bool> Predicate for OnText<'_, F> {
             let case = match &supply {
                 Supply::Enumerated(all) => all.case(self.0.description, index),
                 Supply::Generated { generator, .. } => Some(generator.case(self.0, index)?.0),
-                Supply::Stored(_) => unreachable!("the shrinker has no files"),
+                Supply::Stored(_) | Supply::Worst(_) => unreachable!("the shrinker has no files"),
             };
             let input = case.map(|case| vec![case; *self.0.description.case_counts().start()]);
             if let Some(input) = input

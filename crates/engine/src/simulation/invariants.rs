@@ -27,8 +27,11 @@ impl Played {
         self.calls_of(actor).filter(is_right).flat_map(|call| &call.cases).collect()
     }
 
-    fn all_failures(&self) -> impl Iterator<Item = &Failure> {
-        self.failures.iter().chain(self.shrunk.iter().map(|it| &it.0))
+    fn confirmed_failures(&self) -> impl Iterator<Item = &Failure> {
+        self.failures
+            .iter()
+            .chain(self.shrunk.iter().map(|it| &it.0))
+            .filter(|failure| !failure.unconfirmed)
     }
 }
 
@@ -47,6 +50,7 @@ fn accounted(scenario: &Scenario, played: &Played) -> Result<()> {
         HashSet::<&Case>::from_iter(played.calls_of(Actor::Subject).flat_map(|call| &call.cases));
     let is_whole = scenario.time.is_none() && played.failures.is_empty();
     match scenario.source {
+        _ if played.was_interrupted => {}
         CaseSource::Generated(count) if is_whole => {
             ensure!(ledger.cases == scenario.shard.share(count), "accounted: {ledger:?}")
         }
@@ -56,7 +60,8 @@ fn accounted(scenario: &Scenario, played: &Played) -> Result<()> {
             "accounted: {} given, {ledger:?}",
             given.len()
         ),
-        _ => ensure!(ledger.cases <= GREATEST, "accounted: {ledger:?}"),
+        // An input on which the reference crashed may run once more, and fail then.
+        _ => ensure!(ledger.cases <= GREATEST + ledger.failed_cases, "accounted: {ledger:?}"),
     }
     Ok(())
 }
@@ -78,7 +83,9 @@ fn claims(scenario: &Scenario, played: &Played) -> Result<()> {
     );
     let mut given = played.calls_of(Actor::Subject).flat_map(|call| &call.cases);
     ensure!(
-        verdict != Verdict::AllAgree || given.all(|case| both.contains(case)),
+        verdict != Verdict::AllAgree
+            || played.was_interrupted
+            || given.all(|case| both.contains(case)),
         "a claim that all agree"
     );
     let is_silent = scenario.reference == Some(Habit::SlowPast(0));
@@ -125,7 +132,17 @@ fn shows_fault(scenario: &Scenario, played: &Played, call: &Call) -> bool {
         ) => false,
         // What shows once in a process that earlier runs have used may be their doing.
         (_, Some(Habit::CrashesOnce(_)), _) if call.start == Start::Shared => false,
+        // A crash is the reference's fault once it has answered a larger input.
+        (Actor::Reference, _, Response::Fault(_)) => {
+            let is_larger = |case: &&Case| key(case) > key(&call.cases[0]);
+            scenario.source == CaseSource::Enumerated
+                && !played.was_interrupted
+                && call.cases.len() == 1
+                && played.answered(Actor::Reference).iter().any(is_larger)
+        }
         (_, _, Response::Fault(_)) => true,
+        // Ctrl-C may have come before the two outputs were compared.
+        _ if played.was_interrupted => false,
         (Actor::Subject, _, Response::Output(it)) => {
             it.text != truth(&call.cases) && is_answered_by(Actor::Reference)
         }
@@ -143,16 +160,25 @@ fn seen(scenario: &Scenario, played: &Played) -> Result<()> {
         .filter(|_| played.failures.is_empty())
         .find(|call| shows_fault(scenario, played, call));
     ensure!(shown.is_none(), "seen, but not reported: {shown:?}");
+    let has_crashed =
+        played.calls_of(Actor::Reference).any(|call| matches!(call.response, Response::Fault(_)));
+    let is_told = !played.failures.is_empty()
+        || played.warnings.iter().any(|warning| warning.contains("reference crashes"));
+    ensure!(
+        !has_crashed || is_told || played.was_interrupted,
+        "seen, but not even a warning: the reference's crash"
+    );
     Ok(())
 }
 
 /// A right program never fails.
 fn blame(scenario: &Scenario, played: &Played) -> Result<()> {
     use Habit::*;
-    for failure in played.all_failures() {
+    for failure in played.confirmed_failures() {
         let is_guilty = match (failure.culprit, failure.kind) {
             (Culprit::Subject, Kind::Timeout) => {
                 matches!(scenario.subject, SlowPast(_) | SlowOn(_) | HangsAfter(_) | HangsOnce(_))
+                    || (scenario.subject == Slow && scenario.limits_many_cases())
             }
             (Culprit::Subject, Kind::Crash) => {
                 matches!(scenario.subject, CrashesOn(_) | CrashesOnce(_))
@@ -170,7 +196,7 @@ fn blame(scenario: &Scenario, played: &Played) -> Result<()> {
 }
 
 fn fresh(_: &Scenario, played: &Played) -> Result<()> {
-    for failure in played.failures.iter().filter(|failure| !failure.flaky) {
+    for failure in played.failures.iter().filter(|failure| !failure.flaky && !failure.unconfirmed) {
         let actor =
             if failure.culprit == Culprit::Subject { Actor::Subject } else { Actor::Reference };
         let cases = played.puzzle.read(&failure.input.text)?;
@@ -184,13 +210,25 @@ fn fresh(_: &Scenario, played: &Played) -> Result<()> {
 
 /// Cases out of the reference's reach cost little, and take no others with them.
 fn reach(scenario: &Scenario, played: &Played) -> Result<()> {
-    let is_whole =
-        scenario.time.is_none() && played.failures.is_empty() && scenario.subject == Habit::Right;
+    let is_whole = scenario.time.is_none()
+        && played.failures.is_empty()
+        && scenario.subject == Habit::Right
+        && !played.was_interrupted
+        && played.threads == 1;
     let missed = played
         .calls_of(Actor::Reference)
         .filter(|call| matches!(call.response, Response::OutOfReach));
     let (wasted, ledger) = (missed.map(|call| call.took).sum::<Duration>(), &played.ledger);
     match (scenario.reference, scenario.source) {
+        (Some(Habit::Cubic | Habit::Exponential), CaseSource::Generated(_)) => {
+            let longest = played.calls_of(Actor::Reference).map(|call| call.took).max();
+            ensure!(
+                longest < Some(LIMIT) || !played.failures.is_empty(),
+                "reach: a whole time limit was waited out"
+            );
+        }
+        // A stored input runs whole if the limit is for all of it.
+        (_, CaseSource::Stored) if scenario.limits_many_cases() => {}
         (Some(Habit::SlowOn(_)), CaseSource::Enumerated | CaseSource::Stored) if is_whole => {
             ensure!(ledger.uncompared_cases <= 1, "reach: one value is slow, but {ledger:?}");
         }
@@ -214,6 +252,10 @@ fn reach(scenario: &Scenario, played: &Played) -> Result<()> {
 }
 
 fn budgets(scenario: &Scenario, played: &Played) -> Result<()> {
+    // All threads move the one clock, so its times mean nothing with several.
+    if played.threads > 1 {
+        return Ok(());
+    }
     if let Some(time) = scenario.time {
         // One trial may have begun just in time.
         let last_trial = played.calls.iter().rposition(|call| call.at < time).unwrap_or(0);

@@ -6,8 +6,12 @@ mod scenario;
 mod script;
 
 use std::cell::Cell;
+use std::time::Duration;
 
-use scenario::Scenario;
+use scenario::{CaseSource, Played, Scenario};
+use script::Habit;
+
+use crate::run::{Alone, Response};
 
 const SEEDS: u64 = 5000;
 
@@ -19,8 +23,9 @@ pub enum Canary {
     SecondHalfTakenAsCompared,
     UnpinnedFailureDropped,
     WarmFailureBelieved,
-    SizeRulesOut,
+    SparedForEver,
     DeadlineIgnored,
+    UnconfirmedFailureLost,
 }
 
 thread_local!(static CANARY: Cell<Option<Canary>> = const { Cell::new(None) });
@@ -31,23 +36,59 @@ impl Canary {
     }
 }
 
-/// The first scenario that breaks an invariant, and how.
-fn first_breach(canary: Option<Canary>) -> Option<String> {
-    // With one thread, a run is a function of its seed.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    pool.install(|| {
+/// The first of so many scenarios that breaks an invariant, and how.
+fn first_breach(seeds: u64, threads: usize, canary: Option<Canary>) -> Option<String> {
+    on_threads(threads, || {
         CANARY.set(canary);
-        (0..SEEDS).map(Scenario::draw).find_map(|scenario| {
+        (0..seeds).map(Scenario::draw).find_map(|scenario| {
             let breach = invariants::check(&scenario, &scenario.play()).err()?;
             Some(format!("{breach}\n{scenario:?}"))
         })
     })
 }
 
+/// With one thread, a run is a function of its seed.
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
 #[test]
 fn every_run_keeps_the_invariants() {
-    if let Some(breach) = first_breach(None) {
+    if let Some(breach) = first_breach(SEEDS, 1, None) {
         panic!("{breach}");
+    }
+}
+
+#[test]
+fn the_invariants_hold_however_several_threads_interleave() {
+    if let Some(breach) = first_breach(SEEDS / 5, 3, None) {
+        panic!("{breach}");
+    }
+}
+
+#[test]
+fn a_brute_force_answers_many_cases_and_is_seldom_waited_for_in_vain() {
+    let time = Duration::from_secs(10);
+    for (habit, reach) in [(Habit::Cubic, 10), (Habit::Exponential, 10)] {
+        let mut wasted = Duration::ZERO;
+        for seed in 0..20 {
+            let scenario = Scenario {
+                layout: "cases T: 1..100\n",
+                source: CaseSource::Generated(u64::MAX),
+                subject: Habit::Right,
+                reference: Some(habit),
+                has_validator: false,
+                alone: Alone::Sometimes,
+                time: Some(time),
+                ..Scenario::draw(seed).steady()
+            };
+            let Played { ledger, calls, .. } = on_threads(1, || scenario.play());
+            assert!(ledger.compared_cases >= 500, "{habit:?}: {ledger:?}");
+            assert!(ledger.reached["n"].compared >= Some(reach), "{habit:?}: {ledger:?}");
+            let misses = calls.iter().filter(|call| matches!(call.response, Response::OutOfReach));
+            wasted += misses.map(|call| call.took).sum::<Duration>();
+        }
+        assert!(wasted < 20 * time / 7, "{habit:?}: {wasted:?}");
     }
 }
 
@@ -60,10 +101,12 @@ fn each_canary_is_caught_by_its_invariant() {
         (SecondHalfTakenAsCompared, &["accounted", "a claim"]),
         (UnpinnedFailureDropped, &["seen"]),
         (WarmFailureBelieved, &["fresh", "blame"]),
-        (SizeRulesOut, &["reach"]),
+        (SparedForEver, &["reach"]),
+        (UnconfirmedFailureLost, &["seen"]),
         (DeadlineIgnored, &["budget"]),
     ] {
-        let breach = first_breach(Some(canary)).unwrap_or_else(|| panic!("{canary:?} survived"));
+        let breach =
+            first_breach(SEEDS, 1, Some(canary)).unwrap_or_else(|| panic!("{canary:?} survived"));
         assert!(invariants.iter().any(|it| breach.starts_with(it)), "{canary:?}: {breach}");
     }
 }
@@ -72,7 +115,8 @@ fn each_canary_is_caught_by_its_invariant() {
 fn the_subject_does_not_steer() {
     for seed in 0..100 {
         let base = Scenario::draw(seed).steady();
-        let answers = |subject| Scenario { subject, ..base.clone() }.play().ledger.answers;
-        assert_eq!(answers(script::Habit::Right), answers(script::Habit::WrongOnSome), "{base:#?}");
+        let answers =
+            |subject| on_threads(1, || Scenario { subject, ..base.clone() }.play()).ledger.answers;
+        assert_eq!(answers(Habit::Right), answers(Habit::WrongOnSome), "{base:#?}");
     }
 }

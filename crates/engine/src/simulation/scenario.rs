@@ -42,6 +42,8 @@ pub struct Scenario {
     pub keep_going: bool,
     pub alone: Alone,
     pub shard: Shard,
+    /// Ctrl-C comes once so many runs of programs have ended.
+    pub interrupt_after: Option<usize>,
 }
 
 /// All that came of a scenario.
@@ -50,6 +52,10 @@ pub struct Played {
     pub calls: Vec<Call>,
     pub ledger: Ledger,
     pub failures: Vec<Failure>,
+    pub warnings: Vec<String>,
+    pub was_interrupted: bool,
+    /// The threads that the run had.
+    pub threads: usize,
     /// The first failure after shrinking, and the time that this took.
     pub shrunk: Option<(Failure, Duration)>,
     /// Whether shrinking claimed that no smaller input fails.
@@ -83,6 +89,8 @@ impl Scenario {
             Right,
             Right,
             Slow,
+            Cubic,
+            Exponential,
             SlowPast(0),
             SlowPast(other),
             SlowPast(other),
@@ -127,6 +135,7 @@ impl Scenario {
             } else {
                 Shard::WHOLE
             },
+            interrupt_after: dice.random_ratio(1, 4).then(|| dice.random_range(0..60)),
         }
     }
 
@@ -136,18 +145,35 @@ impl Scenario {
             source: CaseSource::Generated(300),
             reference: Some(Habit::Right),
             time: None,
+            interrupt_after: None,
             keep_going: true,
             ..self
         }
     }
 
+    /// Whether the time limit is for a whole input of many cases.
+    pub fn limits_many_cases(&self) -> bool {
+        self.layout.contains("cases T")
+    }
+
+    pub fn has_brute_force(&self) -> bool {
+        matches!(self.reference, Some(Habit::Cubic | Habit::Exponential))
+    }
+
     pub fn play(&self) -> Played {
         // A second number tells generated cases apart.
-        let id = if matches!(self.source, CaseSource::Generated(_)) { "id: 0..10^9" } else { "" };
+        let id = match self.source {
+            // A brute force is slow in a length, which the list makes of `n`.
+            CaseSource::Generated(_) if self.has_brute_force() => "id: 0..10^9\na: list(n, 0..0)",
+            CaseSource::Generated(_) => "id: 0..10^9",
+            _ => "",
+        };
         let description =
             Description::parse(&format!("{}n: 1..{GREATEST} {id}", self.layout)).unwrap();
-        let (puzzle, world) =
-            (Problem::described(String::new(), None, description), World::default());
+        let (puzzle, world) = (
+            Problem::described(String::new(), None, description),
+            World::new(self.interrupt_after),
+        );
         let program = |actor, habit| {
             let script = Script { world: &world, actor, habit, runs: 0.into() };
             Starter::new(String::new(), script, LIMIT, Vec::from_iter(self.warm))
@@ -178,27 +204,44 @@ impl Scenario {
             ..Plan::new(self.supply(&programs))
         };
         let (mut ledger, mut failures) = (Ledger::default(), Vec::new());
+        let mut warnings = Vec::new();
         let listen = |findings: crate::run::Findings| {
+            warnings.extend(findings.warnings);
             ledger.absorb(&findings.ledger);
             failures.extend(findings.failures);
             true
         };
-        programs.run(&plan, listen).unwrap();
+        let result = programs.run(&plan, listen);
+        let was_interrupted = world.is_interrupted();
+        assert!(result.is_ok() || was_interrupted, "{result:?}");
         let calls = std::mem::take(&mut *world.calls.lock().unwrap());
         let mut is_smallest = false;
-        let shrunk = failures.first().cloned().map(|mut failure: Failure| {
-            let (started, input) = (world.now(), puzzle.read(&failure.input.text).unwrap());
-            let effort = Effort {
-                deadline: Deadline::after(&world, self.shrink_time),
-                prove: true,
-                keep_symptom: false,
-                progress: &drop,
-            };
-            let proof = reduce(&programs, &mut failure, input, effort).unwrap();
-            is_smallest = proof.is_some_and(|proof| proof.is_complete);
-            (failure, world.now() - started)
-        });
-        Played { puzzle, calls, ledger, failures, shrunk, is_smallest }
+        let shrunk = failures.first().filter(|_| self.interrupt_after.is_none()).cloned().map(
+            |mut failure: Failure| {
+                let (started, input) = (world.now(), puzzle.read(&failure.input.text).unwrap());
+                let effort = Effort {
+                    deadline: Deadline::after(&world, self.shrink_time),
+                    prove: true,
+                    keep_symptom: false,
+                    progress: &drop,
+                };
+                let proof = reduce(&programs, &mut failure, input, effort).unwrap();
+                is_smallest = proof.is_some_and(|proof| proof.is_complete);
+                (failure, world.now() - started)
+            },
+        );
+        let threads = rayon::current_num_threads();
+        Played {
+            puzzle,
+            calls,
+            ledger,
+            failures,
+            warnings,
+            was_interrupted,
+            threads,
+            shrunk,
+            is_smallest,
+        }
     }
 
     fn supply(&self, programs: &Programs) -> Supply {

@@ -1,9 +1,10 @@
 //! Programs that do what a habit says, take fake time, and note every run.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridcheck_description::{Case, Number};
 
 use crate::run::{Clock, Fault, Kind, Launcher, Output, Question, Reply, Response, Start};
@@ -19,6 +20,10 @@ pub enum Habit {
     Right,
     /// Right, but each case takes a third of the limit.
     Slow,
+    /// A brute force that takes n³ steps of 20 µs.
+    Cubic,
+    /// A brute force that takes 2ⁿ steps of 10 µs.
+    Exponential,
     SlowPast(Number),
     SlowOn(Number),
     /// Where `n` is 24, 31, 38 and so on.
@@ -59,11 +64,24 @@ pub struct Call {
 pub struct World {
     now: Mutex<Duration>,
     pub calls: Mutex<Vec<Call>>,
+    /// Ctrl-C comes once so many runs have ended, and ends the next.
+    interrupt_after: Option<usize>,
+    is_interrupted: AtomicBool,
 }
 
 impl Clock for World {
     fn now(&self) -> Duration {
         *self.now.lock().unwrap()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
+    }
+}
+
+impl World {
+    pub fn new(interrupt_after: Option<usize>) -> Self {
+        Self { interrupt_after, ..Self::default() }
     }
 }
 
@@ -108,7 +126,9 @@ impl Script<'_> {
                     (false, false, n % 11 + 50 * Number::from(is_warm && n >= least))
                 }
                 Habit::CarriesState => (false, false, greatest),
-                Habit::Right | Habit::Slow => (false, false, n % 11),
+                Habit::Right | Habit::Slow | Habit::Cubic | Habit::Exponential => {
+                    (false, false, n % 11)
+                }
             };
             if hangs || crashes {
                 return (
@@ -116,7 +136,12 @@ impl Script<'_> {
                     if hangs { Duration::MAX } else { time },
                 );
             }
-            time += if self.habit == Habit::Slow { LIMIT / 3 } else { Duration::from_millis(1) };
+            time += match self.habit {
+                Habit::Slow => LIMIT / 3,
+                Habit::Cubic => Duration::from_micros(20 * n.pow(3) as u64),
+                Habit::Exponential => Duration::from_micros(10 << n.min(40)),
+                _ => Duration::from_millis(1),
+            };
             text += &format!("{answer}\n");
         }
         (Response::Output(text.into()), time)
@@ -135,6 +160,13 @@ impl Launcher for Script<'_> {
                 START_UP,
             )
         };
+        // Other threads get their turn while a program runs.
+        std::thread::yield_now();
+        let runs_ended = self.world.calls.lock().unwrap().len();
+        if self.world.interrupt_after.is_some_and(|runs| runs_ended >= runs) {
+            self.world.is_interrupted.store(true, Ordering::Relaxed);
+        }
+        ensure!(!self.world.is_interrupted(), "interrupted");
         let mut runs = self.runs.lock().unwrap();
         *runs += 1;
         let (input, (response, time)) = match question {

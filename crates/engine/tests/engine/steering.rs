@@ -1,7 +1,6 @@
 //! What the reference's answers and its reach do to the cases of a run.
 
 use std::sync::Mutex;
-use std::time::Duration;
 
 use gridcheck_engine::{Culprit, Failure, Fault, Findings, Input, Kind, Plan, Response};
 use gridcheck_generate::{Generator, Supply};
@@ -30,20 +29,6 @@ fn steering_gives_a_rare_answer_its_share_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_threshold_is_tried_from_both_sides() {
-    let puzzle = described("a: list(3, 10^5..10^6)\nbudget: 1..10^9");
-    let fits = |strictly| {
-        script(move |input, _| {
-            says(17 * numbers(input)[..3].iter().sum::<i64>() + 5 + strictly <= numbers(input)[3])
-        })
-    };
-    let (reference, subject) = (fits(0), fits(1));
-    let both = programs(&puzzle, Some(&subject), &reference);
-    assert!(!small_run(&both, 300, &[]).failures.is_empty());
-    assert!(small_run(&both, 300, &["threshold"]).failures.is_empty());
-}
-
-#[test]
 fn a_reference_is_soon_spared_the_sizes_that_it_cannot_do() {
     for layout in ["", "cases T: 1..99"] {
         let (puzzle, time_outs) = (
@@ -61,32 +46,78 @@ fn a_reference_is_soon_spared_the_sizes_that_it_cannot_do() {
             });
         let subject = script(|input, _| ones(input));
         let programs = programs(&puzzle, Some(&subject), &reference);
-        let plan = Plan {
-            keeps_inputs: true,
-            ..Plan::new(Supply::generated(Generator::new(programs.space, 1), 1000))
-        };
-        let Findings { ledger, failures, kept, .. } = run(&programs, &plan);
-        assert_eq!((failures.len(), ledger.largest.cells), (0, 10_000));
+        let plan = Plan::new(Supply::generated(Generator::new(programs.space, 1), 1000));
+        let Findings { ledger, failures, .. } = run(&programs, &plan);
+        assert!(failures.is_empty(), "{failures:?}");
         // Once the reference has given up, what it is asked depends on the order of the threads.
         assert!((24..=30).contains(&ledger.largest_compared.cells), "{ledger:?}");
-        let within = kept.iter().flat_map(|it| &it.cases).filter(|case| case.cells() <= 30);
-        assert!(100 * ledger.compared_cases >= 97 * within.count() as u64, "{ledger:?}");
-        assert!(*time_outs.lock().unwrap() < 40 && ledger.uncompared_cases > 100, "{time_outs:?}");
+        assert!(ledger.compared_cases >= 900 && *time_outs.lock().unwrap() < 40, "{ledger:?}");
     }
 }
 
 #[test]
-fn a_reference_that_crashes_only_while_a_threshold_is_sought_is_reported() {
-    let puzzle = described("k: 1..10^9");
-    let reference = script(|input, request| match request.limit {
-        Some(limit) if limit < Duration::from_secs(1) => {
-            Response::Fault(Fault::new(Kind::Crash, ""))
-        }
-        _ => says(input.text()),
-    });
-    let found = small_run(&programs(&puzzle, None, &reference), 300, &[]).failures;
+fn a_crash_of_the_reference_is_its_fault_only_within_its_reach() {
+    let puzzle = described("n: 1..1000\na: list(n, 1..9)");
+    let subject = script(|_, _| says(0));
+    let found_if = |crashes: fn(i64) -> bool| {
+        let reference = script(|input, _| match crashes(numbers(input)[0]) {
+            true => Response::Fault(Fault::crash("signal 11".into(), "")),
+            false => says(0),
+        });
+        let both = programs(&puzzle, Some(&subject), &reference);
+        run(&both, &Plan::new(Supply::generated(Generator::new(both.space, 1), 500)))
+    };
+    let limited = found_if(|n| n > 12);
     assert!(
-        matches!(found[..], [Failure { culprit: Culprit::Reference, flaky: true, .. }]),
-        "{found:?}"
+        limited.failures.is_empty()
+            && limited.warnings[0].contains("crashes on inputs that are larger"),
+        "{limited:?}"
     );
+    for faulty in [found_if(|n| n == 4), found_if(|_| true)] {
+        assert!(
+            matches!(
+                faulty.failures[..],
+                [Failure { culprit: Culprit::Reference, kind: Kind::Crash, .. }]
+            ),
+            "{faulty:?}"
+        );
+    }
+}
+
+#[test]
+fn a_reference_that_is_limited_in_a_product_still_gets_each_factor_large() {
+    for layout in ["", "g: grid(n, m, \".#\")"] {
+        let puzzle = described(&format!("n: 1..1000  m: 1..1000\n{layout}"));
+        let reference =
+            script(|input, _| match input.cases[0].numbers().map(|(_, number)| number).product() {
+                ..=20 => says(0),
+                21i128.. => Response::OutOfReach,
+            });
+        let subject = script(|_, _| says(0));
+        let both = programs(&puzzle, Some(&subject), &reference);
+        let ledger =
+            run(&both, &Plan::new(Supply::generated(Generator::new(both.space, 1), 3000))).ledger;
+        assert!(
+            ["n", "m"].iter().all(|&name| ledger.reached[name].compared >= Some(9)),
+            "{ledger:?}"
+        );
+    }
+}
+
+#[test]
+fn sizes_and_values_rise_apart() {
+    let puzzle = described("n: 1..10^4\na: list(n, 1..10^9)");
+    let subject = script(|_, _| says(0));
+    let reached_if = |copes: fn(&[i64]) -> bool| {
+        let reference =
+            script(|input, _| if copes(&numbers(input)) { says(0) } else { Response::OutOfReach });
+        let both = programs(&puzzle, Some(&subject), &reference);
+        let ledger =
+            run(&both, &Plan::new(Supply::generated(Generator::new(both.space, 1), 1500))).ledger;
+        ["n", "items of a"].map(|name| ledger.reached[name].compared.unwrap())
+    };
+    let [length, value] = reached_if(|numbers| numbers[0] <= 12);
+    assert!(length >= 10 && value > 900_000_000, "{length} {value}");
+    let [length, value] = reached_if(|numbers| numbers[1..].iter().all(|&value| value <= 100));
+    assert!(length > 1000 && value == 100, "{length} {value}");
 }

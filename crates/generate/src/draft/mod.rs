@@ -22,7 +22,7 @@ mod wishes;
 
 use std::collections::HashSet;
 
-use gridcheck_description::{Breach, Case, Cause, Context, Description, Round, Stop};
+use gridcheck_description::{Breach, Case, Cause, Context, Description, Round, Stop, interrupt};
 use rand::prelude::*;
 use rounds::{Key, OpenRepeat};
 use shares::Allowance;
@@ -30,15 +30,19 @@ pub use strategies::GENERAL;
 use style::Style;
 use wishes::Wishes;
 
-use super::Dice;
 use super::repair::Repair;
 use super::strategy::{Attempt, Obstacle};
+use super::{Dice, MAX_RULE_STEPS};
 
 fn draw(attempt: &mut Attempt, dice: &mut Dice) -> Result<Case, Obstacle> {
     let mut draft = Draft::new(attempt.description, Style::draw(attempt, dice), dice);
-    let filled = draft.fill();
-    let (work, case) = (draft.work + draft.repair.work, draft.case);
-    attempt.work = work;
+    let filled = interrupt::within_steps(MAX_RULE_STEPS, || draft.fill());
+    let Draft { work, repair, case, .. } = draft;
+    attempt.work = work + repair.work;
+    let Some(filled) = filled else {
+        attempt.generator.note_too_costly(&case);
+        return Err(Obstacle::Scope);
+    };
     filled.map(|()| case)
 }
 
@@ -60,6 +64,8 @@ struct Draft<'a> {
     attempts: Vec<u64>,
     /// Whether the rules hold so far, in the round that is being filled.
     holds: bool,
+    /// Whether any size has been drawn.
+    has_size: bool,
     last_side: Option<usize>,
     /// A cell of interest, whose row a coordinate has taken.
     aim: Option<(usize, usize)>,
@@ -85,6 +91,7 @@ impl<'a> Draft<'a> {
             keys: Vec::new(),
             attempts: vec![0; description.blocks.len()],
             holds: true,
+            has_size: false,
             last_side: None,
             aim: None,
             work: 0,

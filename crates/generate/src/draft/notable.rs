@@ -22,7 +22,7 @@ impl Draft<'_> {
         place: usize,
         range: &RangeInclusive<Number>,
     ) -> Option<Number> {
-        let range = self.affordable(range);
+        let range = self.capped(place, range);
         if self.style.has_literals
             && self.chance(60)
             && let Some(literal) = self.literal(&range)

@@ -8,6 +8,7 @@ use rand::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Draft, Obstacle};
+use crate::levels::has_capped_values;
 use crate::{Dice, EXTREME, SizeClass, solve};
 
 /// A number that its rules move further than this has met a bound, and not just a parity or a prime.
@@ -154,11 +155,16 @@ impl Draft<'_> {
             return planned;
         }
         match field.role {
-            Role::Side | Role::Length => self.size(range, field.role == Role::Side),
-            _ if self.is_stuck() || matches!(field.notation, Notation::Words(_)) => {
-                self.dice.random_range(range.clone())
+            Role::Side | Role::Length => {
+                self.size(Some(slot.field), range, field.role == Role::Side)
             }
-            Role::Free if self.style.size == SizeClass::Utmost => *range.end(),
+            _ if self.is_stuck() || matches!(field.notation, Notation::Words(_)) => {
+                let range = self.capped(slot.field, range);
+                self.dice.random_range(range)
+            }
+            Role::Free if self.style.size == SizeClass::Utmost => {
+                *self.capped(slot.field, range).end()
+            }
             Role::Coordinate { dimension, .. } => self.coordinate(slot, dimension, range),
             Role::Free => self.free_number(slot, range),
         }
@@ -166,7 +172,7 @@ impl Draft<'_> {
 
     fn free_number(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {
         let cells = self.last_side.unwrap_or(self.style.side).clamp(2, 1 << 31).pow(2) as Number;
-        let range = &self.affordable(range);
+        let range = &self.capped(slot.field, range);
         if let Some(notable) = self.notable(slot.field, range) {
             return notable;
         }
@@ -183,12 +189,22 @@ impl Draft<'_> {
         self.dice.random_range(window)
     }
 
-    /// Tiny cases stay cheap, also for a program that counts up to its numbers.
-    pub(super) fn affordable(&mut self, range: &RangeInclusive<Number>) -> RangeInclusive<Number> {
-        match self.style.size {
-            SizeClass::Tiny => Magnitude::Least(1000).window(range, self.dice),
-            _ => range.clone(),
+    /// The part of a field's range that the cap on values leaves. It doubles each time that a round is
+    /// drawn again, since so few values may be what keeps the rules from holding.
+    pub(super) fn capped(
+        &mut self,
+        field: usize,
+        range: &RangeInclusive<Number>,
+    ) -> RangeInclusive<Number> {
+        let redraws = self.open.iter().map(|open| open.draw).max().unwrap_or(0);
+        let width =
+            self.style.caps.of_field(Some(field)).values.saturating_mul(1 << redraws.min(64));
+        if width > range.end() - range.start()
+            || !has_capped_values(&self.description.fields[field])
+        {
+            return range.clone();
         }
+        Magnitude::Least(width).window(range, self.dice)
     }
 
     fn earlier_round(&mut self, slot: Slot, range: &RangeInclusive<Number>) -> Number {

@@ -25,16 +25,37 @@ impl<'a> Draft<'a> {
         if part.is_empty() { *range.start()..=*range.start() } else { part }
     }
 
-    pub(super) fn size(&mut self, range: &RangeInclusive<Number>, is_side: bool) -> Number {
-        let (least, greatest, side) = (*range.start(), *range.end(), self.style.side as Number);
-        let wish = if self.style.size == SizeClass::Utmost {
+    /// A size in a range. `field` is the number that states it, if one does.
+    pub(super) fn size(
+        &mut self,
+        field: Option<usize>,
+        range: &RangeInclusive<Number>,
+        is_side: bool,
+    ) -> Number {
+        let caps = self.style.caps.of_field(field);
+        let cap = if is_side { caps.side } else { caps.length };
+        let least = *range.start();
+        let greatest = (*range.end()).min(least + cap as Number - 1);
+        let notable_length = if is_side { 0 } else { caps.notable_length };
+        let most_notable = (*range.end()).min(notable_length as Number).max(greatest);
+        let side = self.style.side as Number;
+        let is_first = !std::mem::replace(&mut self.has_size, true);
+        let wish = if self.style.size == SizeClass::Lopsided && is_first {
+            least
+        } else if self.style.size >= SizeClass::Lopsided {
             greatest
         } else if self.style.size == SizeClass::Largest
             || self.style.is_extreme && greatest <= side * side
         {
             self.bold_size(least, greatest)
-        } else if let Some(notable) = self.notable_size(range) {
-            notable
+        } else if let Some(notable) = self.notable_size(&(least..=most_notable)) {
+            return notable;
+        } else if self.style.size == SizeClass::Capped && is_side {
+            self.side(least, greatest)
+        } else if self.style.size == SizeClass::Capped {
+            // The lower half mostly belongs to the levels below.
+            let from = if self.chance(67) { least.midpoint(greatest + 1) } else { least };
+            self.dice.random_range(from..=greatest)
         } else if is_side {
             self.side(least, side.max(least + side / 4))
         } else {
@@ -84,7 +105,7 @@ impl<'a> Draft<'a> {
                     as Number,
             is_side,
         );
-        let mut length = self.size(&range, is_side);
+        let mut length = self.size(None, &range, is_side);
         // Distinct words soon use up the shortest lengths, and long ones a bound on their sum.
         if self.is_stuck() {
             let short =

@@ -6,9 +6,8 @@ use std::sync::LazyLock;
 use gridcheck_description::Description;
 
 use super::{fills, mixes};
-use crate::lane::FIRST_LARGEST;
 use crate::strategy::{Aim, Strategy};
-use crate::{EXTREME, Generator, LITERALS, Lane, SizeClass, Strategies, UNIFORM, graphs};
+use crate::{EXTREME, Generator, LITERALS, SizeClass, Strategies, UNIFORM, graphs};
 
 /// The strategy that makes numbers and tables from earlier ones, and aims coordinates.
 pub(super) const RELATED: &str = "related";
@@ -18,11 +17,11 @@ pub(super) const SPECIAL: &str = "special";
 
 /// The strategies of a described puzzle.
 pub static GENERAL: LazyLock<Strategies> = LazyLock::new(|| {
-    let fills = fills::ALL.iter().map(|fill| strategy(fill.name, |it| fill.weight_in(it)));
-    let shapes = graphs::SHAPES.iter().map(|shape| strategy(shape.name, |it| shape.weight_in(it)));
+    let fills = fills::ALL.iter().map(|fill| shape(fill.name, 1, |it| fill.weight_in(it)));
+    let shapes = graphs::SHAPES.iter().map(|graph| shape(graph.name, 0, |it| graph.weight_in(it)));
     let mixes = mixes::ALL
         .iter()
-        .map(|mix| strategy(mix.name, |it| (it.blocks.len() > 1).then_some(mix.weight / 2)));
+        .map(|mix| shape(mix.name, 2, |it| (it.blocks.len() > 1).then_some(mix.weight / 2)));
     let has_numbers = |description: &Description| {
         description.fields.iter().any(|field| field.alphabet().is_none() && !field.is_size())
     };
@@ -42,13 +41,27 @@ fn strategy(
     name: &'static str,
     weight: impl Fn(&Description) -> Option<u32> + Send + Sync + 'static,
 ) -> Strategy {
-    Strategy { name, weight: Box::new(weight), draw: Box::new(super::draw) }
+    Strategy { name, weight: Box::new(weight), shape_rank: None, draw: Box::new(super::draw) }
 }
 
-fn aim(generator: &Generator, index: u64) -> Aim {
-    match generator.lane(index, false) {
-        Lane::Blind(_) if index == FIRST_LARGEST => SizeClass::Utmost.into(),
-        Lane::Uniform(size) => Aim { strategy: Some(UNIFORM), ..size.into() },
-        lane => lane.size().into(),
-    }
+/// A strategy that also makes a worst case, at this rank.
+fn shape(
+    name: &'static str,
+    rank: u8,
+    weight: impl Fn(&Description) -> Option<u32> + Send + Sync + 'static,
+) -> Strategy {
+    Strategy { shape_rank: Some(rank), ..strategy(name, weight) }
+}
+
+/// The sizes of the sequence for callers that time no program: tiny first, and then mostly small.
+fn aim(_: &Generator, index: u64) -> Aim {
+    Aim::from(match index % 64 {
+        ..8 => SizeClass::Tiny,
+        16 | 32 | 48 => SizeClass::Medium,
+        24 => SizeClass::Large,
+        40 => SizeClass::Utmost,
+        56 => SizeClass::Largest,
+        place if place.is_multiple_of(3) => SizeClass::Tiny,
+        _ => SizeClass::Small,
+    })
 }

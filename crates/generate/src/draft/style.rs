@@ -9,12 +9,13 @@ use super::numbers::Magnitude;
 use super::strategies::{RELATED, SPECIAL};
 use crate::graphs::{self, GraphShape};
 use crate::strategy::Attempt;
-use crate::{Dice, EXTREME, Generator, LITERALS, Scope, SizeClass, UNIFORM};
+use crate::{Caps, Dice, EXTREME, Generator, LITERALS, Scope, SizeClass, UNIFORM};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style<'a> {
     pub attempt: &'a Attempt<'a>,
     pub size: SizeClass,
+    pub caps: Caps,
     /// The side that grids aim at.
     pub side: usize,
     pub fill: &'static Fill,
@@ -42,8 +43,9 @@ impl<'a> Style<'a> {
         let mut has = |name, percent| {
             name == strategy || !is_alone && generator.uses(name) && dice.random_ratio(percent, 100)
         };
-        let is_extreme = has(EXTREME, if size >= SizeClass::Largest { 42 } else { 3 });
-        let size = if strategy == EXTREME { size } else { size.min(SizeClass::Largest) };
+        let is_extreme = has(EXTREME, if size == SizeClass::Largest { 42 } else { 3 });
+        let size = if strategy == EXTREME { size } else { size.min(SizeClass::Full) };
+        let caps = generator.affordable(attempt.caps);
         let [relates, has_special, has_literals] =
             [(RELATED, 50), (SPECIAL, 5), (LITERALS, 8)].map(|(name, percent)| has(name, percent));
         let (is_utmost, table) = (size == SizeClass::Utmost, fills::first_table(description));
@@ -51,6 +53,7 @@ impl<'a> Style<'a> {
             SizeClass::Tiny => 2..=4,
             SizeClass::Small => 4..=10,
             SizeClass::Medium => 11..=40,
+            SizeClass::Capped => caps.side..=caps.side,
             _ => 41..=300,
         });
         let shape = if is_utmost { graphs::PATH } else { graphs::choose(attempt, dice) };
@@ -63,6 +66,7 @@ impl<'a> Style<'a> {
         Self {
             attempt,
             size,
+            caps,
             side,
             fill: fills::choose(attempt, table, dice),
             shape,

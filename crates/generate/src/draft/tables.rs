@@ -87,6 +87,7 @@ impl Draft<'_> {
         if range.is_empty() {
             return Err(Breach::unmet(field.span).into());
         }
+        let range = self.capped(place, &range);
         let (is_first, is_stuck) = (self.case.tables().next().is_none(), self.is_stuck());
         let fill = match () {
             () if is_stuck => fills::UNIFORM,

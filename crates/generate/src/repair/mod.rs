@@ -17,7 +17,7 @@ use cells::ItemChoices;
 pub(super) use distinct::with_distinct_items;
 use gridcheck_description::{
     Binding, Case, Comparison, Context, Description, Expr, Fold, Members, Memo, Node, Number,
-    Round, Rule, Slot, Spot, Stop, regions,
+    Operator, Round, Rule, Slot, Spot, Stop, regions,
 };
 use rand::prelude::*;
 
@@ -313,6 +313,16 @@ impl RuleRepair<'_, '_> {
                 return self.set_extreme(self.context().slot(access)?, *fold, goal);
             }
             Node::OfTerms(Fold::Sum, all) => return self.lower_sum_of_terms(all, excess),
+            // As in `2 * count(s, "(") == n`.
+            Node::Arithmetic(Operator::Multiply, sides) => {
+                let with_factor = |side: usize| {
+                    Some((&sides[side], sides[1 - side].constant().filter(|&factor| factor > 0)?))
+                };
+                return match with_factor(0).or(with_factor(1)) {
+                    Some((other, factor)) if goal % factor == 0 => self.steer(other, goal / factor),
+                    _ => Ok(false),
+                };
+            }
             Node::Field(access)
                 if (self.may_change_numbers() || !access.path.is_here())
                     && !fields[access.field].is_size() =>

@@ -1,7 +1,7 @@
 //! Repairs that put things in order: `sorted`, chains of comparisons, and words.
 
 use gridcheck_description::{
-    Access, Comparison, Description, Expr, Grid, Node, Round, RoundPath, Slot, Stop, Table,
+    Access, Comparison, Description, Expr, Field, Grid, Node, Round, RoundPath, Slot, Stop, Table,
 };
 
 use super::RuleRepair;
@@ -37,15 +37,57 @@ impl RuleRepair<'_, '_> {
             .any(|it| it.block != path.block || it.dependencies().any(is_own))
             || rules.iter().any(|rule| rule.block == path.block)
             || graphs.iter().any(|graph| is_own(graph.fields()[0].field));
-        match is_tied {
-            true => self.case.reorder_rounds(
-                description,
-                Round { block: path.block, number: rounds.start },
-                &order,
-            ),
-            false => self.case.reorder(field, rounds.start, &order),
+        let first = Round { block: path.block, number: rounds.start };
+        if !is_tied {
+            self.case.reorder(field, rounds.start, &order);
+        } else if !self.sort_beside_sorted(field, first, &order) {
+            self.case.reorder_rounds(description, first, &order);
         }
         Ok(())
+    }
+
+    /// Moving whole rounds would undo the order of another column. If there is one in order, this
+    /// sorts the field alone, provided that every round stays valid. So it does under a tie such as
+    /// `s <= t`, which holds for the sorted columns if it held before. Says whether it sorted the field.
+    fn sort_beside_sorted(&mut self, field: usize, first: Round, order: &[usize]) -> bool {
+        let description = self.repair.description;
+        let columns = description.blocks[first.block].fields.clone();
+        let rounds = first.number..first.number + order.len();
+        let is_plain = |field: &Field| field.block == first.block && field.shape.is_none();
+        let is_in_order = |other: usize| {
+            let values = rounds.clone().map(|round| self.case.number(Slot { field: other, round }));
+            values.clone().is_sorted() || values.rev().is_sorted()
+        };
+        if !description.fields[columns.clone()].iter().all(is_plain)
+            || description
+                .graphs
+                .iter()
+                .any(|graph| columns.contains(&graph.fields()[0].field) && !graph.rules.is_empty())
+            || !columns.clone().any(|other| other != field && is_in_order(other))
+        {
+            return false;
+        }
+        let unsorted =
+            Vec::from_iter(rounds.clone().map(|round| self.case.number(Slot { field, round })));
+        self.case.reorder(field, first.number, order);
+        self.repair.memo.forget(first.block);
+        let is_valid = |number: usize| {
+            let context = self.context().at(Round { number, ..first });
+            let is_within_bounds = |field| {
+                let slot = Slot { field, round: number };
+                context.bounds(slot).is_ok_and(|range| range.contains(&self.case.number(slot)))
+            };
+            let mut rules = description.rules.iter().filter(|rule| rule.block == first.block);
+            columns.clone().all(is_within_bounds)
+                && rules.all(|rule| context.holds(&rule.expr) == Ok(true))
+        };
+        if rounds.clone().all(is_valid) {
+            return true;
+        }
+        for (round, value) in rounds.zip(unsorted) {
+            self.case.set_number(Slot { field, round }, value);
+        }
+        false
     }
 
     /// A term such as `a[i] + 2 <= a[i+1]` needs far less mending once the list is in order.

@@ -3,6 +3,7 @@
 mod described;
 mod grammar;
 mod structures;
+mod worst;
 
 use gridcheck_description::Description;
 

@@ -44,7 +44,7 @@ pub fn measure_growth(
         (programs.without_truth(), programs.space.description.read(&slowest.input)?);
     let Some(case) = cases.iter().max_by_key(|it| it.cells()) else { return Ok(growth) };
     let (all, has_timed_out) = (
-        sizes_to_vary(programs.space.description, case),
+        sizes_to_vary(programs.space.description, case, cases.len()),
         slowest.seconds >= programs.time_limit().as_secs_f64(),
     );
     let mut start = f64::MAX;
@@ -54,6 +54,7 @@ pub fn measure_growth(
         let mut timer = Timer {
             programs: &programs,
             case,
+            copies: cases.len(),
             varied,
             range,
             deadline,
@@ -89,35 +90,50 @@ pub fn measure_growth(
     Ok(growth)
 }
 
-/// The sizes that can be set and have a wide enough range. Lengths come before other numbers, since
-/// they matter more often.
-fn sizes_to_vary(description: &Description, case: &Case) -> Vec<(CaseSize, SizeRange)> {
+/// The sizes that can be set and have a wide enough range, in an input of so many copies of a case.
+/// Counts and lengths come before other numbers, since they matter more often.
+fn sizes_to_vary(
+    description: &Description,
+    case: &Case,
+    copies: usize,
+) -> Vec<(CaseSize, SizeRange)> {
     let with_range = |size: CaseSize| {
-        let range = size_range(description, case, &size)?;
+        let range = if size.counts_cases() {
+            let least = *description.case_counts().start() as Number;
+            SizeRange {
+                least,
+                value: copies as Number,
+                limit: description.most_copies(case, copies) as Number,
+            }
+        } else {
+            size_range(description, case, &size)?
+        };
         (range.limit - range.least.max(0) >= FEWEST_VALUES).then_some((size, range))
     };
     let mut sizes = Vec::from_iter(description.case_sizes().into_iter().filter_map(with_range));
-    sizes.sort_by_key(|(size, _)| !size.counts_items(description));
+    sizes.sort_by_key(|(size, _)| !(size.counts_cases() || size.counts_items(description)));
     sizes
 }
 
-/// Varies one size of a case.
+/// Varies one size of an input.
 struct Timer<'a> {
     programs: &'a Programs<'a>,
+    /// The largest case of the input, and the number of its cases.
     case: &'a Case,
+    copies: usize,
     varied: &'a CaseSize,
     range: SizeRange,
     deadline: Deadline<'a>,
     /// By size.
-    timed: Vec<TimedCase>,
+    timed: Vec<TimedInput>,
     /// The seconds that do not depend on the size: the least that were seen.
     start: f64,
     failing: Option<Entry>,
 }
 
-struct TimedCase {
+struct TimedInput {
     size: Number,
-    case: Case,
+    input: Vec<Case>,
     seconds: f64,
 }
 
@@ -161,9 +177,9 @@ impl Timer<'_> {
     fn repeat(&mut self) -> Result<()> {
         let mut timed = std::mem::take(&mut self.timed);
         for _ in 1..PASSES {
-            for TimedCase { size, case, seconds } in &mut timed {
+            for TimedInput { size, input, seconds } in &mut timed {
                 if 1.5 * *seconds < self.deadline.left().as_secs_f64() {
-                    *seconds = seconds.min(self.time(*size, case)?.unwrap_or(f64::MAX));
+                    *seconds = seconds.min(self.time(*size, input)?.unwrap_or(f64::MAX));
                 }
             }
         }
@@ -173,30 +189,36 @@ impl Timer<'_> {
 
     /// Times this size, if some input has it. Says whether a larger one is worth a try.
     fn add(&mut self, size: Number) -> Result<bool> {
-        let case = with_size(
-            self.programs.space,
-            self.case,
-            self.varied,
-            size,
-            &mut Dice::seed_from_u64(0),
-        );
-        let Some(case) = case else { return Ok(true) };
-        let Some(seconds) = self.time(size, &case)? else { return Ok(false) };
+        let Some(input) = self.deadline.guard(|| self.input_with(size)).flatten() else {
+            return Ok(true);
+        };
+        let Some(seconds) = self.time(size, &input)? else { return Ok(false) };
         self.timed.insert(
             self.timed.partition_point(|it| it.size < size),
-            TimedCase { size, case, seconds },
+            TimedInput { size, input, seconds },
         );
         Ok(true)
     }
 
+    /// The input with this value for the varied size, if one is valid.
+    fn input_with(&self, size: Number) -> Option<Vec<Case>> {
+        let space = self.programs.space;
+        if self.varied.counts_cases() {
+            return Some(vec![self.case.clone(); size as usize]);
+        }
+        let case = with_size(space, self.case, self.varied, size, &mut Dice::seed_from_u64(0))?;
+        (space.description.most_copies(&case, self.copies) >= self.copies)
+            .then(|| vec![case; self.copies])
+    }
+
     /// There is none if it fails, or is refused.
-    fn time(&mut self, size: Number, case: &Case) -> Result<Option<f64>> {
+    fn time(&mut self, size: Number, input: &[Case]) -> Result<Option<f64>> {
         let limit = self.deadline.left().min(self.programs.time_limit());
         let options = TrialOptions {
             request: Request { fresh: false, limit: Some(limit) },
             ..TrialOptions::default()
         };
-        let trial = self.programs.trial(std::slice::from_ref(case), options)?;
+        let trial = self.programs.trial(input, options)?;
         if trial
             .failure()
             .is_some_and(|it| it.kind != Kind::Timeout || limit == self.programs.time_limit())
@@ -205,7 +227,7 @@ impl Timer<'_> {
                 "the slowest input with {} = {size}",
                 self.varied.formula(self.programs.space.description)
             );
-            self.failing.get_or_insert(Entry { name, cases: vec![case.clone()], recorded: None });
+            self.failing.get_or_insert(Entry { name, cases: input.into(), recorded: None });
         }
         let seconds =
             trial.subject().filter(|it| it.output().is_some()).map(|it| it.time.as_secs_f64());

@@ -2,6 +2,7 @@
 
 mod causes;
 mod graph;
+mod large;
 mod matters;
 mod outputs;
 mod pattern;
@@ -35,6 +36,11 @@ impl Explanation {
         let comparison = outputs::compare(failure, programs);
         notes.extend(comparison.notes);
         Self { notes, pictures: comparison.pictures, graph: None }
+    }
+
+    /// Says which sizes are large in an input that breaks a limit, if any are.
+    pub fn add_what_is_large(&mut self, description: &Description, input: &[Case]) {
+        self.notes.splice(0..0, large::note(description, input));
     }
 
     /// Draws the graph of a case, if the case has a small one.

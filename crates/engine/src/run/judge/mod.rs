@@ -35,7 +35,7 @@ pub enum Reason {
     NoSubject,
     /// The reference ran out of time or memory.
     OutOfReach,
-    /// The reference was spared them, since it gave up on cases like them.
+    /// The reference was spared them, since they are larger than what it answers in time.
     NotAsked,
     /// They shared an input that failed, and were not run again without it.
     Unsplit,

@@ -1,0 +1,185 @@
+//! Gives the cases of one input their outcome.
+//!
+//! Most inputs are simply compared. One that fails is confirmed as a whole, as a judge would see it.
+//! It is halved first only to find the case with the wrong answer, or where the limit is for one case.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::input::InputRun;
+use super::plan::Origin;
+use super::{Kind, Outcome, Reason, Request, Trial, TrialOptions};
+
+/// A piece of an input that timed out gets this part of the limit, since a hang shows at any.
+const PROBE_SHARE: u32 = 8;
+const SHORTEST_PROBE: Duration = Duration::from_millis(250);
+
+/// Why some cases run apart from the rest of their input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum SplitReason {
+    /// They are new, or they make no valid input with the rest.
+    Unrelated,
+    /// Together they were too much for the reference.
+    OutOfReach,
+    /// Together they timed out, and the limit is for one case.
+    TimeOut,
+    /// Together they failed in another way.
+    Failure,
+}
+
+impl InputRun<'_, '_> {
+    /// Runs the input, and counts its cases.
+    pub fn run(mut self) -> Result<()> {
+        let result = self.decide(0..self.states.len(), SplitReason::Unrelated).and_then(|()| {
+            self.unconfirmed = None;
+            self.run_alone()
+        });
+        self.finish(result)
+    }
+
+    /// The same for an input that has had this trial already.
+    pub fn take_over(mut self, trial: Trial) -> Result<()> {
+        let result = self.settle(0..self.states.len(), trial);
+        self.finish(result)
+    }
+
+    fn decide(&mut self, range: Range<usize>, reason: SplitReason) -> Result<()> {
+        let _why = tracing::debug_span!("cases", ?range, ?reason).entered();
+        let options = self.options(&range, reason);
+        // A piece as large as one that was too slow is halved unseen.
+        let trial = if range.len() < self.too_many {
+            self.trial(range.clone(), options)?
+        } else {
+            Trial::invalid()
+        };
+        if reason == SplitReason::Unrelated {
+            self.note_cost(&range, &trial);
+        }
+        let Some(reason) = self.reason_to_split(&trial, reason).filter(|_| range.len() > 1) else {
+            return self.settle(range, trial);
+        };
+        match reason {
+            SplitReason::Unrelated => {}
+            SplitReason::OutOfReach => self.mark(&range, Outcome::Uncompared(Reason::OutOfReach)),
+            _ => self.mark(&range, Outcome::Uncompared(Reason::Unsplit)),
+        }
+        let failures_before = self.run.failures_met;
+        let cleared_before = self.cleared;
+        let middle = range.start + range.len().div_ceil(2);
+        for half in [range.start..middle, middle..range.end] {
+            if canary!(SecondHalfTakenAsCompared) && half.start == middle {
+                self.mark(&half, Outcome::Compared);
+            } else if self.may_split(reason) {
+                self.decide(half, reason)?;
+            }
+        }
+        if self.run.failures_met > failures_before || !self.run.is_wanted() {
+            return Ok(());
+        }
+        if trial.failure().is_some() && !canary!(UnpinnedFailureDropped) {
+            return self.settle_together(range, trial, self.cleared - cleared_before);
+        }
+        if reason == SplitReason::OutOfReach
+            && self.all(&range, |outcome| outcome == Outcome::Compared)
+        {
+            self.note_too_many(&range);
+        }
+        Ok(())
+    }
+
+    /// Why an input of several cases is halved after this trial, if it is. `reason` is why it ran.
+    fn reason_to_split(&self, trial: &Trial, reason: SplitReason) -> Option<SplitReason> {
+        let is_per_case = self.run.programs.limit_is_per_case;
+        let origin = self.group.origins[0];
+        let failure = match &trial.outcome {
+            Outcome::Failed(failure) => failure,
+            Outcome::Uncompared(Reason::Invalid) if !matches!(origin, Origin::Worst { .. }) => {
+                return Some(reason);
+            }
+            // An enumeration proves nothing unless each case that can be compared is.
+            Outcome::Uncompared(Reason::OutOfReach) if reason != SplitReason::TimeOut => {
+                let must_compare_all = matches!(origin, Origin::Enumerated)
+                    || (is_per_case && matches!(origin, Origin::Stored(_)));
+                return must_compare_all.then_some(SplitReason::OutOfReach);
+            }
+            _ => return None,
+        };
+        // The parts of a sample have no answers of their own.
+        let rests_on_record = self.group.recorded.is_some()
+            && (failure.contradicts_record || trial.expected().is_none());
+        match failure.kind {
+            Kind::WrongAnswer if rests_on_record && self.record_of(&(0..1)).is_none() => None,
+            Kind::WrongAnswer | Kind::BadOutput | Kind::BadWitness => Some(SplitReason::Failure),
+            _ if !is_per_case => None,
+            _ if trial.has_timed_out() => Some(SplitReason::TimeOut),
+            _ => Some(SplitReason::Failure),
+        }
+    }
+
+    /// Only a failure that was seen is followed past the run's time. A time-out is followed at least
+    /// until its pieces have taken long enough to explain it.
+    fn may_split(&mut self, reason: SplitReason) -> bool {
+        let has_budget = !self.budget.is_zero();
+        match reason {
+            SplitReason::Unrelated => self.run.may_start(),
+            SplitReason::OutOfReach => has_budget && self.run.may_start(),
+            SplitReason::Failure => has_budget && self.run.is_wanted(),
+            SplitReason::TimeOut => {
+                let enough = self.run.programs.time_limit().saturating_mul(2);
+                let is_unexplained = self.run.failures_met == 0 && self.cleared < enough;
+                (has_budget || is_unexplained) && self.run.is_wanted()
+            }
+        }
+    }
+
+    fn options(&self, range: &Range<usize>, reason: SplitReason) -> TrialOptions {
+        let (plan, limit) = (self.run.shared.plan, self.run.programs.time_limit());
+        let is_probe = reason == SplitReason::TimeOut;
+        let probe_limit = is_probe.then(|| (limit / PROBE_SHARE).max(SHORTEST_PROBE).min(limit));
+        // A slow reference must not keep a time-out from being pinned.
+        let is_asked =
+            self.group.asks_reference && !(is_probe && self.run.shared.deadline.has_passed());
+        let is_screened =
+            matches!(self.group.origins[range.start], Origin::Generated { is_screened: true, .. });
+        TrialOptions {
+            request: Request { limit: plan.request.limit.or(probe_limit), ..plan.request },
+            reference_wait: if is_asked {
+                self.run.shared.reach().next_wait(range.len())
+            } else {
+                Some(Duration::ZERO)
+            },
+            is_screened: is_screened && range.len() == 1 && !plan.request.fresh,
+            excuses_crash: self.is_beyond_known_reach(range),
+        }
+    }
+
+    /// Gives some of the last cases a process of their own too.
+    fn run_alone(&mut self) -> Result<()> {
+        for place in self.states.len().saturating_sub(self.group.alone)..self.states.len() {
+            let range = place..place + 1;
+            let has_failed = self.all(&range, |outcome| outcome == Outcome::Failed(()));
+            if self.states[place].is_alone || has_failed || !self.run.may_start() {
+                continue;
+            }
+            let _why = tracing::debug_span!("alone", place).entered();
+            let trial = self.trial(range.clone(), self.options(&range, SplitReason::Unrelated))?;
+            if trial.failure().is_some() {
+                self.confirm(range, trial, Duration::ZERO)?;
+            } else if trial.outcome == Outcome::Compared {
+                self.mark(&range, Outcome::Compared);
+            }
+        }
+        Ok(())
+    }
+
+    /// The trial's outcome becomes that of these cases, once any failure is confirmed.
+    fn settle(&mut self, range: Range<usize>, trial: Trial) -> Result<()> {
+        if trial.failure().is_some() {
+            return self.confirm(range, trial, Duration::ZERO);
+        }
+        self.clear(&range, &trial);
+        Ok(())
+    }
+}

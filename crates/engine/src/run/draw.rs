@@ -1,0 +1,181 @@
+//! Draws one case of the Compare stage. The validator has accepted it and, where each case costs a
+//! process, the programs have not had it yet. The subject has no part in this.
+
+use anyhow::{Result, bail};
+use gridcheck_description::Case;
+use gridcheck_generate::{
+    self as generate, Caps, Dice, Drawn, ENLARGED, Fingerprint, Level, MUTATION, NoInput,
+    SizeClass, Space,
+};
+use rand::prelude::*;
+
+use super::plan::Origin;
+use super::probe::probe;
+use super::schedule::{Drawing, Source};
+use super::state::BatchRun;
+
+/// How many inputs in a row the validator may refuse.
+const MAX_REFUSALS: usize = 2000;
+
+/// How often a case that the programs have had is drawn again: first from its own source, and then as
+/// often on other levels, since a low level has few cases.
+const REDRAWS: usize = 6;
+
+/// How often a mutant that is too large for the reference is drawn again.
+const MUTANTS: usize = 4;
+
+/// The case for this index. There is none if the validator fails, or the time runs out.
+pub(super) fn valid_case(
+    run: &mut BatchRun,
+    drawing: &Drawing,
+    index: u64,
+) -> Result<Option<(Case, Origin)>> {
+    let space = run.programs.space;
+    let dice = &mut drawing.generator.dice(index);
+    let Some(mut drawn) = unseen_case(run, drawing, dice)? else { return Ok(None) };
+    let mut why = String::new();
+    for refusals in 0..MAX_REFUSALS {
+        let origin = Origin::Generated { index, family: drawn.1, is_screened: true };
+        if run.programs.validator.is_none() {
+            return Ok(Some((drawn.0, origin)));
+        }
+        let cases = std::slice::from_ref(&drawn.0);
+        let Some(trial) = probe(run, cases, origin, |run| run.programs.screen(cases))? else {
+            return Ok(None);
+        };
+        run.findings.ledger.screened += 1;
+        let Some(refusal) = trial.refusal() else {
+            run.feedback.drawn.extend((refusals > 0).then(|| Fingerprint::from(&drawn.0)));
+            return Ok(Some((drawn.0, origin)));
+        };
+        run.findings.ledger.refused += 1;
+        why = refusal.into();
+        let Some(another) =
+            run.until_deadline(|| drawing.after_refusals(space, refusals + 1, dice))
+        else {
+            return Ok(None);
+        };
+        drawn = another?;
+    }
+    bail!(NoInput::new(
+        space.description,
+        format!(
+            "the validator refused {MAX_REFUSALS} inputs in a row. Give samples to start from, or state more of its promises as rules.\n{why}"
+        )
+    ))
+}
+
+/// A case that the programs have not had, unless none is found. There is no case if the time runs out.
+fn unseen_case(run: &mut BatchRun, drawing: &Drawing, dice: &mut Dice) -> Result<Option<Drawn>> {
+    let space = run.programs.space;
+    let Some(first) = run.until_deadline(|| drawing.case(space, dice)).transpose()? else {
+        return Ok(None);
+    };
+    // Where a process takes many cases, a repeat costs less than looking for one.
+    if run.programs.takes_many() {
+        return Ok(Some(first));
+    }
+    let history = drawing.history.read().expect("no panic while it is held");
+    let had_in_batch = run.feedback.drawn.clone();
+    let is_new = |(case, _): &Drawn| {
+        let case = Fingerprint::from(case);
+        !history.has(case) && !had_in_batch.contains(&case)
+    };
+    let redraw = |count| {
+        if count < REDRAWS || !drawing.generator.is_drawn() {
+            return drawing.case(space, dice).ok();
+        }
+        // The higher of two levels has more cases that are still new.
+        let mut place = || dice.random_range(0..drawing.quick_levels.len());
+        let level = drawing.quick_levels[place().max(place())];
+        drawing.new_case(space, level, dice).ok()
+    };
+    let mut drawn = first;
+    if !is_new(&drawn) && !history.is_exhausted() {
+        let other =
+            run.until_deadline(|| (0..2 * REDRAWS).filter_map(redraw).find(is_new)).flatten();
+        run.findings.ledger.spared += u64::from(other.is_some());
+        drawn = other.unwrap_or(drawn);
+    }
+    run.feedback.drawn.push(Fingerprint::from(&drawn.0));
+    Ok(Some(drawn))
+}
+
+impl Drawing<'_> {
+    /// A case from the batch's source.
+    fn case(&self, space: Space, dice: &mut Dice) -> Result<Drawn> {
+        match self.source {
+            Source::New(level) => self.new_case(space, level, dice),
+            Source::OneField { caps, .. } => self.generator.within(space, caps, dice),
+            Source::Mutation | Source::UsersGenerator => self.mutant(space, dice),
+        }
+    }
+
+    /// A new case. On the top level it is, one time in three, the small case that had the greatest
+    /// answer, enlarged to full size.
+    fn new_case(&self, space: Space, level: Level, dice: &mut Dice) -> Result<Drawn> {
+        let generator = self.generator;
+        let may_enlarge = level == self.levels.top()
+            && level.size > 0
+            && generator.is_mixed()
+            && generator.uses(ENLARGED);
+        match self.pool.greatest() {
+            Some(small) if may_enlarge && dice.random_ratio(1, 3) => {
+                Ok((generate::enlarge(space.description, generator.scope, small, dice), ENLARGED))
+            }
+            _ => {
+                let quick = self.quick_levels.iter().filter(|quick| quick.values >= level.values);
+                let notable_length =
+                    quick.map(|&quick| self.levels.caps(quick).length).max().unwrap_or(0);
+                generator.within(space, Caps { notable_length, ..self.levels.caps(level) }, dice)
+            }
+        }
+    }
+
+    /// A change to an earlier case that stays on the quick levels, or else a new case on one of them.
+    fn mutant(&self, space: Space, dice: &mut Dice) -> Result<Drawn> {
+        // If mutation is the only source, no level is timed.
+        let is_quick = |case: &Case| {
+            !self.generator.is_drawn()
+                || self.quick_levels.contains(&self.levels.of(space.description, case))
+        };
+        let mutate = |_| {
+            let (parent, donor) = self.pool.pick(dice).zip(self.pool.pick(dice))?;
+            generate::mutate(space.description, self.generator.scope, parent, donor, dice)
+        };
+        match (0..MUTANTS).map_while(mutate).find(is_quick) {
+            Some(case) => Ok((case, MUTATION)),
+            None if !self.generator.is_drawn() => {
+                self.generator.draft(space, SizeClass::Small, dice)
+            }
+            None => {
+                let is_small =
+                    |level: &&Level| self.levels.items(**level) <= generate::Pool::MAX_CELLS as f64;
+                let level = self
+                    .quick_levels
+                    .iter()
+                    .filter(is_small)
+                    .choose(dice)
+                    .copied()
+                    .unwrap_or_default();
+                self.generator.within(space, self.levels.caps(level), dice)
+            }
+        }
+    }
+
+    /// The next try after so many refusals. What the validator has accepted is the best guide to what it will.
+    fn after_refusals(&self, space: Space, refusals: usize, dice: &mut Dice) -> Result<Drawn> {
+        let generator = self.generator;
+        match refusals {
+            ..3 => self.case(space, dice),
+            _ if !refusals.is_multiple_of(3)
+                && generator.uses(MUTATION)
+                && !self.pool.is_empty() =>
+            {
+                self.mutant(space, dice)
+            }
+            _ if dice.random() => generator.draft(space, SizeClass::Tiny, dice),
+            _ => generator.draft(space, SizeClass::Small, dice),
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The Compare stage, which looks for wrong answers among cases that the reference can answer quickly.
+//!
+//! Each batch comes from one [`Source`], and the source that has had least of its share of the time
+//! goes next. For new cases, the [`Ladder`] then chooses the level in the same way.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, RwLock};
+use std::time::Duration;
+
+use gridcheck_description::Case;
+use gridcheck_generate::{
+    Caps, GENERATOR, Generator, History, Level, Levels, MUTATION, Pool, STEERING,
+};
+
+use super::meter::{Meter, NOMINAL_CASE, Tally};
+use super::{Batch, Feedback, Ladder, Work};
+use crate::run::{Plan, Programs};
+
+/// The shares of the time.
+const NEW_CASES_SHARE: f64 = 100.0;
+const ONE_FIELD_SHARE: f64 = 15.0;
+const MUTATION_SHARE: f64 = 40.0;
+const USERS_GENERATOR_SHARE: f64 = 35.0;
+
+/// The share of mutation if most answers are alike, so that new cases teach little.
+const MUTATION_SHARE_IF_UNIFORM: f64 = 100.0;
+
+/// New cases stay tiny, with small values, until they have been charged so many seconds over all
+/// threads. Most bugs show on such cases, and no brute force is slow on them.
+const OPENING: f64 = 0.3;
+
+/// The most batches in a round.
+const MAX_ROUND: usize = 32;
+
+/// Where the cases of a batch come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// They are new, and keep to the caps of this level.
+    New(Level),
+    /// They are new, and large in one field only. `ladder` is the place of that field's ladder.
+    OneField { ladder: usize, level: Level, caps: Caps },
+    /// They are changes to the samples and to earlier cases.
+    Mutation,
+    /// The user's generator writes them.
+    UsersGenerator,
+}
+
+/// All that a thread needs to draw the cases of a batch.
+pub struct Drawing<'a> {
+    pub source: Source,
+    pub generator: &'a Generator,
+    pub levels: Arc<Levels>,
+    /// The levels on which the reference is quick. Mutants keep to these.
+    pub quick_levels: Arc<[Level]>,
+    /// The cases that mutation may start from.
+    pub pool: Pool,
+    /// The cases that earlier batches have drawn.
+    pub history: Arc<RwLock<History>>,
+    /// The seconds that were charged to the source in advance.
+    booked: f64,
+}
+
+pub(super) struct Compare<'a> {
+    plan: &'a Plan,
+    generator: &'a Generator,
+    /// The cases that are left, by their place in the shard.
+    positions: Range<u64>,
+    /// The seconds of the opening.
+    opening: f64,
+    meter: Meter,
+    pub ladder: Ladder,
+    /// The ladders that raise one field each. They are used once the main one has met its end.
+    one_field_ladders: Vec<Ladder>,
+    /// The tallies of the other two sources, if they take part.
+    mutation: Option<Tally>,
+    users_generator: Option<Tally>,
+    pool: Pool,
+    history: Arc<RwLock<History>>,
+    /// The batches that have ended and are yet to be learnt from, by their number.
+    ended: BTreeMap<u64, (Source, f64, Feedback)>,
+}
+
+impl<'a> Compare<'a> {
+    pub fn new(
+        programs: &Programs,
+        plan: &'a Plan,
+        generator: &'a Generator,
+        samples: &[Case],
+        usual_wait: Duration,
+    ) -> Self {
+        let cases = plan.shard.share(plan.supply.items());
+        let meter = Meter::new(programs, plan, usual_wait);
+        let levels = Levels::new(programs.space, generator.scope);
+        // A puzzle's own families know no caps on single fields.
+        let has_caps = programs.space.strategies.are_steered && generator.is_drawn();
+        let single_fields =
+            if has_caps { levels.of_single_fields(programs.space.description) } else { Vec::new() };
+        let can_mutate = programs.space.strategies.are_steered && generator.includes(MUTATION);
+        // With `--family generator` and no generator, drawing the first case says what is missing.
+        let has_generator = generator.includes(GENERATOR)
+            && (programs.generator.is_some() || !generator.is_mixed());
+        let whole_run =
+            plan.time.map_or(f64::MAX, |time| time.as_secs_f64()).min(cases as f64 * NOMINAL_CASE);
+        Self {
+            plan,
+            generator,
+            positions: 0..cases,
+            opening: OPENING.min(whole_run / 10.0),
+            one_field_ladders: single_fields
+                .into_iter()
+                .map(|levels| Ladder::new(levels, &meter))
+                .collect(),
+            ladder: Ladder::new(levels, &meter),
+            meter,
+            mutation: can_mutate.then(Tally::default),
+            users_generator: has_generator.then(Tally::default),
+            pool: Pool::new(samples),
+            history: Arc::default(),
+            ended: BTreeMap::new(),
+        }
+    }
+
+    pub fn next(&mut self, number: u64) -> Option<Batch<'a>> {
+        if self.positions.is_empty() {
+            return None;
+        }
+        let source = self.choose_source();
+        let meter = self.meter;
+        let (size, booked) = match source {
+            Source::New(level) => self.ladder.book(level, &meter),
+            Source::OneField { ladder, level, .. } => {
+                self.one_field_ladders[ladder].book(level, &meter)
+            }
+            Source::Mutation => meter.book_by_tally(self.tally(source), u64::MAX),
+            // Each item of the user's generator is a whole input.
+            Source::UsersGenerator => meter.book_by_tally(self.tally(source), 1),
+        };
+        let positions = self.positions.by_ref().take(size as usize);
+        let indices = positions.map(|position| self.plan.shard.index(position)).collect();
+        let drawing = Drawing {
+            source,
+            generator: self.generator,
+            levels: self.ladder.levels.clone(),
+            quick_levels: self.ladder.quick_levels.clone(),
+            pool: self.pool.clone(),
+            history: self.history.clone(),
+            booked,
+        };
+        Some(Batch { number, indices, work: Work::Drawn(drawing) })
+    }
+
+    /// The source that is furthest behind its share. A tie goes to new cases, so the first batch is on
+    /// the lowest level.
+    fn choose_source(&self) -> Source {
+        let spent_on_new = self.ladder.spent();
+        let is_opening = spent_on_new < self.opening;
+        let mutation_share = if self.pool.answers_are_uniform() {
+            MUTATION_SHARE_IF_UNIFORM
+        } else {
+            MUTATION_SHARE
+        };
+        let new_cases = self.generator.is_drawn().then(|| {
+            (
+                Source::New(self.ladder.choose(is_opening, &self.meter)),
+                spent_on_new / NEW_CASES_SHARE,
+            )
+        });
+        let has_parents = !self.pool.is_empty() || new_cases.is_none();
+        let mutation = self
+            .mutation
+            .filter(|_| has_parents)
+            .map(|tally| (Source::Mutation, tally.spent / mutation_share));
+        let users_generator = self
+            .users_generator
+            .map(|tally| (Source::UsersGenerator, tally.spent / USERS_GENERATOR_SHARE));
+        let sources =
+            [new_cases, mutation, users_generator, self.choose_one_field()].into_iter().flatten();
+        sources
+            .min_by(|one, other| one.1.total_cmp(&other.1))
+            .expect("a generator has some source")
+            .0
+    }
+
+    /// The field that has had least time, and how far the fields together are in their share.
+    fn choose_one_field(&self) -> Option<(Source, f64)> {
+        let ladders =
+            self.one_field_ladders.iter().enumerate().filter(|_| self.ladder.has_met_end());
+        let (place, ladder) =
+            ladders.clone().min_by(|one, other| one.1.spent().total_cmp(&other.1.spent()))?;
+        let level = ladder.choose(false, &self.meter);
+        let spent = ladders.map(|(_, ladder)| ladder.spent()).sum::<f64>();
+        Some((
+            Source::OneField { ladder: place, level, caps: ladder.levels.caps(level) },
+            spent / ONE_FIELD_SHARE,
+        ))
+    }
+
+    fn tally(&mut self, source: Source) -> &mut Tally {
+        match source {
+            Source::New(level) => self.ladder.tally(level),
+            Source::OneField { ladder, level, .. } => self.one_field_ladders[ladder].tally(level),
+            Source::Mutation => self.mutation.get_or_insert_default(),
+            Source::UsersGenerator => self.users_generator.get_or_insert_default(),
+        }
+    }
+
+    pub fn settle(&mut self, number: u64, drawing: &Drawing, feedback: Feedback) {
+        self.ended.insert(number, (drawing.source, drawing.booked, feedback));
+        if self.meter.is_timed {
+            self.learn();
+        }
+    }
+
+    /// A run of so many cases learns only between rounds, so that its cases do not depend on which
+    /// thread ends first. Early rounds are short, since the ladder goes up one step in each. A run
+    /// against the clock is not repeatable anyway, so no core waits for a round's end.
+    pub fn round(&self, batches_so_far: u64) -> usize {
+        if self.meter.is_timed {
+            usize::MAX
+        } else {
+            (batches_so_far as usize / 4).clamp(2, MAX_ROUND)
+        }
+    }
+
+    /// Takes in the costs, the cases and the answers of the batches that have ended.
+    pub fn learn(&mut self) {
+        let heeds_answers = self.generator.uses(STEERING);
+        for (source, booked, feedback) in std::mem::take(&mut self.ended).into_values() {
+            self.meter.note_start_up(&feedback.cost);
+            let meter = self.meter;
+            meter.settle(self.tally(source), booked, &feedback.cost);
+            let mut history = self.history.write().expect("no panic while it is held");
+            feedback.drawn.into_iter().for_each(|case| history.add(case));
+            for (case, answer) in feedback.answered {
+                self.pool.learn(case, &answer, heeds_answers);
+            }
+        }
+        self.ladder.update(&self.meter);
+        if self.ladder.has_met_end() {
+            self.one_field_ladders.iter_mut().for_each(|ladder| ladder.update(&self.meter));
+        }
+    }
+}

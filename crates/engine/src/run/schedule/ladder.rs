@@ -1,0 +1,285 @@
+//! Chooses the level of size and value at which new cases are drawn.
+//!
+//! A level opens once a level just below it has been answered, in size or in value, unless the
+//! forecast of the reference's time there is hopeless. It closes, with all levels above it, if the
+//! reference mostly fails to answer there. The open levels share the time, and small sizes get most.
+//! A level must save up for its next batch, so one that looks slow is tried late and seldom.
+
+use std::sync::Arc;
+
+use gridcheck_description::{Case, Description};
+use gridcheck_generate::{Level, Levels};
+
+use super::meter::{Meter, NOMINAL_CASE, Seconds, Tally};
+
+/// The greatest length and value in the opening.
+const OPENING_LENGTH: usize = 7;
+const OPENING_VALUES: f64 = 100.0;
+
+/// Most bugs show on lengths and sides up to this one.
+const SMALL_LENGTH: usize = 10;
+
+/// The weight of each small size and of the full size. Every other size has a weight of 1.
+const FAVOURED_WEIGHT: f64 = 4.0;
+
+/// Levels are ranked by their time so far plus this part of their next batch's price, over their
+/// weight. So a costly level waits until the cheap ones have had a comparable time.
+const DOWN_PAYMENT: f64 = 0.5;
+
+/// A level is hopeless if a case is forecast to take the reference so many waits. Forecasts lean to
+/// the slow side, so a level below that is worth one try.
+const HOPELESS_WAITS: f64 = 30.0;
+
+/// On a quick level, a case takes the reference at most this part of its wait.
+const QUICK_SHARE: f64 = 1.0 / 50.0;
+
+/// Up to this length a reference's time is taken to grow exponentially, as a brute force's does.
+/// Above it the time is taken to grow by a power, so a very quick brute force may miss once at the next step.
+const EXPONENTIAL_LENGTH: usize = 20;
+
+/// More growth than this in one step is as good as endless, and keeps forecasts finite.
+const MAX_GROWTH: f64 = 1e12;
+
+/// The tallies of all levels, and what they forecast.
+#[derive(Clone)]
+pub struct Ladder {
+    pub(super) levels: Arc<Levels>,
+    /// The lowest level, and those on which a case has been seen to take the reference very little time.
+    pub(super) quick_levels: Arc<[Level]>,
+    rungs: Vec<Rung>,
+}
+
+/// What is known of one level.
+#[derive(Clone, Copy, Default)]
+struct Rung {
+    tally: Tally,
+    /// The time of one case: measured if any has run here, and else forecast from the levels below.
+    per_case: Seconds,
+    /// Whether the reference mostly fails to answer here, or on a level below.
+    is_beyond_reach: bool,
+    /// Whether the forecast says so.
+    is_hopeless: bool,
+    is_open: bool,
+}
+
+/// The two ways to go down from a level.
+#[derive(Clone, Copy)]
+enum Axis {
+    Size,
+    Values,
+}
+
+impl Axis {
+    const BOTH: [Self; 2] = [Self::Size, Self::Values];
+
+    fn below(self, level: Level) -> Option<Level> {
+        Some(match self {
+            Self::Size => Level { size: level.size.checked_sub(1)?, ..level },
+            Self::Values => Level { values: level.values.checked_sub(1)?, ..level },
+        })
+    }
+
+    /// The levels that are as far along this axis as the given one.
+    fn same_step(self, level: Level, top: Level) -> impl Iterator<Item = Level> {
+        let last = if matches!(self, Self::Size) { top.values } else { top.size };
+        (0..=last).map(move |other| match self {
+            Self::Size => Level { values: other, ..level },
+            Self::Values => Level { size: other, ..level },
+        })
+    }
+
+    /// How far a level goes along this axis.
+    fn scale(self, levels: &Levels, level: Level) -> f64 {
+        match self {
+            Self::Size => levels.items(level),
+            Self::Values => levels.magnitude(level),
+        }
+    }
+}
+
+impl Ladder {
+    pub(super) fn new(levels: Levels, meter: &Meter) -> Self {
+        let rungs = levels.all().map(|_| Rung::default()).collect();
+        let mut ladder = Self { levels: levels.into(), quick_levels: Arc::default(), rungs };
+        ladder.update(meter);
+        ladder
+    }
+
+    /// The open level that is furthest behind its share. If none is ready, it is the lowest level, even
+    /// if that is closed.
+    pub(super) fn choose(&self, is_opening: bool, meter: &Meter) -> Level {
+        let is_tiny = |level: Level| {
+            let is_short = level.size == 0 || self.levels.caps(level).length <= OPENING_LENGTH;
+            is_short && self.levels.magnitude(level) <= OPENING_VALUES
+        };
+        let is_ready = |&level: &Level| {
+            let rung = self.rung(level);
+            rung.is_open && !rung.tally.is_on_trial() && (!is_opening || is_tiny(level))
+        };
+        let priority = |level: Level| {
+            let rung = self.rung(level);
+            let (_, price) = meter.next_batch(&rung.tally, rung.per_case, self.nominal(level));
+            (level, (rung.tally.spent + DOWN_PAYMENT * price) / self.weight(level))
+        };
+        let ready = self.levels.all().filter(is_ready).map(priority);
+        ready
+            .min_by(|one, other| one.1.total_cmp(&other.1))
+            .map(|(level, _)| level)
+            .unwrap_or_default()
+    }
+
+    /// A level's share of the time. Half of a size's share goes to its uncapped values.
+    fn weight(&self, level: Level) -> f64 {
+        let top = self.levels.top();
+        let is_favoured = level.size == top.size || self.levels.longest(level) <= SMALL_LENGTH;
+        let of_size = match is_favoured {
+            // The smallest size has few different cases, and hides most bugs.
+            true if level.size == 0 && top.size > 1 => FAVOURED_WEIGHT / 2.0,
+            true => FAVOURED_WEIGHT,
+            false => 1.0,
+        };
+        if level.values == top.values { of_size } else { of_size / top.values as f64 }
+    }
+
+    /// Charges a level for its next batch. Gives the number of cases, and the seconds charged.
+    pub(super) fn book(&mut self, level: Level, meter: &Meter) -> (u64, f64) {
+        let rung = self.rung(level);
+        let (size, price) = meter.next_batch(&rung.tally, rung.per_case, self.nominal(level));
+        self.tally(level).book(price);
+        (size, price)
+    }
+
+    /// Works out again what each level costs and whether it is open, from the lowest up.
+    pub(super) fn update(&mut self, meter: &Meter) {
+        for rung in &mut self.rungs {
+            rung.per_case = meter.per_case(&rung.tally).unwrap_or_default();
+        }
+        let mut quick_levels = Vec::new();
+        for level in self.levels.all() {
+            let tally = self.rung(level).tally;
+            let mut below =
+                Axis::BOTH.into_iter().filter_map(|axis| Some(self.rung(axis.below(level)?)));
+            let is_beyond_reach =
+                tally.mostly_misses() || below.clone().any(|rung| rung.is_beyond_reach);
+            let is_next = level == Level::default() || below.any(|rung| rung.tally.has_answers());
+            let per_case = if tally.has_run() {
+                self.rung(level).per_case
+            } else {
+                self.forecast(level, meter)
+            };
+            let is_hopeless = per_case.reference > meter.usual_wait * HOPELESS_WAITS;
+            let is_open = is_next && !is_hopeless && !is_beyond_reach;
+            let is_quick =
+                per_case.reference <= (meter.usual_wait * QUICK_SHARE).max(5.0 * meter.noise);
+            if level == Level::default() || (is_open && is_quick && tally.is_proven()) {
+                quick_levels.push(level);
+            }
+            let place = self.levels.place(level);
+            self.rungs[place] = Rung { tally, per_case, is_beyond_reach, is_hopeless, is_open };
+        }
+        self.quick_levels = quick_levels.into();
+    }
+
+    /// The time of a case on a level that has not run: that of the level below, times the growth of
+    /// that step. It goes by the levels that have run, and of two forecasts the slower counts.
+    fn forecast(&self, level: Level, meter: &Meter) -> Seconds {
+        let along = |axis: Axis| {
+            let below = self.rung(axis.below(level)?);
+            let time = below.per_case.combine(self.growth(level, axis, meter), |time, growth| {
+                (time + meter.noise) * growth - meter.noise
+            });
+            Some((below.tally.has_run(), time))
+        };
+        let forecasts = Vec::from_iter(Axis::BOTH.into_iter().filter_map(along));
+        let is_any_measured = forecasts.iter().any(|&(is_measured, _)| is_measured);
+        let best = forecasts.iter().filter(|&&(is_measured, _)| is_measured == is_any_measured);
+        best.map(|&(_, time)| time)
+            .reduce(|one, other| one.combine(other, f64::max))
+            .unwrap_or_default()
+    }
+
+    /// How many times longer a case takes on a level than one step below it along an axis.
+    fn growth(&self, level: Level, axis: Axis, meter: &Meter) -> Seconds {
+        let ratio = |upper: Level, lower: Level| {
+            let (upper, lower) = (self.rung(upper).per_case, self.rung(lower).per_case);
+            upper.combine(lower, |upper, lower| {
+                {
+                    // Noise must not pass for growth, which would be compounded over many steps.
+                    let is_clear = upper > lower + 2.0 * meter.noise;
+                    if is_clear { (upper + meter.noise) / (lower + meter.noise) } else { 1.0 }
+                }
+            })
+        };
+        // The same step may have been taken at another place on the other axis.
+        let parallel = axis.same_step(level, self.levels.top()).filter_map(|upper| {
+            let lower = axis.below(upper)?;
+            (self.rung(upper).tally.has_run() && self.rung(lower).tally.has_run())
+                .then(|| ratio(upper, lower))
+        });
+        if let Some(seen) = parallel.reduce(|one, other| one.combine(other, f64::max)) {
+            return seen;
+        }
+        // If not, the growth of the step before goes on.
+        let last = axis.below(level);
+        let Some((last, earlier)) = last.zip(last.and_then(|last| axis.below(last))) else {
+            return Seconds { total: 1.0, reference: 1.0 };
+        };
+        let is_exponential =
+            matches!(axis, Axis::Size) && self.levels.caps(level).length <= EXPONENTIAL_LENGTH;
+        let [earlier_scale, last_scale, scale] =
+            [earlier, last, level].map(|level| axis.scale(&self.levels, level));
+        let exponent = match is_exponential {
+            true => {
+                let [earlier, last, length] =
+                    [earlier, last, level].map(|level| self.levels.caps(level).length as f64);
+                (length - last) / (last - earlier)
+            }
+            false => (scale / last_scale).ln() / (last_scale / earlier_scale).ln(),
+        };
+        let exponent = if exponent.is_finite() { exponent } else { 1.0 };
+        ratio(last, earlier).map(|growth| growth.powf(exponent).min(MAX_GROWTH))
+    }
+
+    /// The seconds that the reference is likely to take on a whole input.
+    pub fn reference_time(&self, description: &Description, cases: &[Case]) -> f64 {
+        let time = |case: &Case| {
+            let mut level = self.levels.of(description, case);
+            // Under a bound on a product, a grid with the longest side has far fewer cells than its level.
+            while let Some(lower) = Axis::Size
+                .below(level)
+                .filter(|&lower| 2.0 * self.levels.items(lower) >= case.cells() as f64)
+                && description.has_grid()
+            {
+                level = lower;
+            }
+            self.rung(level).per_case.reference
+        };
+        cases.iter().map(time).sum()
+    }
+
+    /// Whether the reference cannot do every level.
+    pub(super) fn has_met_end(&self) -> bool {
+        self.rungs
+            .iter()
+            .any(|rung| rung.is_beyond_reach || rung.is_hopeless || rung.tally.has_missed())
+    }
+
+    /// The seconds that have been charged to all levels.
+    pub(super) fn spent(&self) -> f64 {
+        self.rungs.iter().map(|rung| rung.tally.spent).sum()
+    }
+
+    /// What a case is taken to cost in a run that is not timed. It grows more slowly than the size,
+    /// so that such a run has a few large cases too.
+    fn nominal(&self, level: Level) -> f64 {
+        NOMINAL_CASE * (self.levels.items(level) / self.levels.items(Level::default())).cbrt()
+    }
+
+    pub(super) fn tally(&mut self, level: Level) -> &mut Tally {
+        &mut self.rungs[self.levels.place(level)].tally
+    }
+
+    fn rung(&self, level: Level) -> &Rung {
+        &self.rungs[self.levels.place(level)]
+    }
+}

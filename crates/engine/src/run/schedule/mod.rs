@@ -1,0 +1,164 @@
+//! Decides which cases run next. Each kind of stage has its own rule, in a file of its own:
+//!
+//! - [`Sequence`] goes through stored inputs, an enumeration or a built-in puzzle's cases in order.
+//! - [`Compare`] looks for wrong answers. It starts with tiny cases, and goes up a [`Ladder`] of sizes
+//!   and values for as long as the reference can afford them.
+//! - [`Limits`] goes through the worst-case inputs, to break a time or memory limit.
+//!
+//! A schedule runs no program. It hands out a [`Batch`] to a thread, and gets [`Feedback`] in return.
+
+mod compare;
+mod ladder;
+mod limits;
+mod meter;
+mod sequence;
+
+use std::time::Duration;
+
+use compare::Compare;
+pub(super) use compare::{Drawing, Source};
+use gridcheck_description::Case;
+use gridcheck_generate::{Entry, Enumeration, Fingerprint, Generator, Supply, WorstCases};
+pub(super) use ladder::Ladder;
+use limits::Limits;
+pub(super) use meter::Cost;
+use sequence::Sequence;
+
+use super::reach::ExcusedCrash;
+use super::{Plan, Programs};
+
+/// The most generated cases in one batch.
+const MAX_BATCH: u64 = 512;
+
+/// What one thread runs in one go.
+pub(super) struct Batch<'a> {
+    /// Batches are numbered from 0 as they are handed out.
+    pub number: u64,
+    /// The indices of its items in the plan's supply.
+    pub indices: Vec<u64>,
+    pub work: Work<'a>,
+}
+
+/// What the items of a batch are.
+pub(super) enum Work<'a> {
+    /// Stored inputs.
+    Stored(&'a [Entry]),
+    /// Cases of an enumeration. The first of these are the smallest, and each also runs alone.
+    Enumerated { enumeration: &'a Enumeration, are_first: bool },
+    /// The cases that a generator has at the indices, whatever the programs do.
+    Indexed(&'a Generator),
+    /// Cases that are drawn as the Compare stage says.
+    Drawn(Drawing<'a>),
+    /// Worst-case inputs. The ladder tells whether the reference may cope with one.
+    Worst { inputs: &'a WorstCases, ladder: Option<Ladder> },
+    /// No item, but an input on which the reference crashed. It has answered larger ones since.
+    Recheck(ExcusedCrash),
+}
+
+/// What a batch has taught, apart from its counts.
+#[derive(Default)]
+pub(super) struct Feedback {
+    pub cost: Cost,
+    /// Small cases with the reference's answers, for mutation.
+    pub answered: Vec<(Case, String)>,
+    /// The cases that were drawn, so that the programs are not given them again.
+    pub drawn: Vec<Fingerprint>,
+}
+
+/// The rule of one stage, and the numbering of its batches.
+pub(super) struct Schedule<'a> {
+    plan: &'a Plan,
+    stage: Stage<'a>,
+    /// The number of the next batch.
+    pub next_number: u64,
+}
+
+enum Stage<'a> {
+    Sequence(Sequence<'a>),
+    Compare(Box<Compare<'a>>),
+    Limits(Limits<'a>),
+}
+
+impl<'a> Schedule<'a> {
+    /// `usual_wait` is how long the reference is waited for. `ladder` is that of an earlier Compare stage.
+    pub fn new(
+        programs: &Programs,
+        plan: &'a Plan,
+        usual_wait: Duration,
+        ladder: Option<Ladder>,
+    ) -> Self {
+        let stage = match &plan.supply {
+            // A built-in oracle is quick on every case, so there is nothing to learn about it.
+            Supply::Generated { generator, samples, .. }
+                if !programs.is_built_in() || programs.has_users_reference() =>
+            {
+                Stage::Compare(Compare::new(programs, plan, generator, samples, usual_wait).into())
+            }
+            Supply::Worst(inputs) => Stage::Limits(Limits::new(plan, inputs, ladder)),
+            _ => Stage::Sequence(Sequence::new(programs, plan)),
+        };
+        Self { plan, stage, next_number: 0 }
+    }
+
+    /// The next batch, unless the items or the time have run out. The first batch always runs.
+    pub fn next(&mut self, elapsed: Duration) -> Option<Batch<'a>> {
+        loop {
+            let is_due = self.next_number < self.plan.resumed.end.max(1);
+            if !is_due && self.plan.time.is_some_and(|time| elapsed >= time) {
+                return None;
+            }
+            let number = self.next_number;
+            let batch = match &mut self.stage {
+                Stage::Sequence(sequence) => sequence.next(number),
+                Stage::Compare(compare) => compare.next(number),
+                Stage::Limits(limits) => limits.next(number, elapsed),
+            }?;
+            self.next_number += 1;
+            if number >= self.plan.resumed.start {
+                return Some(batch);
+            }
+        }
+    }
+
+    /// A batch that runs the input of an excused crash again.
+    pub fn recheck(&mut self, crash: ExcusedCrash) -> Batch<'a> {
+        self.next_number += 1;
+
+        Batch { number: self.next_number - 1, indices: Vec::new(), work: Work::Recheck(crash) }
+    }
+
+    /// Takes the feedback of a batch that has ended.
+    pub fn settle(&mut self, batch: &Batch, feedback: Feedback) {
+        match (&mut self.stage, &batch.work) {
+            (Stage::Compare(compare), Work::Drawn(drawing)) => {
+                compare.settle(batch.number, drawing, feedback)
+            }
+
+            (Stage::Limits(limits), _) => limits.settle(&feedback),
+            _ => {}
+        }
+    }
+
+    /// How many batches may be handed out before all must end and [`Self::end_round`] is called.
+    pub fn round(&self) -> usize {
+        match &self.stage {
+            Stage::Compare(compare) => compare.round(self.next_number),
+            _ => usize::MAX,
+        }
+    }
+
+    /// Lets later batches be chosen by the feedback so far.
+    pub fn end_round(&mut self) {
+        if let Stage::Compare(compare) = &mut self.stage {
+            compare.learn();
+        }
+    }
+
+    /// What a Compare stage has learnt about costs.
+    pub fn ladder(&self) -> Option<Ladder> {
+        match &self.stage {
+            Stage::Compare(compare) => Some(compare.ladder.clone()),
+            _ => None,
+        }
+    }
+}

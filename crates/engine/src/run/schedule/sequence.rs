@@ -1,0 +1,52 @@
+//! Hands out the items of a supply in their order.
+
+use std::ops::Range;
+
+use gridcheck_generate::Supply;
+
+use super::{Batch, MAX_BATCH, Work};
+use crate::run::{Plan, Programs};
+
+/// So many of an enumeration's first cases all run alone too, since they are the smallest.
+const ALL_ALONE: u64 = 4000;
+
+pub(super) struct Sequence<'a> {
+    plan: &'a Plan,
+    /// The items that are left, by their place in the shard.
+    positions: Range<u64>,
+    takes_many: bool,
+}
+
+impl<'a> Sequence<'a> {
+    pub fn new(programs: &Programs, plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            positions: 0..plan.shard.share(plan.supply.items()),
+            takes_many: programs.takes_many(),
+        }
+    }
+
+    /// Batches grow with the run, so a slow subject fails early and overruns its time by little,
+    /// while a fast one starts few processes. Their items depend on nothing but the supply.
+    pub fn next(&mut self, number: u64) -> Option<Batch<'a>> {
+        let done = self.positions.start;
+        let (work, size) = match &self.plan.supply {
+            Supply::Stored(entries) => (Work::Stored(entries), 1),
+            Supply::Worst(_) => unreachable!("the Limits stage hands these out"),
+            Supply::Generated { generator, .. } => {
+                let most = if self.takes_many { MAX_BATCH } else { 4 };
+                (Work::Indexed(generator), (done / 8).clamp(2, most))
+            }
+            Supply::Enumerated(enumeration) => {
+                let most = if self.takes_many { 8 * MAX_BATCH } else { MAX_BATCH };
+                (
+                    Work::Enumerated { enumeration, are_first: done < ALL_ALONE },
+                    (done / 4).clamp(8, most),
+                )
+            }
+        };
+        let positions = self.positions.by_ref().take(size as usize);
+        let indices = Vec::from_iter(positions.map(|position| self.plan.shard.index(position)));
+        (!indices.is_empty()).then_some(Batch { number, indices, work })
+    }
+}

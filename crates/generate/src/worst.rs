@@ -1,0 +1,248 @@
+//! The whole inputs that a judge would use to break a time or memory limit.
+//!
+//! A program may be slow for each case, for each item or for each pair of items, so no one input is
+//! the worst for all. The list has the different ways to use up the number of cases and the totals,
+//! and then a largest case of each shape.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use gridcheck_description::{Case, Description, Field, Number, Rule};
+use serde::{Deserialize, Serialize};
+
+use super::{Aim, Caps, Dice, Generator, Levels, SizeClass, Space, UNIFORM};
+
+/// Several cases together get no more items than this, even if no total bounds them.
+const MAX_ITEMS: usize = 1 << 22;
+
+/// The same for each of the shapes, since there are many of those.
+const MAX_ITEMS_OF_SHAPE: usize = 1 << 20;
+
+/// The most cases in an input.
+const MAX_CASES: usize = 1_000_000;
+
+/// The most shapes to try.
+const MAX_SHAPES: usize = 12;
+
+/// An input of many cases goes round so many different ones.
+const DIFFERENT_CASES: usize = 16;
+
+/// No more different cases are drawn once they have so many cells together.
+const DIFFERENT_CELLS: usize = 200_000;
+
+/// How many different values the numbers of a tiny case have.
+const TINY_VALUES: Number = 4;
+
+/// How often a case that the validator refuses is drawn again.
+const REDRAWS: usize = 4;
+
+/// Marks the random streams of these inputs, so that no other case shares one.
+const STREAMS: u64 = 1 << 61;
+
+/// One way for an input to be large.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Kind {
+    /// The most cases, each as large as the totals then allow.
+    AllAsLargeAsAllowed,
+    /// Every size and number at its greatest, in as many cases as the totals allow. That is often one.
+    Largest,
+    /// The same sizes with random values.
+    LargestRandom,
+    /// The first size at its least, so that a rule such as `n * m <= 10^6` lets the next be at its greatest.
+    Lopsided,
+    /// The most cases, all tiny.
+    MostCases,
+    /// About as many cases as each has items.
+    Middling,
+    /// The largest sizes, drawn by the strategy of this name.
+    Shape(String),
+}
+
+/// A short list of worst-case inputs. Each is drawn when it is asked for.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WorstCases {
+    generator: Generator,
+    kinds: Vec<Kind>,
+    most_cases: usize,
+}
+
+/// Says whether an input keeps the promises that only a validator knows.
+pub type Screen<'a> = &'a dyn Fn(&[Case]) -> Result<bool>;
+
+impl WorstCases {
+    /// The list for a space, most telling first. Without `many_cases`, each input has as few as it may.
+    pub fn new(space: Space, generator: Generator, many_cases: bool) -> Self {
+        let counts = space.description.case_counts();
+        let most_cases = if many_cases { MAX_CASES.min(*counts.end()) } else { *counts.start() };
+        let has_many = most_cases > *counts.start();
+        let has_sizes = Levels::new(space, generator.scope).top().size > 0;
+        let layouts = [
+            (Kind::AllAsLargeAsAllowed, has_many && (has_sizes || space.description.has_totals())),
+            (Kind::Largest, true),
+            (Kind::LargestRandom, true),
+            (Kind::Lopsided, has_rival_sizes(space.description)),
+            (Kind::MostCases, has_many),
+            (Kind::Middling, has_many && has_sizes),
+        ];
+        let mut kinds = Vec::from_iter(
+            layouts.into_iter().filter_map(|(kind, applies)| applies.then_some(kind)),
+        );
+        let shapes = space.strategies.shapes(space.description).into_iter();
+        let shapes = shapes.filter(|&name| {
+            generator.uses(name) && generator.only_drawn().is_none_or(|only| only == name)
+        });
+        kinds.extend(shapes.take(MAX_SHAPES).map(|name| Kind::Shape(name.into())));
+        if !generator.is_drawn() {
+            kinds.clear();
+        }
+        Self { generator, kinds, most_cases }
+    }
+
+    /// The number of inputs.
+    pub fn count(&self) -> u64 {
+        self.kinds.len() as u64
+    }
+
+    /// Whether the input at `index` only varies the shape of a large case, and so matters less.
+    pub fn is_shape(&self, index: u64) -> bool {
+        matches!(self.kinds[index as usize], Kind::Shape(_))
+    }
+
+    /// What reports call the input at `index`.
+    pub fn name(&self, index: u64) -> String {
+        let what = match &self.kinds[index as usize] {
+            Kind::AllAsLargeAsAllowed => "the most cases, each as large as the totals allow".into(),
+            Kind::Largest => "every size and number at its greatest".into(),
+            Kind::LargestRandom => "the largest sizes, with random values".into(),
+            Kind::Lopsided => "the first size at its least and the others at their greatest".into(),
+            Kind::MostCases => "the most cases, all tiny".into(),
+            Kind::Middling => "many cases of middling size".into(),
+            Kind::Shape(family) => format!("the largest sizes, of the family {family}"),
+        };
+        format!("the input of seed {} with {what}", self.generator.seed)
+    }
+
+    /// The valid input at `index`, and the family of its first case. There is none if `screen`
+    /// refuses every case that is drawn for it.
+    pub fn input(
+        &self,
+        space: Space,
+        index: u64,
+        screen: Screen,
+    ) -> Result<Option<(Vec<Case>, &'static str)>> {
+        let dice = &mut self.generator.dice(STREAMS | index);
+        let full = Aim::from(SizeClass::Full);
+        let mut most_items = MAX_ITEMS;
+        let mut most_cases = self.most_cases;
+        let aim = match &self.kinds[index as usize] {
+            Kind::AllAsLargeAsAllowed => self.largest_for(space, most_cases, dice)?,
+            Kind::Largest => SizeClass::Utmost.into(),
+            Kind::LargestRandom => Aim { strategy: Some(UNIFORM), ..full },
+            Kind::Lopsided => SizeClass::Lopsided.into(),
+            Kind::MostCases => Aim { caps: Caps { values: TINY_VALUES, ..with_sizes(1) }, ..full },
+            Kind::Middling => {
+                let largest = self.generator.draw(space, full, dice)?.0;
+                most_cases = largest.cells().isqrt().clamp(1, most_cases);
+                self.largest_for(space, most_cases, dice)?
+            }
+            Kind::Shape(family) => {
+                most_items = MAX_ITEMS_OF_SHAPE;
+                let strategy = space.strategies.names().into_iter().find(|name| name == family);
+                // Under a bound on their product, the greatest first side leaves a grid one column, so
+                // every other shape is drawn square.
+                let is_square = index.is_multiple_of(2) && space.description.has_grid();
+                let caps = if is_square { self.square(space, dice)? } else { Caps::NONE };
+                Aim { strategy, caps, ..full }
+            }
+        };
+        let mut draw = || {
+            for _ in 0..REDRAWS {
+                let drawn = self.generator.draw(space, aim, dice)?;
+                if screen(std::slice::from_ref(&drawn.0))? {
+                    return anyhow::Ok(Some(drawn));
+                }
+            }
+            Ok(None)
+        };
+        let Some((first, family)) = draw()? else { return Ok(None) };
+        let copies = |case: &Case| copies(space.description, case, most_cases, most_items);
+        let count = copies(&first);
+        let others = (count.min(DIFFERENT_CASES) - 1).min(DIFFERENT_CELLS / first.cells().max(1));
+        let mut different = vec![first];
+        for _ in 0..others {
+            // A total only caps a sum, so cases that each fit so many times also fit in any mix.
+            different.extend(draw()?.map(|(case, _)| case).filter(|case| copies(case) >= count));
+        }
+        let mut input = Vec::from_iter(different.into_iter().cycle().take(count));
+        // The validator may know of a total that the description lacks.
+        let fewest = *space.description.case_counts().start();
+        while input.len() > fewest && !screen(&input)? {
+            input.truncate(fewest.max(input.len() / 2));
+        }
+        Ok(Some((input, family)))
+    }
+
+    /// An input of as many copies of a valid case as are allowed.
+    pub fn fill(&self, description: &Description, case: Case) -> Vec<Case> {
+        let count = copies(description, &case, self.most_cases, MAX_ITEMS_OF_SHAPE);
+        vec![case; count]
+    }
+
+    /// Bisects for the largest cases of which so many fit in one input.
+    fn largest_for(&self, space: Space, count: usize, dice: &mut Dice) -> Result<Aim> {
+        let mut fits = |aim| {
+            let case = self.generator.draw(space, aim, dice)?.0;
+            anyhow::Ok(copies(space.description, &case, count, MAX_ITEMS) >= count)
+        };
+        // If even the shortest cases do not fit, a total may be of a number that is no size.
+        let is_total_of_numbers = !fits(Aim { caps: with_sizes(1), ..SizeClass::Utmost.into() })?;
+        let aim = |cap: usize| match is_total_of_numbers {
+            true => Aim {
+                caps: Caps { values: cap as Number, ..with_sizes(1) },
+                ..SizeClass::Utmost.into()
+            },
+            false => Aim { caps: with_sizes(cap), ..SizeClass::Full.into() },
+        };
+        let mut fitting = 1;
+        let mut too_large =
+            if is_total_of_numbers { usize::MAX / 2 } else { MAX_ITEMS / count + 2 };
+        while fitting + 1 < too_large {
+            // Doubling first keeps the cases that are drawn near the size that is sought.
+            let cap = fitting.midpoint(too_large).min(2 * fitting);
+            if fits(aim(cap))? { fitting = cap } else { too_large = cap }
+        }
+        Ok(aim(fitting))
+    }
+
+    /// Caps that make a square of the largest grid, if that is far from being one.
+    fn square(&self, space: Space, dice: &mut Dice) -> Result<Caps> {
+        let largest = self.generator.draw(space, SizeClass::Utmost.into(), dice)?.0;
+        Ok(match space.description.shape_of(&largest) {
+            Some((rows, columns)) if rows > 4 * columns => {
+                Caps { side: (rows * columns).isqrt(), ..Caps::NONE }
+            }
+            _ => Caps::NONE,
+        })
+    }
+}
+
+/// Whether a rule or a bound ties two sizes together, so that they may not both be at their greatest.
+fn has_rival_sizes(description: &Description) -> bool {
+    let is_size = |&field: &usize| description.fields[field].is_size();
+    let ties_sizes =
+        |rule: &Rule| BTreeSet::from_iter(rule.expr.fields().filter(is_size)).len() > 1;
+    let is_bounded_by_size =
+        |field: &Field| field.is_size() && field.dependencies().any(|other| is_size(&other));
+    description.rules.iter().any(ties_sizes) || description.fields.iter().any(is_bounded_by_size)
+}
+
+fn with_sizes(size: usize) -> Caps {
+    Caps { length: size, side: size, ..Caps::NONE }
+}
+
+/// How many copies of a case fit in an input of at most so many cases and items. The fewest cases
+/// that an input may have always do.
+fn copies(description: &Description, case: &Case, most_cases: usize, most_items: usize) -> usize {
+    let items = case.cells().max(description.fields.len());
+    description.most_copies(case, most_cases.min(most_items / items))
+}

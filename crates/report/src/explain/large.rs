@@ -1,0 +1,55 @@
+//! Says what is large in an input that breaks a limit.
+
+use gridcheck_description::{Case, CaseSize, Description};
+use indicatif::HumanCount;
+
+/// A smaller count or length explains no time-out, unless it is near its own limit.
+const LARGE_COUNT: i128 = 100;
+
+/// The same for any other number.
+const LARGE_NUMBER: i128 = 100_000;
+
+/// The most sizes to name.
+const MOST_NAMED: usize = 3;
+
+/// A note on the number of cases and the sizes that are large or, if none is, on the numbers that are.
+pub(super) fn note(description: &Description, input: &[Case]) -> Option<String> {
+    let (counts, numbers): (Vec<_>, Vec<_>) = description
+        .case_sizes()
+        .into_iter()
+        .partition(|size| size.counts_cases() || size.counts_items(description));
+    let phrase = |size: &CaseSize, large: i128| {
+        let value = size.greatest(input)?;
+        let is_near_limit = value >= 10 && size.limit.is_some_and(|limit| 2 * value >= limit);
+        let (name, shown) = (size.formula(description), HumanCount(value as u64));
+        (value >= large || is_near_limit).then(|| match size.counts_cases() {
+            true => format!("the number of cases, {name} = {shown}"),
+            false if input.len() > 1 => format!("{name}, up to {shown}"),
+            false => format!("{name} = {shown}"),
+        })
+    };
+    let mut phrases = Vec::from_iter(counts.iter().filter_map(|size| phrase(size, LARGE_COUNT)));
+    if !counts.iter().any(|size| size.counts_items(description)) || phrases.is_empty() {
+        phrases.extend(numbers.iter().filter_map(|size| phrase(size, LARGE_NUMBER)));
+    }
+    phrases.truncate(MOST_NAMED);
+    (!phrases.is_empty()).then(|| format!("what is large in this input: {}", phrases.join("; ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_note_names_what_is_large_and_nothing_else() {
+        let description =
+            Description::parse("cases t: 1..10^4\nn: 1..10^5\na: list(n, 1..10^9)").unwrap();
+        let note_on = |text: String| note(&description, &description.read(&text).unwrap());
+        let many = note_on(format!("2000\n{}", "1\n999999\n".repeat(2000))).unwrap();
+        assert!(many.ends_with(": the number of cases, t = 2,000"), "{many}");
+        let long = note_on(format!("1\n500\n{}", "7 ".repeat(500))).unwrap();
+        assert!(long.ends_with(": n = 500"), "{long}");
+        assert!(note_on("1\n1\n999999".into()).unwrap().ends_with(": items of a = 999,999"));
+        assert_eq!(note_on("1\n1\n5".into()), None);
+    }
+}

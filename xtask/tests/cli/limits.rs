@@ -1,0 +1,124 @@
+//! Worst-case inputs, limits on whole inputs, brute forces that are limited, and `--max`.
+
+use crate::sandbox::{text, with};
+
+const MANY: &str = "cases t: 1..500\nn: 1..1000\na: list(n, 1..9)\nrequire total(n) <= 1000";
+const LIST: &str = "n: 1..5000\na: list(n, 1..10^9)";
+
+/// Prints each case's `n` after running this statement.
+fn for_each_case(statement: &str) -> String {
+    format!(
+        "import time\nfor case in range(int(input())):\n    n = input(); input(); {statement}\n    print(n)"
+    )
+}
+
+#[test]
+fn cases_that_are_slow_only_together_are_a_time_out_that_names_their_number() {
+    let sandbox = with(
+        MANY,
+        &[("right.py", &for_each_case("pass")), ("slow.py", &for_each_case("time.sleep(0.002)"))],
+    );
+    let flags = "--source slow.py --timeout 400ms --shrink-time 0s --json";
+    let failure = sandbox
+        .run(&format!("check p.puzzle --reference right.py --cases 40 --seed 1 {flags}"))
+        .failure("timeout");
+    assert_eq!((text(&failure, "stage"), &failure["carried_state"]), ("limits", &false.into()));
+    assert!(text(&failure, "input").starts_with("500\n"));
+    assert!(failure["notes"].to_string().contains("the number of cases, t = 500"), "{failure}");
+
+    let replayed = sandbox
+        .run(&format!("replay p.puzzle {} {flags}", text(&failure, "file")))
+        .failure("timeout");
+    assert_eq!(replayed["file"], failure["file"]);
+}
+
+#[test]
+fn a_brute_force_that_runs_out_of_stack_has_only_reached_its_limit() {
+    let brute =
+        "n = int(input())\ncount = lambda left: left and 1 + count(left - 1)\nprint(count(n))";
+    let sandbox = with(LIST, &[("brute.py", brute), ("right.py", "print(input())")]);
+    let run = sandbox
+        .run("check p.puzzle --reference brute.py --source right.py --cases 40 --seed 1")
+        .exits(0);
+    run.says("n up to 5,000; compared up to").says("out of the reference's reach");
+}
+
+#[test]
+fn max_lowers_a_bound_and_leaves_out_the_stored_inputs_past_it() {
+    let partial = "n = int(input())\nprint(int(n > 8 or max(map(int, input().split())) > 50))";
+    let sandbox = with(LIST, &[("zero.py", "print(0)"), ("partial.py", partial)]);
+    let check = |flags: &str| {
+        sandbox.run(&format!("check p.puzzle --reference zero.py --source partial.py --cases 40 --seed 1 --shrink-time 0s {flags}"))
+    };
+    check("--max n=9 --max a=50").exits(1);
+    let run = check("--max n=8 --max a=50").exits(0).says("all agree");
+    assert!(run.stderr.contains("--max n=8 leaves out 1 stored input"), "{}", run.stderr);
+    check("--max m=8").refuses("there is no field \"m\"");
+    sandbox.run("check thief --max N=3").refuses("--max-side");
+}
+
+#[test]
+fn the_last_line_names_a_size_that_was_not_approached() {
+    let sandbox = with(LIST, &[("zero.py", "print(0)")]);
+    let check = |cases| {
+        sandbox
+            .run(&format!(
+                "check p.puzzle --reference zero.py --source zero.py --seed 1 --cases {cases}"
+            ))
+            .exits(0)
+    };
+    check(3).says("all agree, but n reached only ");
+    assert!(check(40).stdout.ends_with("\nall agree\n"));
+}
+
+#[test]
+fn a_reference_may_use_the_standard_streams_in_place_of_files() {
+    let with_files = "with open('x.out', 'w') as out: out.write(open('x.in').read())";
+    let sandbox = with(
+        "files \"x.in\" \"x.out\"\nn: 1..9",
+        &[("plain.py", "print(input())"), ("files.py", with_files)],
+    );
+    sandbox
+        .run("check p.puzzle --reference plain.py --source files.py --cases 5")
+        .exits(0)
+        .says("all agree");
+    sandbox
+        .run("check p.puzzle --reference files.py --source plain.py --cases 5 --shrink-time 0s")
+        .exits(1);
+}
+
+#[test]
+fn replay_has_a_line_for_each_test_and_saves_nothing() {
+    let tests = [
+        ("tests/1.in", "1"),
+        ("tests/1.ans", "1"),
+        ("tests/2.in", "2"),
+        ("tests/2.ans", "2"),
+        ("tests/3.in", "3"),
+        ("tests/3.ans", "3"),
+    ];
+    let sandbox = with("n: 1..9", &tests);
+    let run = sandbox
+        .write("one.py", "print(1)")
+        .run("replay p.puzzle tests --source one.py")
+        .exits(1)
+        .says("2 failures");
+    let results = run
+        .stdout
+        .lines()
+        .filter(|line| line.ends_with(".in"))
+        .filter_map(|line| line.split_whitespace().next());
+    assert_eq!(Vec::from_iter(results.take(3)), ["ok", "wrong-answer", "wrong-answer"]);
+    assert_eq!(run.stdout.matches("reproduce").count(), 1);
+    assert!(!sandbox.path("gridcheck-failures").exists());
+}
+
+#[test]
+fn a_disputed_answer_is_not_added_to_the_corpus() {
+    let sandbox = with("n: 1..9", &[("a.in", "3"), ("a.ans", "7"), ("right.py", "print(input())")]);
+    sandbox
+        .run("shrink p.puzzle a.in --reference right.py --source right.py --save kept")
+        .exits(1)
+        .says("not added to the corpus");
+    assert!(!sandbox.path("corpus").exists());
+}
