@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Cases, Description, Domain, Expr, Field, Notation, Number, Size, Span};
 
 impl Description {
-    /// The same description with `most` as the upper bound of a number, of the items of a list or grid,
+    /// A copy of the description with `most` as the upper bound of a number, of the items of a list or grid,
     /// of a word's length, or of the number of cases. A bound that is lower already stays.
     pub fn with_max(&self, name: &str, most: Number) -> Result<Self> {
         // Much is derived from the bounds while parsing, so the text is changed and parsed again.

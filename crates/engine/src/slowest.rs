@@ -1,6 +1,6 @@
 //! Climbs towards the input on which the subject takes longest.
 //!
-//! It starts with the samples and the worst-case inputs. Then it draws the largest cases of every
+//! The climb starts with the samples and the worst-case inputs. Then it draws the largest cases of every
 //! family, mutates the slowest so far, and draws more from their families. Each input has as many
 //! copies of its case as are allowed.
 
@@ -28,7 +28,7 @@ const MAX_ROUND: u64 = 16;
 struct Candidate {
     cases: Vec<Case>,
     family: &'static str,
-    /// Its time, once it has been measured.
+    /// The subject's time on the input, once it has been measured.
     seconds: Option<f64>,
 }
 
@@ -111,7 +111,7 @@ impl Climber<'_> {
     fn candidate(&self, index: u64, peaks: &[Candidate]) -> Result<Option<Candidate>> {
         let space = self.programs.space;
         if index < self.worst.count() {
-            let screen = |cases: &[Case]| Ok(self.programs.screen(cases)?.refusal().is_none());
+            let screen = |cases: &[Case]| self.programs.is_not_refused(cases);
             let input = self.worst.input(space, index, &screen)?;
             return Ok(input.map(|(cases, family)| Candidate { cases, family, seconds: None }));
         }

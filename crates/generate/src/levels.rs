@@ -44,7 +44,7 @@ pub struct Caps {
 /// The one field that may be large in a case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OnlyField {
-    /// Its place in the description.
+    /// The field's place in the description.
     pub field: usize,
     /// Every other size and number keeps to so many values.
     pub others: usize,

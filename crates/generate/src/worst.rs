@@ -15,7 +15,7 @@ use super::{Aim, Caps, Dice, Generator, Levels, SizeClass, Space, UNIFORM};
 /// Several cases together get no more items than this, even if no total bounds them.
 const MAX_ITEMS: usize = 1 << 22;
 
-/// The same for each of the shapes, since there are many of those.
+/// The most items of several cases in a shape input. There are many shapes, so this is lower.
 const MAX_ITEMS_OF_SHAPE: usize = 1 << 20;
 
 /// The most cases in an input.
@@ -46,7 +46,7 @@ enum Kind {
     AllAsLargeAsAllowed,
     /// Every size and number at its greatest, in as many cases as the totals allow. That is often one.
     Largest,
-    /// The same sizes with random values.
+    /// Every size at its greatest, with random values.
     LargestRandom,
     /// The first size at its least, so that a rule such as `n * m <= 10^6` lets the next be at its greatest.
     Lopsided,

@@ -14,7 +14,7 @@ use super::{Roles, Stages};
 const FIRST_PART: Duration = Duration::from_secs(3);
 const FIRST_PART_SHARE: f64 = 0.3;
 
-/// A run of fewer cases is only a glance, and Limits would take many times as long.
+/// A run of fewer cases has no Limits stage, which would take many times as long as the run itself.
 const FEWEST_CASES_FOR_LIMITS: u64 = 40;
 
 impl Stages<'_> {

@@ -14,13 +14,13 @@ use crate::signals::Signals;
 /// How far the answers beside a stored input are believed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trust {
-    /// They count whatever they are, even `?`, as for a statement's sample.
+    /// The answers count whatever they are, even `?`, as for a statement's sample.
     Always,
-    /// They count unless they are only `?`. A built-in puzzle's input must have them.
+    /// The answers count unless they are only `?`. A built-in puzzle's input must have them.
     Required,
-    /// They count unless they are only `?`, and any input may lack them.
+    /// The answers count unless they are only `?`, and any input may lack them.
     IfPresent,
-    /// They count only if there is no reference. This is for the failure of an earlier run, since
+    /// The answers count only if there is no reference. This is for the failure of an earlier run, since
     /// the reference may have been mended since it gave them.
     WithoutReference,
 }

@@ -149,7 +149,7 @@ impl<'a> TestSet<'a> {
             return Ok((Vec::new(), "this --family leaves the sizes to chance"));
         }
         let (programs, space) = (roles.programs(), roles.problem.legal());
-        let is_valid = |input: &[Case]| Ok(programs.screen(input)?.refusal().is_none());
+        let is_valid = |input: &[Case]| programs.is_not_refused(input);
         let inputs = generate::at_limits(
             space,
             &self.generator,

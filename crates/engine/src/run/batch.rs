@@ -128,7 +128,7 @@ impl BatchRun<'_> {
         let (programs, wait) =
             (self.programs, self.shared.plan.reference_wait.unwrap_or(Duration::MAX));
         // A validator that fails does so again on the whole input, where that is reported.
-        let screen = |cases: &[Case]| Ok(programs.screen(cases)?.refusal().is_none());
+        let screen = |cases: &[Case]| programs.is_not_refused(cases);
         let drawn = self.until_deadline(|| inputs.input(programs.space, index, &screen));
         let Some((cases, family)) = drawn.transpose()?.flatten().filter(|_| self.may_start())
         else {

@@ -1,7 +1,7 @@
 //! Gives the cases of one input their outcome.
 //!
 //! Most inputs are simply compared. One that fails is confirmed as a whole, as a judge would see it.
-//! It is halved first only to find the case with the wrong answer, or where the limit is for one case.
+//! An input is halved first only to find the case with the wrong answer, or where the limit is for one case.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -19,7 +19,7 @@ const SHORTEST_PROBE: Duration = Duration::from_millis(250);
 /// Why some cases run apart from the rest of their input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum SplitReason {
-    /// They are new, or they make no valid input with the rest.
+    /// The cases are new, or they make no valid input with the rest.
     Unrelated,
     /// Together they were too much for the reference.
     OutOfReach,
@@ -39,7 +39,7 @@ impl InputRun<'_, '_> {
         self.finish(result)
     }
 
-    /// The same for an input that has had this trial already.
+    /// Decides and counts the cases of an input that has had this trial already.
     pub fn take_over(mut self, trial: Trial) -> Result<()> {
         let result = self.settle(0..self.states.len(), trial);
         self.finish(result)

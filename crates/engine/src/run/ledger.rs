@@ -80,7 +80,7 @@ pub struct Reached {
     /// Whether it is the length of a word or list.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_length: bool,
-    /// Whether it counts items or cases, so that a run which stays far below its limit has seen little.
+    /// Whether the number counts items or cases, so that a run which stays far below its limit has seen little.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_size: bool,
 }

@@ -107,7 +107,7 @@ impl Reply {
         Self { response, time, started_server: false, start: Start::Fresh }
     }
 
-    /// Its crash, or that of one of its threads.
+    /// The program's crash, or the crash of one of its threads.
     pub(super) fn crash(&self) -> Option<&Fault> {
         match &self.response {
             Response::Fault(fault) | Response::Output(Output { mishap: Some(fault), .. }) => {

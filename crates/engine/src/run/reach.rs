@@ -78,7 +78,7 @@ impl Reach {
         }
     }
 
-    /// The same for a later stage, which keeps what this one has seen answered.
+    /// The reach for a later stage, which keeps the sizes that the reference has answered so far.
     pub fn for_later_stage(&self, programs: &Programs, plan: &Plan) -> Self {
         Self {
             largest: self.largest.clone(),

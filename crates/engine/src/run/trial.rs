@@ -26,7 +26,7 @@ pub struct Programs<'a> {
     pub subject: Option<&'a dyn Program>,
     /// Which cases it gets in a process of their own.
     pub alone: Alone,
-    /// Whether its limits are for each case and not for a whole input, since no statement bounds the
+    /// Whether the subject's limits are for each case and not for a whole input, since no statement bounds the
     /// number of cases.
     pub limit_is_per_case: bool,
     /// The most that it may print.
@@ -224,6 +224,11 @@ impl<'a> Programs<'a> {
     /// Shows the cases to the validator alone.
     pub fn screen(&self, cases: &[Case]) -> Result<Trial> {
         self.without_subject().without_truth().trial(cases, TrialOptions::default())
+    }
+
+    /// Whether the validator does not refuse an input. A validator that crashes has not refused.
+    pub fn is_not_refused(&self, cases: &[Case]) -> Result<bool> {
+        Ok(self.screen(cases)?.refusal().is_none())
     }
 
     /// Runs the cases once, as one input.

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 /// A smaller count or length explains no time-out, unless it is near its own limit.
 const LARGE_COUNT: i128 = 100;
 
-/// The same for any other number.
+/// A smaller number explains no time-out, unless it is near its own limit.
 const LARGE_NUMBER: i128 = 100_000;
 
 /// The most sizes to name.

@@ -36,13 +36,13 @@ const MAX_ROUND: usize = 32;
 /// Where the cases of a batch come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
-    /// They are new, and keep to the caps of this level.
+    /// New cases that keep to the caps of this level.
     New(Level),
-    /// They are new, and large in one field only. `ladder` is the place of that field's ladder.
+    /// New cases that are large in one field only. `ladder` is the place of that field's ladder.
     OneField { ladder: usize, level: Level, caps: Caps },
-    /// They are changes to the samples and to earlier cases.
+    /// Changes to the samples and to earlier cases.
     Mutation,
-    /// The user's generator writes them.
+    /// Inputs that the user's generator writes.
     UsersGenerator,
 }
 
@@ -66,13 +66,13 @@ pub(super) struct Compare<'a> {
     generator: &'a Generator,
     /// The cases that are left, by their place in the shard.
     positions: Range<u64>,
-    /// The seconds of the opening.
+    /// The seconds for which new cases stay tiny: [`OPENING`], or less in a short run.
     opening: f64,
     meter: Meter,
     pub ladder: Ladder,
-    /// The ladders that raise one field each. They are used once the main one has met its end.
+    /// The ladders that raise one field each. Compare uses them once the reference proves limited.
     one_field_ladders: Vec<Ladder>,
-    /// The tallies of the other two sources, if they take part.
+    /// The tallies of mutation and of the user's generator, if they take part.
     mutation: Option<Tally>,
     users_generator: Option<Tally>,
     pool: Pool,
@@ -184,12 +184,14 @@ impl<'a> Compare<'a> {
 
     /// The field that has had least time, and how far the fields together are in their share.
     fn choose_one_field(&self) -> Option<(Source, f64)> {
-        let ladders =
-            self.one_field_ladders.iter().enumerate().filter(|_| self.ladder.has_met_end());
+        if !self.ladder.is_reference_limited() {
+            return None;
+        }
+        let ladders = self.one_field_ladders.iter().enumerate();
         let (place, ladder) =
-            ladders.clone().min_by(|one, other| one.1.spent().total_cmp(&other.1.spent()))?;
+            ladders.min_by(|one, other| one.1.spent().total_cmp(&other.1.spent()))?;
         let level = ladder.choose(false, &self.meter);
-        let spent = ladders.map(|(_, ladder)| ladder.spent()).sum::<f64>();
+        let spent = self.one_field_ladders.iter().map(Ladder::spent).sum::<f64>();
         Some((
             Source::OneField { ladder: place, level, caps: ladder.levels.caps(level) },
             spent / ONE_FIELD_SHARE,
@@ -237,7 +239,7 @@ impl<'a> Compare<'a> {
             }
         }
         self.ladder.update(&self.meter);
-        if self.ladder.has_met_end() {
+        if self.ladder.is_reference_limited() {
             self.one_field_ladders.iter_mut().for_each(|ladder| ladder.update(&self.meter));
         }
     }

@@ -3,7 +3,7 @@
 //! A level opens once a level just below it has been answered, in size or in value, unless the
 //! forecast of the reference's time there is hopeless. It closes, with all levels above it, if the
 //! reference mostly fails to answer there. The open levels share the time, and small sizes get most.
-//! A level must save up for its next batch, so one that looks slow is tried late and seldom.
+//! A level's next batch counts against its share, so a level that looks slow is tried late and seldom.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const FAVOURED_WEIGHT: f64 = 4.0;
 
 /// Levels are ranked by their time so far plus this part of their next batch's price, over their
 /// weight. So a costly level waits until the cheap ones have had a comparable time.
-const DOWN_PAYMENT: f64 = 0.5;
+const NEXT_BATCH_SHARE: f64 = 0.5;
 
 /// A level is hopeless if a case is forecast to take the reference so many waits. Forecasts lean to
 /// the slow side, so a level below that is worth one try.
@@ -57,7 +57,7 @@ struct Rung {
     per_case: Seconds,
     /// Whether the reference mostly fails to answer here, or on a level below.
     is_beyond_reach: bool,
-    /// Whether the forecast says so.
+    /// Whether a case would take the reference far longer than its wait.
     is_hopeless: bool,
     is_open: bool,
 }
@@ -114,12 +114,12 @@ impl Ladder {
         };
         let is_ready = |&level: &Level| {
             let rung = self.rung(level);
-            rung.is_open && !rung.tally.is_on_trial() && (!is_opening || is_tiny(level))
+            rung.is_open && !rung.tally.awaits_first_answer() && (!is_opening || is_tiny(level))
         };
         let priority = |level: Level| {
             let rung = self.rung(level);
             let (_, price) = meter.next_batch(&rung.tally, rung.per_case, self.nominal(level));
-            (level, (rung.tally.spent + DOWN_PAYMENT * price) / self.weight(level))
+            (level, (rung.tally.spent + NEXT_BATCH_SHARE * price) / self.weight(level))
         };
         let ready = self.levels.all().filter(is_ready).map(priority);
         ready
@@ -171,7 +171,7 @@ impl Ladder {
             let is_open = is_next && !is_hopeless && !is_beyond_reach;
             let is_quick =
                 per_case.reference <= (meter.usual_wait * QUICK_SHARE).max(5.0 * meter.noise);
-            if level == Level::default() || (is_open && is_quick && tally.is_proven()) {
+            if level == Level::default() || (is_open && is_quick && tally.is_reliable()) {
                 quick_levels.push(level);
             }
             let place = self.levels.place(level);
@@ -210,7 +210,7 @@ impl Ladder {
                 }
             })
         };
-        // The same step may have been taken at another place on the other axis.
+        // This step may have been measured at another place on the other axis.
         let parallel = axis.same_step(level, self.levels.top()).filter_map(|upper| {
             let lower = axis.below(upper)?;
             (self.rung(upper).tally.has_run() && self.rung(lower).tally.has_run())
@@ -258,7 +258,7 @@ impl Ladder {
     }
 
     /// Whether the reference cannot do every level.
-    pub(super) fn has_met_end(&self) -> bool {
+    pub(super) fn is_reference_limited(&self) -> bool {
         self.rungs
             .iter()
             .any(|rung| rung.is_beyond_reach || rung.is_hopeless || rung.tally.has_missed())

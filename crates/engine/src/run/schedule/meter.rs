@@ -1,4 +1,5 @@
-//! Turns the times of past batches into the size and the price of the next.
+//! Turns the times of past batches into the size and the price of the next. A batch's *price* is the
+//! seconds charged to its source, and a *miss* is an input that was too much for the reference.
 //!
 //! A run against the clock charges each batch the seconds that it took. A run of so many cases must
 //! draw the same ones every time, so it charges a nominal price, and heeds real times only where they
@@ -15,7 +16,7 @@ pub(super) const NOMINAL_CASE: f64 = 0.001;
 /// The cases of a batch should take about so many seconds, or a few start-ups if those are longer.
 const BATCH_SECONDS: f64 = 0.025;
 
-/// The same in nominal seconds.
+/// The nominal seconds that a batch should take in a run that is not timed.
 const NOMINAL_BATCH_SECONDS: f64 = 0.25;
 
 /// In a run that is not timed, a case that takes longer than this is charged what it took.
@@ -31,7 +32,7 @@ const FIRST_BATCH: u64 = 16;
 const STALL_SHARE: f64 = 1.0 / 100.0;
 
 /// Fewer cases than this may all have been easy ones.
-const PROVING_CASES: u64 = 4;
+const RELIABLE_CASES: u64 = 4;
 
 /// What one batch took, without the runs that repeat its cases.
 #[derive(Clone, Copy, Default)]
@@ -86,7 +87,7 @@ pub(super) struct Tally {
     took: Seconds,
     /// The batches that the reference got through.
     answered: u32,
-    /// The batches of lone cases in which one was too much for it.
+    /// The batches of lone cases in which one was too much for the reference.
     missed: u32,
     /// Whether a miss has been put down to a stall of the machine.
     has_stalled: bool,
@@ -101,7 +102,7 @@ impl Tally {
     }
 
     /// Whether a batch is running and none has been answered, so that another might be as costly a mistake.
-    pub fn is_on_trial(&self) -> bool {
+    pub fn awaits_first_answer(&self) -> bool {
         self.running > 0 && self.answered == 0
     }
 
@@ -114,8 +115,8 @@ impl Tally {
     }
 
     /// Whether the reference has answered every case, and so many that their mean time can be trusted.
-    pub fn is_proven(&self) -> bool {
-        self.cases_since_miss >= PROVING_CASES.max(self.cases)
+    pub fn is_reliable(&self) -> bool {
+        self.cases_since_miss >= RELIABLE_CASES.max(self.cases)
     }
 
     pub fn has_missed(&self) -> bool {
