@@ -139,9 +139,11 @@ pub const EXPLANATION: &str = concat!(
 // The story.
 
 /// Matches a sentence that does not describe the input, because it defines a term, sets the task or tells of a
-/// move. Examples are "A tree is a connected graph", "Find the longest path" and "You can swap two items".
+/// move. Examples are "A tree is a connected graph", "The median is the middle of the sorted array", "Find the longest
+/// path" and "You can swap two items".
 pub const NOT_ABOUT_THE_INPUT: &str = concat!(
     r"(?i)^\W*(?:an? (?:[a-z-]+ ){0,3}(?:of [^,]{1,40} )?is|for example|for instance|recall|let|if|when|find|determine|calculate|compute|count|check|print|output|construct|then|after|in one|each (?:move|operation|query))\b",
+    r"|^(?:formally,? )?(?:the|a) (?:median|[^ ]*-th (?:smallest|largest|greatest))\b",
     r"|\b(?:call|called|defined?|your task|wants?|would like|must|should|needs? to|has to|have to|choose|select|pick|such that|so that|becomes?|make|obtain|iff?|whether|will|cannot|can be|can (?:add|remove|swap|perform|apply|do|change))\b|\?|dagger|†",
 );
 /// Matches words for directed edges, such as "one-way".

@@ -348,7 +348,13 @@ fn best_reading(
     {
         format.counts_from_zero = counts_from_zero;
         format.sample_kind = kind;
-        best = best.into_iter().chain(read(&format, &[])).min_by_key(|reading| reading.mismatches);
+        let mut reading = read(&format, &[]);
+        // A layout may leave out values that the prose seems only to announce. Samples show whether that is right.
+        // Without any, such a layout must not win merely because it has fewer limits to guess.
+        if let Some(reading) = reading.as_mut().filter(|_| samples.is_empty()) {
+            reading.mismatches += names.iter().filter(|name| !format.has_letter_of(name)).count();
+        }
+        best = best.into_iter().chain(reading).min_by_key(|reading| reading.mismatches);
         if best.as_ref().is_some_and(|reading| reading.mismatches == 0) {
             break;
         }

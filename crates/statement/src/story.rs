@@ -223,7 +223,7 @@ pub(crate) fn add_mentions(page: &Page, bounds: &Bounds, samples: &[&str], accou
         let has_changed = regex!(r"\b(?:had|was|were)\b").is_match(sentence)
             && regex!(r"\b(?:shuffled|changed|swapped|replaced|erased|removed|lost)\b")
                 .is_match(&page.story_text);
-        // In "The median is the middle of the sorted array", the property is not one of the input. A sample would
+        // In "An item's rank is its place in the sorted array", the property is not one of the input. A sample would
         // show that by breaking it. With no sample, as for the hidden input of an interactive problem, only a sentence
         // that introduces the input is trusted.
         let is_unconfirmed = samples.is_empty()

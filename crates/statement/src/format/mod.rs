@@ -291,6 +291,11 @@ impl Format {
             .collect()
     }
 
+    /// Whether some variable has the same letter as `name`.
+    pub fn has_letter_of(&self, name: &Term) -> bool {
+        self.variables.iter().any(|variable| Some(&*variable.letter) == name.letter())
+    }
+
     /// How many kinds of query there are.
     pub fn query_kind_count(&self) -> usize {
         self.variables.iter().filter_map(|variable| variable.branch).max().unwrap_or(0)

@@ -91,15 +91,16 @@ impl VariableKind {
             Some(ItemKind::OneOf(_)) => 0,
             _ => guessed_bounds + usize::from(stated_kind.is_none() && guess.is_some()),
         };
-        // A whole number of more than 18 digits may not fit 64 bits, so its guessed bound is written as a power of
-        // ten.
+        // A whole number of more than 18 digits may not fit 64 bits, so its guessed bound is the greatest number with
+        // as many digits, such as `10^30-1`.
         let digits = seen
             .iter()
             .map(|word| word.len())
             .max()
             .filter(|&digits| digits > 18 && guess.is_none());
-        let past_64_bits = digits
-            .map(|digits| Term::Number(10).apply(Operator::Power, Term::Number(digits as i128)));
+        let past_64_bits = digits.map(|digits| {
+            Term::Number(10).apply(Operator::Power, Term::Number(digits as i128)).plus(-1)
+        });
         let [least, greatest] = stated_bounds;
         let bounds = [
             least.unwrap_or(Term::Number(suggested.0)),

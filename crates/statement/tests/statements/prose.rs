@@ -126,7 +126,7 @@ fn the_story_makes_promises_too() {
 fn with_no_sample_a_structure_in_a_definition_is_a_question_and_not_a_rule() {
     let without_samples = |story| format!("{story}\n## Input\n{LIST}\n## Output\nPrint it.\n");
     for definition in [
-        "The median is the middle item of the sorted array.",
+        "The winner is the middle item of the sorted array.",
         "Formally the rank of an item is its place in an array sorted in non-decreasing order.",
     ] {
         check(
@@ -435,5 +435,61 @@ fn a_promise_within_an_explanation_is_a_rule_or_a_question() {
             description.contains(rule) || description.contains("# not understood"),
             "{description}"
         );
+    }
+}
+
+#[test]
+fn a_range_in_place_of_an_explained_name_gives_its_limits() {
+    for [range, verb, field] in [
+        [r"1 \le s \le 50", "is the", "s: 1..50"],
+        [r"1 \le s < 10^{1\,000}", "is the", "s: 1..10^1000-1"],
+        [r"0 < s < 50", "is a", "s: 1..49"],
+        [r"50 \ge s > 2", "denotes the", "s: 3..50"],
+    ] {
+        let input = format!(
+            r"The line contains two integers $n$ and $s$, where $1 \le n \le 9$ is the number of bids, and ${range}$ {verb} target."
+        );
+        check(&statement("", &input, "2 7"), &format!("n: 1..9  {field}"));
+    }
+}
+
+#[test]
+fn a_long_number_without_limits_is_guessed_to_have_no_more_digits_than_in_the_samples() {
+    check(
+        &statement("", "The line contains an integer $s$.", &"7".repeat(30)),
+        "s: 1..10^30-1 / # not understood: the limits of s, which are guessed from the samples",
+    );
+}
+
+#[test]
+fn with_no_sample_a_value_without_limits_is_not_dropped() {
+    let input = r"The first line has $n$ ($1 \le n \le 9$). Then follow $n$ lines. Each line contains a string $t$ and an integer $b$ ($1 \le b \le 5$).";
+    let page = format!("## Input\n{input}\n## Output\nPrint it.\n");
+    let description = from_statement(&page, &[]).unwrap().description;
+    assert!(
+        description.contains("t: word(") && description.contains("the limits of t"),
+        "{description}"
+    );
+}
+
+#[test]
+fn a_repeated_limit_and_the_definition_of_a_rank_raise_no_question() {
+    for story in [
+        r"It is guaranteed that for each element in a sequence the condition $1 \le a_i \le 99$ is satisfied.",
+        "Formally the $k$-th smallest number is at the $k$-th place in an array sorted in non-decreasing order.",
+        "The median is the middle item of the sorted array.",
+    ] {
+        check(&format!("{story}\n## Input\n{LIST}\n## Output\nPrint it.\n"), LIST_FIELDS);
+    }
+}
+
+#[test]
+fn a_promise_after_a_range_is_not_lost() {
+    for promise in ["is even", "is an even number"] {
+        let input = format!(r"The line contains an integer $n$, where $2 \le n < 50$ {promise}.");
+        let page = statement("", &input, "4");
+        let description = from_statement(&page, &[]).unwrap().description;
+        let is_kept = description.contains("n % 2 == 0") || description.contains(promise);
+        assert!(is_kept, "{description}");
     }
 }

@@ -206,23 +206,30 @@ impl Prose<'_> {
                     r"^(?:which|the|an?|denot\w+|represent\w+|describing|indicating|giving)\b"
                 )
                 .is_match(clause);
-            // Matches `1≤a≤9 and b≠0` or `1≤n≤9 is the length`.
-            let is_comparison =
-                regex!(r"^[^ ]*[≤<≠][^ ]*(?: and [^ ]+)*$|^[^ ]*≤[^ ]*≤[^ ]* is the")
-                    .is_match(clause);
-            if harmless::bounds_something(clause) || is_comparison {
-                let predicate =
-                    regex!(r"^(?:which )?|^[^ ]*≤[^ ]*≤[^ ]* is the.*").replace(clause, "");
-                let text = match clause.split_once(" is the ") {
-                    Some((limits, _)) if is_comparison => limits.into(),
-                    _ if has_own_subject => subjects::resolved(clause, &self.groups),
-                    _ => {
+            // Matches `1≤n<9 is the length`, where a range stands in place of the name that is explained.
+            let explained_range = regex!(
+                r"^([^ ]*[≤<][^ ]*[≤<][^ ]*|[^ ]*[≥>][^ ]*[≥>][^ ]*) (?:is|are|denotes?|represents?|gives?|being) (.*)"
+            )
+            .captures(clause);
+            // Matches `1≤a≤9 and b≠0`.
+            let is_comparison = regex!(r"^[^ ]*[≤<≠][^ ]*(?: and [^ ]+)*$").is_match(clause);
+            if harmless::bounds_something(clause) || is_comparison || explained_range.is_some() {
+                let predicate = clause.strip_prefix("which ").unwrap_or(clause);
+                // In `1≤n≤9 is a prime`, the words after the range promise something too.
+                let only_explains = |found: &regex_lite::Captures| {
+                    !harmless::bounds_something(&found[2])
+                        && (found[2].starts_with("the ") || !harmless::may_promise(&found[2]))
+                };
+                let text = match explained_range.filter(only_explains) {
+                    Some(found) => found[1].into(),
+                    None if has_own_subject => subjects::resolved(clause, &self.groups),
+                    None => {
                         // Matches the words that only say what the values mean. Examples are "the heights which", and
                         // the first two words of "the times in increasing order".
                         let meaning_of_values = regex!(
                             r"^(?:the|denoting|representing) .*?(?: , | (?:which|that) | (in (?:the )?\w+(?:-\w+)? order))"
                         );
-                        format!("{subject} is {}", meaning_of_values.replace(&predicate, "$1"))
+                        format!("{subject} is {}", meaning_of_values.replace(predicate, "$1"))
                     }
                 };
                 self.add_claim(sentence_index, text, Certainty::Promise);
