@@ -1,5 +1,6 @@
 //! Shows progress: as a bar or spinner on a terminal, and as an occasional plain line elsewhere.
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -82,22 +83,32 @@ impl StageProgress {
 /// A stack of spinners for activities whose length is not known in advance, such as building or
 /// shrinking. The latest activity is on top.
 #[derive(Default)]
-pub struct Spinners(Mutex<Vec<Spinner>>);
+pub struct Spinners {
+    stack: Mutex<Vec<Spinner>>,
+    /// The notices that have been printed. Several builds may send the same one.
+    shown_notices: Mutex<HashSet<String>>,
+}
 
 impl Spinners {
     pub fn show(&self, progress: Progress) {
-        let mut spinners = self.0.lock().expect("no panic while it is held");
+        let mut spinners = self.stack.lock().expect("no panic while it is held");
         match progress {
             Progress::Started(activity) => spinners.push(Spinner::new(activity)),
             Progress::Step(state) => {
                 spinners.last_mut().expect("an activity has started").show(state)
             }
             Progress::Ended => drop(spinners.pop()),
-            Progress::Notice(notice) => match spinners.last() {
+            Progress::Notice(notice) if self.is_new(notice) => match spinners.last() {
                 Some(spinner) => spinner.bar.suspend(|| console::note(notice)),
                 None => console::note(notice),
             },
+            Progress::Notice(_) => {}
         }
+    }
+
+    /// Records a notice, and returns whether this is its first time.
+    fn is_new(&self, notice: &str) -> bool {
+        self.shown_notices.lock().expect("no panic while it is held").insert(notice.into())
     }
 }
 

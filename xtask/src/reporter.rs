@@ -81,7 +81,7 @@ impl<'a> Reporter<'a> {
         problem.left_out.iter().for_each(|omission| self.leave_out(omission.clone()));
         let known = self.report.open_questions.len();
         for question in problem.unanswered_questions() {
-            self.report.add_question(question.text.clone(), question.example(&problem.description));
+            self.report.add_question(question.text.clone(), question.example().into());
         }
         if self.report.open_questions.len() > known {
             self.show_questions();

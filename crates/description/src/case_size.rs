@@ -45,14 +45,20 @@ pub enum Quantity {
 }
 
 impl CaseSize {
-    /// The name of the measure for use in a formula. That is `len(s)`, `rows(g)` or `columns(g)` for an unstated
-    /// length of one table, and the ordinary name, such as `n`, for any other measure.
+    /// The name of the measure for use in a formula. That is `len(s)`, `digits(x)`, `rows(g)` or `columns(g)` for an
+    /// unstated length of one table, and the ordinary name, such as `n`, for any other measure.
     pub fn formula(&self, description: &Description) -> String {
         let [Quantity::TableLength(field, dimension)] = self.quantities[..] else {
             return self.name.clone();
         };
         let field = &description.fields[field];
-        let function = if field.is_grid() { ["rows", "columns"][dimension] } else { "len" };
+        let function = if field.is_grid() {
+            ["rows", "columns"][dimension]
+        } else if field.is_long_number() {
+            "digits"
+        } else {
+            "len"
+        };
         format!("{function}({})", field.name)
     }
 

@@ -1,28 +1,47 @@
 //! Open questions: the comments in a description that mark a sentence of the problem's statement which the
 //! description does not yet cover, such as `# not understood: The graph is planar.`
 
-use super::{Description, Field};
-
-/// Example lines to suggest to the user, each with the keywords of the questions that it may answer. The first entry
-/// with a keyword in the question is used. `LIST`, `WORD` and `SIZE` are replaced by names from the description.
+/// Lines that show the syntax of a description, each with the keywords of the questions that it may help with. The
+/// first entry with a keyword in the question is used.
+///
+/// Keywords cannot tell what a question really means, so an example must not look like its answer. Each has names that
+/// statements rarely use, and a comment that says what it means.
 const EXAMPLES: [(&[&str], &str); 16] = [
-    (&["the limits of"], "SIZE: 1..2*10^5"),
-    (&["the samples, which"], "samples \"FOLDER\""),
-    (&["the input format"], "LIST: list(SIZE, 1..10^9)"),
-    (&["tree"], "require tree(1..SIZE, u, v)"),
-    (&["cycle", "acyclic"], "require acyclic(u, v)"),
-    (&["loop", "multiple edges", "simple"], "require simple(u, v)"),
-    (&["reach", "route", "path"], "require reaches(1..SIZE, u, v, 1, SIZE)"),
-    (&["connected"], "require connected(1..SIZE, u, v)"),
-    (&["bracket", "parenthes"], "require balanced(WORD)"),
-    (&["sorted", "order", "increasing", "decreasing"], "require sorted(LIST)"),
-    (&["distinct", "different", "permutation", "same", "unique"], "require distinct(LIST)"),
-    (&["exactly", "at least one"], "require count(WORD, \"S\") == 1"),
-    (&["sum ", "total"], "require sum(LIST) <= 10^6"),
-    (&["even", "odd", "divisible"], "require SIZE % 2 == 0"),
-    (&["i < j"], "require sorted(LIST) and distinct(LIST)"),
-    (&["≤", "<", "≠"], "require all(LIST[i] <= i for i in 1..SIZE)"),
+    (&["the limits of"], "size: 1..2*10^5  # an integer from 1 to 200,000"),
+    (&["the samples, which"], "samples \"FOLDER\"  # a folder of .in and .ans files"),
+    (&["the input format"], "items: list(size, 1..10^9)  # a line of `size` integers"),
+    (&["tree"], "require tree(1..size, from, to)  # the edges form a tree"),
+    (&["cycle", "acyclic"], "require acyclic(from, to)  # the directed edges form no cycle"),
+    (
+        &["loop", "multiple edges", "simple"],
+        "require simple(from, to)  # there is no loop and no repeated edge",
+    ),
+    (
+        &["reach", "route", "path"],
+        "require reaches(1..size, from, to, 1, size)  # a path leads from the first vertex to the last",
+    ),
+    (&["connected"], "require connected(1..size, from, to)  # the graph is connected"),
+    (&["bracket", "parenthes"], "require balanced(letters)  # the brackets match"),
+    (
+        &["sorted", "order", "increasing", "decreasing"],
+        "require sorted(items)  # the items never decrease",
+    ),
+    (
+        &["distinct", "different", "permutation", "same", "unique"],
+        "require distinct(items)  # no two items are equal",
+    ),
+    (&["exactly", "at least one"], "require count(letters, \"S\") == 1  # there is exactly one S"),
+    (&["sum ", "total"], "require sum(items) <= 10^6  # the items add up to at most a million"),
+    (&["even", "odd", "divisible"], "require size % 2 == 0  # the size is even"),
+    (&["i < j"], "require sorted(items) and distinct(items)  # the items increase"),
+    (
+        &["≤", "<", "≠"],
+        "require all(items[i] <= i for i in 1..size)  # no item exceeds its position",
+    ),
 ];
+
+/// The example for a question that has none of the keywords.
+const GENERAL_EXAMPLE: &str = "require size >= 2  # any condition on the input's values";
 
 /// The kind of fact that a description lacks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,37 +74,22 @@ pub struct OpenQuestion {
 }
 
 impl OpenQuestion {
-    /// An example of a description line that could answer the question. It uses the names of the description's own
-    /// fields where it can.
-    pub fn example(&self, description: &Description) -> String {
+    /// A line of some other description, which shows the syntax that an answer to this question is likely to need.
+    pub fn example(&self) -> &'static str {
         let text = self.text.to_lowercase();
-        if self.kind == QuestionKind::NeedsChecker {
-            let is_about_precision =
-                ["error", "precision", "decimal", "near"].iter().any(|word| text.contains(word));
-            return if is_about_precision { "output within 1e-6" } else { "checker \"check.py\"" }
-                .into();
-        }
-        // Gives the name of the first field that passes the test, or a conventional name if none does.
-        let name = |is_meant: fn(&Field) -> bool, fallback: &'static str| {
-            description
-                .fields
+        let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        match self.kind {
+            QuestionKind::NeedsChecker if has_any(&["error", "precision", "decimal", "near"]) => {
+                "output within 1e-6  # the allowed absolute or relative error"
+            }
+            QuestionKind::NeedsChecker => {
+                "checker \"check.py\"  # a program that judges each output"
+            }
+            QuestionKind::NotUnderstood => EXAMPLES
                 .iter()
-                .find(|field| is_meant(field))
-                .map_or(fallback, |field| &field.name)
-        };
-        let is_list = |field: &Field| {
-            field.alphabet().is_none() && (field.shape.is_some() || field.block > 0)
-        };
-        let fitting =
-            EXAMPLES.iter().find(|(words, _)| words.iter().any(|word| text.contains(word)));
-        let Some((_, example)) = fitting else {
-            let size = name(Field::is_size, "n");
-            return format!("require {size} >= 2");
-        };
-        example
-            .replace("LIST", name(is_list, "a"))
-            .replace("WORD", name(|field| field.alphabet().is_some(), "s"))
-            .replace("SIZE", name(Field::is_size, "n"))
+                .find(|(keywords, _)| has_any(keywords))
+                .map_or(GENERAL_EXAMPLE, |(_, example)| example),
+        }
     }
 
     /// The questions in the text of a description, in their order there.
@@ -97,5 +101,32 @@ impl OpenQuestion {
             })
         };
         (1..).zip(description.lines()).filter_map(parse).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Description;
+
+    #[test]
+    fn every_example_is_a_valid_line() {
+        let fields = [
+            "size: 2..9",
+            "items: list(size, 1..9)",
+            "letters: word(size, \"()S\")",
+            "repeat size-1 { from: 1..size  to: 1..size }",
+        ];
+        for example in EXAMPLES.iter().map(|(_, example)| *example).chain([GENERAL_EXAMPLE]) {
+            // An example that declares a field takes the place of the field with its name.
+            let name = example.split(' ').next().unwrap();
+            let mut lines = fields.to_vec();
+            match fields.iter().position(|field| field.starts_with(name)) {
+                Some(index) => lines[index] = example,
+                None => lines.push(example),
+            }
+            let error = Description::parse(&lines.join("\n")).err();
+            assert!(error.is_none(), "{example}: {error:?}");
+        }
     }
 }

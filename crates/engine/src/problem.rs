@@ -20,6 +20,8 @@ pub struct Problem {
     pub name: String,
     /// The description's file or the package, as the user named it.
     pub path: Option<PathBuf>,
+    /// Whether the problem comes from a Kattis or Polygon package.
+    pub is_package: bool,
     /// The inputs that any program may be given.
     pub description: Description,
     /// The limits of a solution.
@@ -57,8 +59,10 @@ pub struct ProblemLimits {
 /// The inputs that are on disk before a run starts.
 #[derive(Clone, Default)]
 pub struct StoredTests {
-    /// The statement's samples.
+    /// The statement's samples. For a package, they include its smallest tests.
     pub samples: Vec<Entry>,
+    /// The tests of a package that are not among `samples`.
+    pub larger: Vec<Entry>,
     /// The failures that earlier runs saved.
     pub saved: Vec<Entry>,
     /// The regression corpus.
@@ -71,7 +75,7 @@ pub struct StoredTests {
 impl StoredTests {
     /// All stored inputs, in the order in which a check runs them.
     pub fn all(&self) -> impl Iterator<Item = &Entry> + Clone {
-        self.samples.iter().chain(&self.saved).chain(&self.corpus)
+        self.samples.iter().chain(&self.saved).chain(&self.corpus).chain(&self.larger)
     }
 }
 
@@ -133,6 +137,7 @@ impl Problem {
             },
             helpers: helpers.collect(),
             submissions: Vec::new(),
+            is_package: false,
             left_out: Vec::new(),
             samples_folder: resolve(&setup.samples),
             tests: StoredTests::default(),
@@ -227,7 +232,8 @@ impl Problem {
         ensure!(!self.is_built_in(), "--max does not work for {}; use --max-side", self.name);
         self.description = self.description.with_max(name, most)?;
         let before = self.tests.all().count();
-        for entries in [&mut self.tests.samples, &mut self.tests.saved, &mut self.tests.corpus] {
+        let StoredTests { samples, saved, corpus, larger, .. } = &mut self.tests;
+        for entries in [samples, saved, corpus, larger] {
             entries.retain(|entry| self.description.check(&entry.cases).is_ok());
         }
         Ok(before - self.tests.all().count())

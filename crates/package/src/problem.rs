@@ -75,7 +75,7 @@ impl Package {
             // since the template's validator flags or tolerance could reject what is right for that test.
             match test.has_same_arguments(template) {
                 true if test.is_sample || is_small => problem.tests.samples.push(entry),
-                true => problem.tests.corpus.push(entry),
+                true => problem.tests.larger.push(entry),
                 false => problem.tests.of_other_groups.push(entry),
             }
         }
@@ -145,7 +145,7 @@ impl Package {
         }
         if self.is_interactive() || !self.checkers.is_empty() {
             lines.push(format!(
-                "{} only if this file is used outside the package. Inside, the package's own checker is used",
+                "{} to use this file without its package, name the package's checker or interactor here. Inside the package, ignore this line",
                 QuestionKind::NeedsChecker.prefix()
             ));
         }
@@ -190,6 +190,7 @@ impl Package {
     /// they have for `test`.
     fn with_package_settings(&self, mut problem: Problem, test: &Test) -> Result<Problem> {
         problem.path = Some(self.path.clone());
+        problem.is_package = true;
         problem.samples_folder = None;
         problem.limits.time = self.timing.limit.stated().or(problem.limits.time);
         problem.limits.memory = Some(self.memory_limit);

@@ -6,7 +6,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::console::{DIM, KEY, PLAIN, Styled, capitalized, printable};
-use crate::picture::{Mark, Picture, Tile};
+use crate::picture::{Mark, Picture, Tile, Topic};
 
 /// Pictures are put side by side as long as they fit in this many columns.
 const PAGE_WIDTH: usize = 96;
@@ -73,7 +73,8 @@ fn block(picture: &Picture) -> Vec<Styled> {
         }
         block.push(line);
         if picture.needs_pointers && pointers.contains('^') {
-            block.push(vec![(PLAIN, pointers.trim_end().into())]);
+            let legend = if picture.topic == Topic::Passing { " changed" } else { "" };
+            block.push(vec![(PLAIN, format!("{}{legend}", pointers.trim_end()))]);
         }
     }
     if is_cut || lines.len() > MOST_LINES {

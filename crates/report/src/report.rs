@@ -48,7 +48,7 @@ pub struct Report {
     /// capture.
     #[serde(default)]
     pub open_questions: Vec<String>,
-    /// For each open question, an example of a description line that would settle it.
+    /// For each open question, a description line that shows the syntax which may settle it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub example_answers: Vec<String>,
     /// The stages, in the order in which they ran.

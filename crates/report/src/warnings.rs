@@ -4,47 +4,82 @@
 //! counts what became of their cases. The *reference* is the solution that is taken to be right, and a *worst-case
 //! input* is one at the problem's limits, which users know as a maximum test.
 
-use gridcheck_engine::{CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reason, Slowest};
+use gridcheck_engine::{
+    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Problem, Programs, Reason, Slowest,
+};
 use gridcheck_generate::{CaseSource, Enumeration};
 
-use crate::console::count;
-use crate::summary;
+use crate::console::{count, indent};
+use crate::{summary, text};
 
 /// A run with a time budget that compares fewer cases than this gets a warning that its evidence is thin.
 const FEW_CASES: u64 = 300;
 
-/// Returns a remark on how much a stage has covered, if its case count alone could mislead. `inputs_run` is the number
-/// of the plan's inputs that have run.
+/// What became of the inputs that a stage's plan lists.
+#[derive(Default)]
+pub struct PlanProgress {
+    /// How many of the plan's items have run. An item is a generated or enumerated case, or a whole stored or
+    /// worst-case input.
+    pub items_run: u64,
+    /// The validator's complaint about each worst-case input for which no valid case was found.
+    pub rejections: Vec<String>,
+}
+
+/// Returns a remark on how much a stage has covered, if its case count alone could mislead.
 pub fn coverage(
     programs: &Programs,
     plan: &Plan,
     ledger: &Ledger,
-    inputs_run: u64,
+    progress: &PlanProgress,
 ) -> Option<String> {
     match &plan.source {
         CaseSource::Enumerated(enumeration) => enumeration_caveats(programs, enumeration, ledger),
-        CaseSource::Worst(worst_cases) if inputs_run < worst_cases.count() => Some(format!(
-            "--time was enough for only {inputs_run} of {}",
-            count(worst_cases.count(), "input")
-        )),
+        CaseSource::Worst(worst_cases) => why_not_all_ran(worst_cases.count(), progress),
         _ => None,
     }
 }
 
-/// Returns a warning if the stage stopped before an important worst-case input. The inputs run in order, and the last
+/// Says how many of the `planned` worst-case inputs were left out for each reason. Returns `None` if all have run.
+fn why_not_all_ran(planned: u64, progress: &PlanProgress) -> Option<String> {
+    let run = progress.items_run;
+    let rejected = progress.rejections.len() as u64;
+    let out_of_time = planned.saturating_sub(run + rejected);
+    let inputs = count(planned, "input");
+    Some(match (rejected, out_of_time) {
+        (0, 0) => return None,
+        (0, _) => format!("--time was enough for only {run} of {inputs}"),
+        (_, 0) => format!("the validator rejected {rejected} of {inputs}"),
+        _ => format!(
+            "the validator rejected {rejected} of {inputs}, and --time was too short for {out_of_time}"
+        ),
+    })
+}
+
+/// Returns a warning if an important worst-case input of the stage did not run. The inputs run in order, and the last
 /// ones only repeat the largest sizes in other shapes, such as a star for a tree. Skipping those gets no warning.
 pub fn for_untried_worst_cases(
-    programs: &Programs,
+    problem: &Problem,
     plan: &Plan,
-    inputs_run: u64,
+    progress: &PlanProgress,
 ) -> Option<String> {
     let CaseSource::Worst(worst_cases) = &plan.source else { return None };
-    let cause = match programs.validator {
-        Some(_) => "The validator may have rejected them, or they need more --time",
-        None => "They need more --time",
+    let run = progress.items_run;
+    if run >= worst_cases.count() || worst_cases.is_shape_variant(run) {
+        return None;
+    }
+    let risk = "some maximum tests did not run, so a slow solution could pass";
+    let Some(complaint) = progress.rejections.first() else {
+        return Some(format!("{risk}. They need more --time"));
     };
-    (inputs_run < worst_cases.count() && !worst_cases.is_shape_variant(inputs_run))
-        .then(|| format!("some maximum tests did not run, so a slow solution could pass. {cause}"))
+    let mut warning = format!(
+        "{risk}. The validator checks a rule that the description lacks. It rejected one input with:\n{}\
+         Add that rule to the .puzzle file as a `require` line, or write a --generator that keeps it.",
+        indent(&text::excerpt(complaint))
+    );
+    if problem.is_package {
+        warning += &format!("\n{}", text::DESCRIPTION_OF_PACKAGE);
+    }
+    Some(warning)
 }
 
 /// Says what an exhaustive enumeration has proven, and what limits that proof.

@@ -11,7 +11,6 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use gridcheck_engine::{Plan, Problem};
 use gridcheck_generate::Shard;
-use gridcheck_report::console;
 
 use crate::app::App;
 use crate::options::{self, GeneratorOptions, RunOptions, SubjectOptions};
@@ -75,11 +74,6 @@ impl Check {
         let package = self.puzzle.as_deref().and_then(|word| app.package_path(word));
         if let Some(path) = package.filter(|_| !self.subject.has_subjects()) {
             return self.audit_package(app, path);
-        }
-        if package.is_some() {
-            console::note(
-                "the package's samples and smallest tests run as `samples`, and its other tests as `regression tests`",
-            );
         }
         let problems =
             self.generator_options.narrow(app.problems(self.puzzle.as_deref(), &self.subject)?);

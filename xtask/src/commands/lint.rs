@@ -72,10 +72,7 @@ impl Lint {
         let total = (inputs.len() + package_tests) as u64;
         let checked = console::count(total, "input");
         if !complaints.is_empty() {
-            console::say(
-                BAD,
-                &format!("{} of {checked} did not match the description", complaints.len()),
-            );
+            console::say(BAD, &format!("{} of {checked} did not pass", complaints.len()));
             return Ok(Exit::Failed);
         }
         let space = problem.statement_space();

@@ -46,7 +46,7 @@ pub struct SubjectOptions {
     /// For wind, run the source's own main function even if it has TopCoder's class DesertWind
     #[arg(long, requires = "source")]
     pub no_driver: bool,
-    /// The time limit for one input. If nothing limits the number of test cases in an input, it is for one case [default: the problem's limit, or 5s; 2s for a built-in solver]
+    /// The time limit for one run of the solution, such as 2s. For thief, wind and `cases until`, it is for each test case [default: the problem's limit, or 5s; 2s for a built-in solver]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub timeout: Option<Duration>,
     /// The memory limit, which is also the stack size [default: the problem's limit, or 1GiB]

@@ -174,9 +174,15 @@ impl<'a> OpenPackage<'a> {
         if problem.has_reference() || self.package.has_kattis_interactor() {
             return Ok(problem);
         }
-        let reference = self.accepted(&problem).find(|solution| {
-            problem.submissions.iter().all(|subject| subject.name != solution.name)
-        });
+        // A program that is compared with itself would always pass. The user may have named it as a
+        // submission, or have given its file or a copy of it.
+        let subjects = [problem.submissions.clone(), options.solutions()].concat();
+        let is_subject = |solution: &Solution| {
+            subjects
+                .iter()
+                .any(|subject| subject.name == solution.name || have_same_source(subject, solution))
+        };
+        let reference = self.accepted(&problem).find(|solution| !is_subject(solution));
         if let Some(Solution { name, spec }) = reference {
             console::note(&format!("the reference is {name}"));
             problem.helpers.insert(HelperRole::Reference, spec.clone());
@@ -216,4 +222,13 @@ impl<'a> OpenPackage<'a> {
             .filter_map(Submission::solution)
             .filter(move |solution| builder.launch(&solution.spec).is_ok())
     }
+}
+
+/// Whether two solutions are source files with the same contents.
+fn have_same_source(one: &Solution, other: &Solution) -> bool {
+    let source = |solution: &Solution| match &solution.spec.kind {
+        ProgramKind::File(path) => std::fs::read(path).ok(),
+        _ => None,
+    };
+    source(one).is_some_and(|bytes| Some(bytes) == source(other))
 }

@@ -21,7 +21,7 @@ use super::answers::why_unjudgeable;
 use super::jury::{Jury, SubmissionResult};
 use super::{OpenPackage, table};
 use crate::options::{GeneratorOptions, SubjectOptions};
-use crate::stages::{Roles, Stages};
+use crate::stages::{Roles, SMALL_TESTS_STAGE, Stages};
 use crate::{store, test_set};
 
 /// The stage name that the report shows when a search is skipped.
@@ -116,7 +116,7 @@ impl PackageCheck<'_> {
                 .warn(format!("no test reaches these limits:\n  {}", unreached.join("\n  ")));
         }
         // Every submission that is searched has passed the tests already.
-        problem.tests.corpus.clear();
+        problem.tests.larger.clear();
         problem.tests.of_other_groups.clear();
         if self.uses_saved {
             stages.load_regressions(&mut problem)?;
@@ -238,7 +238,7 @@ impl PackageCheck<'_> {
         let generator =
             self.generator_options.generator(roles.problem, roles.programs().space, seed)?;
         let mut stored = roles.stored(self.generator_options.max_side);
-        stored.retain(|(stage, _)| *stage != "samples");
+        stored.retain(|(stage, _)| *stage != SMALL_TESTS_STAGE);
         stages.check(
             roles,
             stored,

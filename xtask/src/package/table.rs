@@ -46,9 +46,6 @@ pub fn report(
     if !findings.is_empty() {
         stage.status = Status::Failed;
     }
-    let skipped = rows.iter().filter(|row| row.status == Status::Skipped).count();
-    stage.coverage =
-        (skipped > 0).then(|| format!("{skipped} of {} submissions skipped", rows.len()));
     let has_run = stage.ledger.cases > 0;
     stages.reporter.add_stage(stage);
     stages.reporter.add_table(SubmissionTable {

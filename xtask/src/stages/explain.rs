@@ -48,8 +48,9 @@ pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) 
     if deadline.has_passed() || failure.contradicts_record {
         return Ok(());
     }
-    // The experiments run changed copies of the input, to see which values the failure needs.
-    if !failure.flaky && failure.kind != Kind::Timeout {
+    // The experiments run changed copies of the input, to see which values the failure needs. A
+    // failing interactor is usually unfinished, and then fails whatever the values are.
+    if !failure.flaky && failure.kind != Kind::Timeout && failure.culprit != Culprit::Interactor {
         explanation.add_experiments(&roles.programs_for(failure), failure, &input, deadline)?;
     }
     if finding.undefined_behaviour.is_none()

@@ -18,6 +18,9 @@ use crate::store;
 /// force is not needed.
 const SAMPLE_WAIT: Duration = Duration::from_secs(1);
 
+/// The name of the stage that runs a package's samples together with its smallest tests.
+pub const SMALL_TESTS_STAGE: &str = "small";
+
 impl Roles<'_> {
     /// A plan for each kind of stored test that the problem has loaded, with the name of its stage.
     /// Saved failures and corpus files with a side longer than `max_side` are left out.
@@ -33,8 +36,11 @@ impl Roles<'_> {
             keep_going: self.problem.unanswered_questions().next().is_some(),
             ..Plan::new(CaseSource::Stored(tests.samples.clone()))
         };
-        let mut plans = vec![("samples", samples)];
-        for (stage, entries) in [("saved", &tests.saved), ("corpus", &tests.corpus)] {
+        let samples_stage = if self.problem.is_package { SMALL_TESTS_STAGE } else { "samples" };
+        let mut plans = vec![(samples_stage, samples)];
+        for (stage, entries) in
+            [("saved", &tests.saved), ("corpus", &tests.corpus), ("larger", &tests.larger)]
+        {
             let fits = |entry: &&Entry| {
                 let mut sides =
                     entry.cases.iter().flat_map(|case| self.problem.description.sides_of(case));

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use gridcheck_engine::{Findings, Kind, Ledger, Plan, Problem, Slowest};
 use gridcheck_generate::CaseSource;
-use gridcheck_report::{Stage, Status, console, text, warnings};
+use gridcheck_report::warnings::{self, PlanProgress};
+use gridcheck_report::{Stage, Status, console, text};
 
 use super::{Finding, Policy, Roles, Stages, sanitize};
 use crate::progress::StageProgress;
@@ -27,9 +28,7 @@ pub(super) type Listener<'a> = &'a mut (dyn FnMut(Findings) -> bool + Send);
 /// A stage that has started. It may run in several parts.
 pub(super) struct OpenStage {
     pub stage: Stage,
-    /// How many of the plan's items have run. An item is a generated or enumerated case, or a whole
-    /// stored or worst-case input.
-    items: u64,
+    progress: PlanProgress,
     /// The time-outs that count towards [`MAX_TIMEOUTS`].
     timeouts: usize,
     warnings: Vec<String>,
@@ -39,7 +38,13 @@ pub(super) struct OpenStage {
 impl OpenStage {
     pub fn new(roles: &Roles, name: &str) -> Self {
         let stage = Stage::new(name, &roles.problem.name, Status::Passed);
-        Self { stage, items: 0, timeouts: 0, warnings: Vec::new(), slowest: None }
+        Self {
+            stage,
+            progress: PlanProgress::default(),
+            timeouts: 0,
+            warnings: Vec::new(),
+            slowest: None,
+        }
     }
 }
 
@@ -75,7 +80,7 @@ impl Stages<'_> {
         let items = plan.shard.share(plan.source.items());
         let mut progress = StageProgress::new(
             text::stage_title(&open.stage),
-            items.saturating_sub(open.items),
+            items.saturating_sub(open.progress.items_run),
             time,
         );
         let started = Instant::now();
@@ -101,7 +106,8 @@ impl Stages<'_> {
     /// Adds one batch's counts and warnings to the open stage, and saves its failures.
     fn record_batch(&mut self, roles: &Roles, open: &mut OpenStage, findings: Findings) {
         open.stage.ledger.merge(&findings.ledger);
-        open.items += findings.items;
+        open.progress.items_run += findings.items;
+        open.progress.rejections.extend(findings.worst_case_rejection);
         open.slowest = Slowest::of(open.slowest.take(), findings.slowest);
         for warning in findings.warnings {
             if open.warnings.len() < MAX_WARNINGS && !open.warnings.contains(&warning) {
@@ -130,8 +136,11 @@ impl Stages<'_> {
             let programs = roles.programs();
             // A run that has failed was cut short, so warnings about its weak coverage would be noise.
             if !self.should_stop() {
-                open.warnings
-                    .extend(warnings::for_untried_worst_cases(&programs, plan, open.items));
+                open.warnings.extend(warnings::for_untried_worst_cases(
+                    roles.problem,
+                    plan,
+                    &open.progress,
+                ));
                 open.warnings.extend(warnings::for_passed_stage(
                     &programs,
                     plan,
@@ -139,7 +148,7 @@ impl Stages<'_> {
                     open.slowest.as_ref(),
                 ));
             }
-            open.stage.coverage = warnings::coverage(&programs, plan, ledger, open.items);
+            open.stage.coverage = warnings::coverage(&programs, plan, ledger, &open.progress);
             // A stage whose inputs were all rejected, or never started, has passed nothing.
             if ledger.cases == 0 && (ledger.refused > 0 || open.stage.coverage.is_some()) {
                 open.stage.status = Status::Skipped;

@@ -43,7 +43,7 @@ fn a_report_opens_with_the_open_questions() {
     check
         .says("2 open questions")
         .says("N is a lucky number")
-        .says("in an example from another problem")
+        .says("example of the syntax: require size >= 2")
         .says("2 open questions: 1 possible failure");
 }
 

@@ -265,7 +265,7 @@ fn what_a_judge_would_ignore_or_misread_is_named() {
         .says("a judge ignores data/Secret/1.in")
         .says("expects no verdict for submissions/Accepted/")
         .says("byte-order mark")
-        .says("but 2 parts of the package, marked `skipped:`, could not be checked");
+        .says("but 2 parts of the package could not be checked");
 }
 
 #[test]
@@ -310,4 +310,14 @@ fn a_fix_is_suggested_for_a_python_submission_of_several_files() {
     let command = "locate profit --submission wrong_answer/split --seed 1 --json";
     let failure = sandbox.run(command).exits(1).failure("wrong-answer");
     assert_eq!(failure["repair"]["line"], 2, "{failure:#}");
+}
+
+#[test]
+fn a_copy_of_an_accepted_submission_is_not_compared_with_its_original() {
+    let sandbox = profit();
+    sandbox.shell("rm profit/submissions/accepted/pairs.py").exits(0);
+    sandbox.write("mine.py", sandbox.read("profit/submissions/accepted/scan.py"));
+    let run = sandbox.run("check profit --source mine.py --seed 1 --cases 100").exits(1);
+    assert!(run.stderr.contains("suffix.py"), "{}", run.stderr);
+    run.says("profit: small tests").says("Wrong answer in mine.py");
 }

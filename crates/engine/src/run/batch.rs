@@ -3,6 +3,7 @@
 //! An *item* is what one index of the plan's case source stands for: a generated or enumerated case, or a whole input.
 //! A case *runs alone* if it gets a process of its own, which exposes bugs that show only in an input's first case.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -152,10 +153,20 @@ impl BatchRun<'_> {
         let wait = self.shared.plan.reference_wait.unwrap_or(Duration::MAX);
         // A crash of the validator is ignored here. It will crash again when the whole input runs, and is reported
         // then.
-        let screen = |cases: &[Case]| programs.is_not_refused(cases);
-        let drawn = self.until_deadline(|| inputs.input(programs.space, index, &screen));
-        let Some((cases, family)) = drawn.transpose()?.flatten().filter(|_| self.may_start())
-        else {
+        let last_complaint = Cell::new(None);
+        let screen = |cases: &[Case]| {
+            let complaint = programs.validate(cases)?.refusal().map(String::from);
+            let is_valid = complaint.is_none();
+            last_complaint.set(complaint);
+            Ok(is_valid)
+        };
+        let drawn =
+            self.until_deadline(|| inputs.input(programs.space, index, &screen)).transpose()?;
+        // The outer `None` means that the time ran out, and the inner one that no valid input was found.
+        if let Some(None) = drawn {
+            self.findings.worst_case_rejection = last_complaint.take();
+        }
+        let Some((cases, family)) = drawn.flatten().filter(|_| self.may_start()) else {
             self.is_cut_short = true;
             return Ok(());
         };

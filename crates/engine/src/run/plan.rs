@@ -134,6 +134,9 @@ pub struct Findings {
     /// How many items the batch had, or 0 if it was cut short. An item is a generated or enumerated case, or a whole
     /// input.
     pub items: u64,
+    /// The validator's last complaint, if the batch gave up on a worst-case input because the validator rejected every
+    /// case that was drawn for it.
+    pub worst_case_rejection: Option<String>,
     /// What became of the batch's cases.
     pub ledger: Ledger,
     /// The batch's failures. Of several that look like the same bug, only the first is kept.

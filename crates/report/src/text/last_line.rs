@@ -73,7 +73,12 @@ fn with_gaps(line: String, separator: &str, report: &Report, ledger: &Ledger) ->
     // Only a run with the stage `check` (the random tests) tries to reach the problem's limits. In other runs, small
     // sizes are not worth a mention.
     if report.stages.iter().any(|stage| stage.name == "check") {
-        gaps.extend(ledger.reached.iter().filter_map(|(name, reached)| gap_of_size(name, reached)));
+        let sizes = Vec::from_iter(
+            ledger.reached.iter().filter_map(|(name, reached)| gap_of_size(name, reached)),
+        );
+        // The sizes of a package's own tests are not counted here. Another warning is about those.
+        let scope = if report.packages.is_empty() { "" } else { "in the new inputs " };
+        gaps.extend((!sizes.is_empty()).then(|| format!("{scope}{}", sizes.join(", and "))));
     }
     gaps.extend(gap_of_sanitizers(report));
     gaps.extend(gaps_of_packages(report));
@@ -118,7 +123,7 @@ fn gaps_of_packages(report: &Report) -> Vec<String> {
             .then(|| format!("{} could not be run", count(skipped_submissions, "submission"))),
         (!report.left_out.is_empty()).then(|| {
             let parts = count(report.left_out.len() as u64, "part");
-            format!("{parts} of the package, marked `skipped:`, could not be checked")
+            format!("{parts} of the package could not be checked (see `skipped:` above)")
         }),
         is_skipped("check").then(|| "no new input was tried".into()),
     ];

@@ -23,23 +23,26 @@ pub(crate) const SCREEN_COLUMNS: usize = 200;
 const EXCERPT_LINES: usize = 6;
 const EXCERPT_COLUMNS: usize = 72;
 
+/// Tells a problem setter how to get at the description, which a package usually does not have as a file.
+pub(crate) const DESCRIPTION_OF_PACKAGE: &str =
+    "If the package has no .puzzle file yet, `gridcheck init` with its path writes one.";
+
 /// Lists the open questions, which are the parts of the problem's statement that its `.puzzle` description does not yet
-/// capture. Each comes with an example of a line that would settle it. Returns `None` if there are none.
+/// capture. Each comes with an example of the syntax that may settle it. Returns `None` if there are none.
 pub fn open_questions(report: &Report) -> Option<String> {
     let mut text = format!(
         "The description has {}, so it is not certain which inputs are valid or which outputs are right:",
         count(report.open_questions.len() as u64, "open question")
     );
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
-        text += &format!(
-            "\n  {question}\n      the syntax, in an example from another problem: {example}"
-        );
+        text += &format!("\n  {question}\n      example of the syntax: {example}");
     }
+    text += "\nIn the .puzzle file, each is a comment that starts with `# not understood:` or `# needs a checker:`.\n\
+             Add the line that it calls for, and delete the comment. If the sentence adds nothing new, just delete it.\n\
+             For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator.";
     if !report.packages.is_empty() {
-        text += "\nTo get the description as a .puzzle file, run `gridcheck init` with the package's path.";
+        text += &format!("\n{DESCRIPTION_OF_PACKAGE}");
     }
-    text += "\nEach question is a comment in the .puzzle file. If no line there says the same yet, add one. Then delete the comment.\n\
-             If no line can say it, write a program for --validator. A --generator helps if valid inputs are rare.";
     (!report.open_questions.is_empty()).then_some(text)
 }
 

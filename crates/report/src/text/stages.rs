@@ -10,7 +10,9 @@ use crate::report::{SANITIZE_STAGE, SUBMISSIONS_STAGE, Stage, Status, TESTS_STAG
 
 /// Pairs of a stage's name and the title that is shown for it. The names cannot be made friendlier, since they are
 /// public in the JSON and JUnit reports.
-const TITLES: [(&str, &str); 14] = [
+const TITLES: [(&str, &str); 16] = [
+    ("small", "small tests"),
+    ("larger", "larger tests"),
     ("saved", "earlier failures"),
     ("corpus", "regression tests"),
     ("replay", "stored tests"),
@@ -69,7 +71,7 @@ pub(crate) fn stage_details(stage: &Stage) -> String {
         );
     }
     if ledger.refused > 0 {
-        text += &format!("; {}", refusals(ledger));
+        text += &format!("; {}, which were not used", refusals(ledger));
     }
     text.extend(coverage.iter().map(|coverage| format!("; {coverage}")));
     text

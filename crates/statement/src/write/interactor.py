@@ -13,6 +13,12 @@ def reject(reason: str) -> NoReturn:
     sys.exit(1)
 
 
+def unfinished() -> NoReturn:
+    """Exit status 3 says that the interactor has failed, and not the solution."""
+    print("nothing was tested, since this interactor is only a template: fill in its function play_case", file=sys.stderr)
+    sys.exit(3)
+
+
 def send(*values: object) -> None:
     """Sends one line to the solution."""
     print(*values, flush=True)
@@ -76,8 +82,8 @@ def play_case(given: Reader) -> None:
     # READ
     queries = Queries(QUERY_LIMIT)  # A limit that depends on the input, such as 2 * n, goes here.
 
-    # Call send(...) with what the solution reads first. Then fill in the two branches, and delete this `raise`.
-    raise NotImplementedError("nothing was tested, since this interactor is only a template: fill in its play_case")
+    # Call send(...) with what the solution reads first. Then fill in the two branches.
+    unfinished()  # Delete this line when play_case is complete.
     while True:
         words = receive()
         if words[0] == "!":  # Change "!" if the statement starts the final answer with another word.

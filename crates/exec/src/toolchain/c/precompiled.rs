@@ -138,7 +138,10 @@ fn precompile(compiler: &Compiler, cache: &BuildCache, key: &Key) -> Option<Path
     let header = library_header(compiler)
         .filter(|_| compiler.build.deadline.left() >= MIN_TIME_TO_PRECOMPILE)?;
     cache.make_folder(key, |folder| {
-        compiler.build.session.notify("precompiling bits/stdc++.h, once for each set of flags, which makes later builds quick");
+        compiler
+            .build
+            .session
+            .notify("precompiling bits/stdc++.h, which makes later builds quicker");
         let arguments = words!["-w", "-x", "c++-header", header, "-o", folder.join(PRECOMPILED)];
         // GCC looks for the header's text beside the precompiled form, if a source includes the header twice. So a stub
         // there forwards to the library's header.
