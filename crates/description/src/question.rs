@@ -6,7 +6,11 @@
 ///
 /// Keywords cannot tell what a question really means, so an example must not look like its answer. Each has names that
 /// statements rarely use, and a comment that says what it means.
-const EXAMPLES: [(&[&str], &str); 16] = [
+const EXAMPLES: [(&[&str], &str); 17] = [
+    (
+        &["which words"],
+        "items: list(size, oneof(\"left\", \"right\"))  # each item is one of these words",
+    ),
     (&["the limits of"], "size: 1..2*10^5  # an integer from 1 to 200,000"),
     (&["the samples, which"], "samples \"FOLDER\"  # a folder of .in and .ans files"),
     (&["the input format"], "items: list(size, 1..10^9)  # a line of `size` integers"),

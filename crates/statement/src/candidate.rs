@@ -34,8 +34,8 @@ pub(crate) struct Reading {
     pub body: String,
     /// The open questions for the user, about whatever `body` leaves out or guesses.
     pub questions: Vec<String>,
-    /// The number of promises that the samples break, plus the number of variables that lack limits. Both suggest
-    /// that the layout is wrong.
+    /// The number of promises that the samples break, plus the number of variables that lack limits. If there
+    /// are no samples, each named value that the layout leaves out counts too. All suggest that the layout is wrong.
     pub mismatches: usize,
     pub sentences: Vec<Sentence>,
     /// Python code that reads this layout.
@@ -145,6 +145,15 @@ impl<'a> Candidate<'a> {
         if !guessed_variables.is_empty() && self.format.sample_kind == SampleKind::Examples {
             let names = guessed_variables.join(", ");
             questions.push(format!("the limits of {names}, which are guessed from the samples"));
+        }
+        // A number between two that a judge's tests have is almost surely valid, so it needs no question. A word is
+        // different: the tests may have only a few keywords, while the description allows any mix of their letters.
+        let guessed_words = &accepted.body.guessed_words;
+        if !guessed_words.is_empty() && self.format.sample_kind == SampleKind::Tests {
+            let names = guessed_words.join(", ");
+            questions.push(format!(
+                "which words {names} may be. Any mix of the characters in the tests is generated, and that may be invalid"
+            ));
         }
         // A structure in the samples is asked about only if nothing else is. A sentence that was not understood may
         // already promise that structure.

@@ -143,7 +143,7 @@ pub const EXPLANATION: &str = concat!(
 /// path" and "You can swap two items".
 pub const NOT_ABOUT_THE_INPUT: &str = concat!(
     r"(?i)^\W*(?:an? (?:[a-z-]+ ){0,3}(?:of [^,]{1,40} )?is|for example|for instance|recall|let|if|when|find|determine|calculate|compute|count|check|print|output|construct|then|after|in one|each (?:move|operation|query))\b",
-    r"|^(?:formally,? )?(?:the|a) (?:median|[^ ]*-th (?:smallest|largest|greatest))\b",
+    r"|^(?:formally,? )?(?:the|a) (?:median|[^ ]*-th (?:smallest|largest|greatest) \w+)(?: (?:of|in) an? [^,]{1,40})? is\b",
     r"|\b(?:call|called|defined?|your task|wants?|would like|must|should|needs? to|has to|have to|choose|select|pick|such that|so that|becomes?|make|obtain|iff?|whether|will|cannot|can be|can (?:add|remove|swap|perform|apply|do|change))\b|\?|dagger|†",
 );
 /// Matches words for directed edges, such as "one-way".

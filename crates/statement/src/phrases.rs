@@ -256,11 +256,10 @@ pub(super) const PHRASES: &[(&str, &[&str])] = &[
         "(?:for|in) (?:each|every|all|any|single|one) (?:{query}|cases|input(?: file)?) {that}",
         &["{that}"],
     ),
-    // "for each element in sequence condition $0≤a_i≤9$ is satisfied"
-    (
-        "for (?:each|every|all) elements?(?: (?:in|of) (?:sequence|array|list))? (?:condition )?{a}(?: is (?:satisfied|true))?",
-        &["{a}"],
-    ),
+    // "for each element of array $0≤a_i≤9$"
+    ("for (?:each|every|all) elements?(?: (?:in|of) (?:sequence|array|list))? {that}", &["{that}"]),
+    // "condition $x≤n$ is satisfied"
+    ("(?:condition|inequality|constraint) {a} (?:is (?:satisfied|true|met)|holds)", &["{a}"]),
     // "$x$ is even in each query"
     ("{this} (?:for|in) (?:each|every|all) (?:{query}|cases)", &["{this}"]),
     // "overall sum of $n$ is at most $100$"

@@ -20,6 +20,8 @@ pub(super) struct VariableKind {
     /// How many things are guessed because the statement does not give them, out of three: the lower bound, the upper
     /// bound and the kind of item.
     pub guess_count: usize,
+    /// Whether the variable is a word of several symbols whose alphabet is guessed.
+    pub has_guessed_alphabet: bool,
 }
 
 impl VariableKind {
@@ -106,7 +108,9 @@ impl VariableKind {
             least.unwrap_or(Term::Number(suggested.0)),
             greatest.or(past_64_bits).unwrap_or(Term::Number(suggested.1)),
         ];
-        Self { kind: stated_kind.or(guess), bounds, guess_count }
+        let has_guessed_alphabet =
+            stated_kind.is_none() && matches!(guess, Some(ItemKind::Word(_)));
+        Self { kind: stated_kind.or(guess), bounds, guess_count, has_guessed_alphabet }
     }
 
     /// The sequence that runs over the grid's rows, if the variable can be written as a grid.

@@ -25,7 +25,9 @@ pub struct Body {
     pub text: String,
     /// The variables whose limits the statement does not give.
     pub guessed_variables: Vec<String>,
-    /// The total number of guesses for those variables. Each lower bound, upper bound and kind of item counts as one.
+    /// Those of the guessed variables that are words with a guessed alphabet.
+    pub guessed_words: Vec<String>,
+    /// The total number of guesses for the guessed variables. Each lower bound, upper bound and kind of item counts as one.
     pub guess_count: usize,
 }
 
@@ -78,12 +80,12 @@ pub fn body(
         }
     }
     let guess_count = kinds.iter().map(|kind| kind.guess_count).sum();
-    let guessed_variables = kinds
-        .iter()
-        .zip(&format.variables)
-        .filter(|(kind, _)| kind.guess_count > 0)
-        .map(|(_, variable)| variable.name.clone())
-        .collect();
+    let names_where = |is_meant: fn(&kinds::VariableKind) -> bool| {
+        let meant = kinds.iter().zip(&format.variables).filter(|(kind, _)| is_meant(kind));
+        meant.map(|(_, variable)| variable.name.clone()).collect()
+    };
+    let guessed_variables = names_where(|kind| kind.guess_count > 0);
+    let guessed_words = names_where(|kind| kind.has_guessed_alphabet);
     let kinds = kinds
         .iter()
         .enumerate()
@@ -99,7 +101,12 @@ pub fn body(
         CaseCount::UntilEnd => "cases until end".into(),
     });
     let lines = cases.into_iter().chain(writer.lines(&format.parts, &[], None)?);
-    Some(Body { text: lines.map(|line| line + "\n").collect(), guessed_variables, guess_count })
+    Some(Body {
+        text: lines.map(|line| line + "\n").collect(),
+        guessed_variables,
+        guessed_words,
+        guess_count,
+    })
 }
 
 impl BodyWriter<'_> {

@@ -53,3 +53,10 @@ Output one integer.";
     let description = from_tests(Some(statement), &[&test]).unwrap();
     assert!(description.contains("whether b is always distinct"), "{description}");
 }
+
+#[test]
+fn a_word_whose_characters_are_taken_from_the_tests_is_a_question() {
+    let page = "## Input\nThe first line has an integer $n$ ($1 \\le n \\le 9$). The second line has $n$ words.\n## Output\nPrint it.\n";
+    let description = from_tests(Some(page), &["2\nleft right\n", "1\nup\n"]).unwrap();
+    assert!(description.contains("# not understood: which words"), "{description}");
+}

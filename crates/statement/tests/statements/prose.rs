@@ -126,6 +126,7 @@ fn the_story_makes_promises_too() {
 fn with_no_sample_a_structure_in_a_definition_is_a_question_and_not_a_rule() {
     let without_samples = |story| format!("{story}\n## Input\n{LIST}\n## Output\nPrint it.\n");
     for definition in [
+        "The median of the sorted array is its middle item.",
         "The winner is the middle item of the sorted array.",
         "Formally the rank of an item is its place in an array sorted in non-decreasing order.",
     ] {
@@ -485,11 +486,11 @@ fn a_repeated_limit_and_the_definition_of_a_rank_raise_no_question() {
 
 #[test]
 fn a_promise_after_a_range_is_not_lost() {
-    for promise in ["is even", "is an even number"] {
+    for promise in ["is even", "is an even number", "is the even length"] {
         let input = format!(r"The line contains an integer $n$, where $2 \le n < 50$ {promise}.");
         let page = statement("", &input, "4");
         let description = from_statement(&page, &[]).unwrap().description;
         let is_kept = description.contains("n % 2 == 0") || description.contains(promise);
-        assert!(is_kept, "{description}");
+        assert!(is_kept && description.contains("n: 2..49"), "{description}");
     }
 }

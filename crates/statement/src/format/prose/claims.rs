@@ -213,17 +213,17 @@ impl Prose<'_> {
             .captures(clause);
             // Matches `1≤a≤9 and b≠0`.
             let is_comparison = regex!(r"^[^ ]*[≤<≠][^ ]*(?: and [^ ]+)*$").is_match(clause);
-            if harmless::bounds_something(clause) || is_comparison || explained_range.is_some() {
+            if let Some(found) = explained_range {
+                self.add_claim(sentence_index, &found[1], Certainty::Promise);
+                // In `2≤p<99 is the prime modulus`, the words after the range promise something too.
+                if harmless::may_promise(&found[2]) {
+                    self.add_claim(sentence_index, clause, Certainty::Promise);
+                }
+            } else if harmless::bounds_something(clause) || is_comparison {
                 let predicate = clause.strip_prefix("which ").unwrap_or(clause);
-                // In `1≤n≤9 is a prime`, the words after the range promise something too.
-                let only_explains = |found: &regex_lite::Captures| {
-                    !harmless::bounds_something(&found[2])
-                        && (found[2].starts_with("the ") || !harmless::may_promise(&found[2]))
-                };
-                let text = match explained_range.filter(only_explains) {
-                    Some(found) => found[1].into(),
-                    None if has_own_subject => subjects::resolved(clause, &self.groups),
-                    None => {
+                let text = match has_own_subject {
+                    true => subjects::resolved(clause, &self.groups),
+                    false => {
                         // Matches the words that only say what the values mean. Examples are "the heights which", and
                         // the first two words of "the times in increasing order".
                         let meaning_of_values = regex!(
