@@ -7,7 +7,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 use gridcheck_description::{Description, MAX_DESCRIPTION_BYTES};
 use gridcheck_engine::Problem;
 use gridcheck_fuzz::{BuiltInPuzzle, Mutant};
@@ -104,7 +104,12 @@ fn description_beside(signals: &Signals, statement: &Path) -> Result<PathBuf> {
 /// Reads a `.puzzle` file as a problem that is named after the file.
 fn load_description(signals: &Signals, path: &Path) -> Result<Problem> {
     let file = File::read_up_to(signals, path, MAX_DESCRIPTION_BYTES)?;
-    let description = Description::parse(&file.text()).context(file.name.clone())?;
+    let description = Description::parse(&file.text()).map_err(|error| {
+        anyhow!(
+            "{}: {error:#}\ndocs/descriptions.md lists everything that a description can say",
+            file.name
+        )
+    })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     // The name also names the problem's folder of failures, which must not be hidden, `.` or `..`.
     if name.starts_with('.') {

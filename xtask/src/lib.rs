@@ -19,6 +19,7 @@
 //! assert_eq!(gridcheck::main(&PUZZLES, arguments.map(Into::into)), ExitCode::SUCCESS);
 //! ```
 
+mod advice;
 mod app;
 mod catalog;
 mod checkout;

@@ -17,7 +17,7 @@ use gridcheck_report::{
 
 use crate::app::App;
 use crate::options::ReportOptions;
-use crate::{Exit, store};
+use crate::{Exit, advice, store};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const COMMIT: &str = env!("GRIDCHECK_COMMIT");
@@ -85,6 +85,7 @@ impl<'a> Reporter<'a> {
         }
         if self.report.open_questions.len() > known {
             self.show_questions();
+            self.say(WARNING, &advice::for_open_questions(problem));
         }
     }
 

@@ -77,9 +77,10 @@ pub use run::{
     Activity, AllOf, Answer, AssumedReach, Ballot, CaseIsolation, Clock, Culprit, Deadline,
     Dialogue, EMPTY_ANSWER, Event, Extent, FailingInput, Failure, Fault, Findings, Input,
     KeptInput, Kind, Launcher, Ledger, Matching, Outcome, Output, Plan, Program, Programs,
-    Protocol, Question, Reached, Reason, Referee, Reply, Request, Rerun, Response, Run,
-    SharedProgram, Side, Slowest, Stall, Start, Starter, Step, Supervisor, Transcript, Trial,
-    TrialOptions, UNKNOWN_ANSWER, UndefinedBehaviour, UndefinedKind, Verdict, WallClock,
+    Protocol, Question, Reached, Reason, Referee, RejectedWorstCase, Reply, Request, Rerun,
+    Response, Run, SharedProgram, Side, Slowest, Stall, Start, Starter, Step, Supervisor,
+    Transcript, Trial, TrialOptions, UNKNOWN_ANSWER, UndefinedBehaviour, UndefinedKind, Verdict,
+    WallClock,
 };
 pub use sanitize::{MemoryFill, Sanitized, SanitizedPrograms};
 pub use shrink::{Proof, ShrinkOptions, shrink_failure};

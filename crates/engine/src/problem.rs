@@ -20,6 +20,8 @@ pub struct Problem {
     pub name: String,
     /// The description's file or the package, as the user named it.
     pub path: Option<PathBuf>,
+    /// The `.puzzle` file that the description was read from, if there is one.
+    pub description_file: Option<PathBuf>,
     /// Whether the problem comes from a Kattis or Polygon package.
     pub is_package: bool,
     /// The inputs that any program may be given.
@@ -36,6 +38,8 @@ pub struct Problem {
     pub tests: StoredTests,
     /// The description's `# not understood:` and `# needs a checker:` lines.
     pub open_questions: Vec<OpenQuestion>,
+    /// Whether the package has a validator that cannot run here, so that a new input may break one of its rules.
+    pub lacks_validator: bool,
     /// A message for each part of the package that a run of this problem ignores.
     pub left_out: Vec<String>,
     /// The method that the online judge calls, if solutions are classes and not whole programs.
@@ -137,7 +141,9 @@ impl Problem {
             },
             helpers: helpers.collect(),
             submissions: Vec::new(),
+            description_file: path.clone(),
             is_package: false,
+            lacks_validator: false,
             left_out: Vec::new(),
             samples_folder: resolve(&setup.samples),
             tests: StoredTests::default(),

@@ -71,10 +71,10 @@ impl RepairOutcome {
     pub fn note(self) -> Option<&'static str> {
         match self {
             Self::NoTime => Some(
-                "an edit fixes every failing input, but there was no time to test it on new inputs; raise --locate-time",
+                "no fix is suggested, since there was no time to test the best edit on new inputs; raise --locate-time",
             ),
             Self::TooFewCases => Some(
-                "an edit fixes every failing input, but it could be tested on too few new inputs to suggest it as a fix",
+                "no fix is suggested, since there were too few new inputs with a known answer to test the best edit on",
             ),
             Self::Found(_) | Self::NoCandidate => None,
         }

@@ -41,7 +41,11 @@ impl Package {
             Some(path) => {
                 let description = Description::parse(&files::read_text(&path)?)
                     .with_context(|| self.display_path(&path))?;
-                Problem::described(self.name.clone(), Some(path), description)
+                // The file of a zipped package is in a scratch folder, so messages name it as a part of the archive.
+                let shown_path = self.display_path(&path).into();
+                let mut problem = Problem::described(self.name.clone(), Some(path), description);
+                problem.description_file = Some(shown_path);
+                problem
             }
             None => Problem::described(
                 self.name.clone(),
@@ -51,8 +55,8 @@ impl Package {
         };
         let template = self.template_test()?;
         let mut problem = self.with_package_settings(described, template)?;
-        let do_validators_decide = !self.validators.is_empty()
-            && self.validators.iter().all(|validator| validator.spec.is_ok());
+        problem.lacks_validator = self.validators.iter().any(|validator| validator.spec.is_err());
+        let do_validators_decide = !self.validators.is_empty() && !problem.lacks_validator;
         // A question about a checker is always dropped, since the package says how outputs are judged.
         problem.open_questions.retain(|question| {
             question.kind == QuestionKind::NotUnderstood && !do_validators_decide

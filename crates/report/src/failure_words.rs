@@ -145,7 +145,7 @@ impl FailureReport {
 
     /// Sentences that say where the failure was found and where its files are.
     pub(crate) fn whereabouts(&self) -> Vec<String> {
-        let mut sentences = vec![format!("First seen in {}", self.origin)];
+        let mut sentences = vec![format!("Found in {}", self.origin)];
         if !self.sightings.is_empty() {
             let times = count(self.sightings.len() as u64, "time");
             sentences.push(format!("Seen {times}: {}", self.sightings.join("; ")));

@@ -44,7 +44,10 @@ pub use failure::{FailureReport, RepairReport, SuspectReport};
 pub use merge::{ReportFile, merge};
 pub use picture::{Mark, Picture, Tile};
 pub use picture_text::picture_as_text;
-pub use report::{Report, SANITIZE_STAGE, SUBMISSIONS_STAGE, Stage, Status, TESTS_STAGE};
+pub use report::{
+    OTHER_TESTS_STAGE, Report, SANITIZE_STAGE, SMALL_TESTS_STAGE, SUBMISSIONS_STAGE, Stage, Status,
+    TESTS_STAGE,
+};
 pub use slowest::{HotLineReport, SlowestReport};
 pub use submissions::{GroupResult, SubmissionRow, SubmissionTable};
 pub use text::FailurePrinter;

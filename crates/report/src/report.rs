@@ -19,6 +19,11 @@ pub const TESTS_STAGE: &str = "tests";
 /// The name of the stage that judges a package's submissions on its tests.
 pub const SUBMISSIONS_STAGE: &str = "submissions";
 
+/// The name of the stage that runs a user's solution on a package's samples and smallest tests.
+pub const SMALL_TESTS_STAGE: &str = "small-tests";
+/// The name of the stage that runs a user's solution on the rest of a package's tests.
+pub const OTHER_TESTS_STAGE: &str = "other-tests";
+
 /// All that a run found. A field has a serde default if the reports of some release lack it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
@@ -159,6 +164,9 @@ pub struct Stage {
     /// A remark on how much a pass of the stage proves, such as "--time was enough for only 3 of 9 inputs".
     #[serde(default)]
     pub coverage: Option<String>,
+    /// Whether an interactor judged the cases.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub interactive: bool,
     /// The number of inputs that libFuzzer tried. libFuzzer does not tell us their answers.
     pub fuzz_runs: u64,
     /// How long the stage took.
@@ -178,6 +186,7 @@ impl Stage {
             status,
             reason: None,
             coverage: None,
+            interactive: false,
             fuzz_runs: 0,
             seconds: 0.0,
             ledger: Ledger::default(),

@@ -5,7 +5,7 @@
 //! input* is one at the problem's limits, which users know as a maximum test.
 
 use gridcheck_engine::{
-    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Problem, Programs, Reason, Slowest,
+    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reason, RejectedWorstCase, Slowest,
 };
 use gridcheck_generate::{CaseSource, Enumeration};
 
@@ -21,8 +21,8 @@ pub struct PlanProgress {
     /// How many of the plan's items have run. An item is a generated or enumerated case, or a whole stored or
     /// worst-case input.
     pub items_run: u64,
-    /// The validator's complaint about each worst-case input for which no valid case was found.
-    pub rejections: Vec<String>,
+    /// The worst-case inputs for which no valid case was found.
+    pub rejections: Vec<RejectedWorstCase>,
 }
 
 /// Returns a remark on how much a stage has covered, if its case count alone could mislead.
@@ -58,28 +58,23 @@ fn why_not_all_ran(planned: u64, progress: &PlanProgress) -> Option<String> {
 /// Returns a warning if an important worst-case input of the stage did not run. The inputs run in order, and the last
 /// ones only repeat the largest sizes in other shapes, such as a star for a tree. Skipping those gets no warning.
 pub fn for_untried_worst_cases(
-    problem: &Problem,
     plan: &Plan,
     progress: &PlanProgress,
+    advice_if_rejected: &str,
 ) -> Option<String> {
     let CaseSource::Worst(worst_cases) = &plan.source else { return None };
-    let run = progress.items_run;
-    if run >= worst_cases.count() || worst_cases.is_shape_variant(run) {
-        return None;
-    }
+    let is_important = |index| index < worst_cases.count() && !worst_cases.is_shape_variant(index);
     let risk = "some maximum tests did not run, so a slow solution could pass";
-    let Some(complaint) = progress.rejections.first() else {
-        return Some(format!("{risk}. They need more --time"));
+    let Some(rejected) = progress.rejections.iter().find(|rejected| is_important(rejected.index))
+    else {
+        let first_untried = progress.items_run + progress.rejections.len() as u64;
+        return is_important(first_untried).then(|| format!("{risk}. They need more --time"));
     };
-    let mut warning = format!(
-        "{risk}. The validator checks a rule that the description lacks. It rejected one input with:\n{}\
-         Add that rule to the .puzzle file as a `require` line, or write a --generator that keeps it.",
-        indent(&text::excerpt(complaint))
-    );
-    if problem.is_package {
-        warning += &format!("\n{}", text::DESCRIPTION_OF_PACKAGE);
-    }
-    Some(warning)
+    let how = match rejected.complaint.trim() {
+        "" => "without a message.\n".into(),
+        complaint => format!("with:\n{}", indent(&text::excerpt(complaint))),
+    };
+    Some(format!("{risk}. The validator rejected one of them {how}{advice_if_rejected}"))
 }
 
 /// Says what an exhaustive enumeration has proven, and what limits that proof.
@@ -164,4 +159,25 @@ pub fn for_passed_stage(
         () => return warnings,
     });
     warnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_reason_for_leaving_out_worst_cases_is_counted() {
+        let remark = |items_run, rejected| {
+            let rejection = |index| RejectedWorstCase { index, complaint: String::new() };
+            let rejections = (0..rejected).map(rejection).collect();
+            why_not_all_ran(9, &PlanProgress { items_run, rejections })
+        };
+        assert_eq!(remark(9, 0), None);
+        assert_eq!(remark(3, 0).unwrap(), "--time was enough for only 3 of 9 inputs");
+        assert_eq!(remark(7, 2).unwrap(), "the validator rejected 2 of 9 inputs");
+        assert_eq!(
+            remark(3, 2).unwrap(),
+            "the validator rejected 2 of 9 inputs, and --time was too short for 4"
+        );
+    }
 }

@@ -57,7 +57,7 @@ pub struct Check {
     /// Continue after a failure, and report each different failure once
     #[arg(long)]
     keep_going: bool,
-    /// After a failure, also search for the faulty line (Python, C and C++)
+    /// After a failure, also search for the faulty line (Python, C and C++; not for an interactive problem)
     #[arg(long)]
     locate: bool,
     /// The time limit of the search for the faulty line

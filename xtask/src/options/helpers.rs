@@ -104,7 +104,7 @@ impl HelperOptions {
     }
 
     /// The program that the flags name for a role, if they name one.
-    fn program(&self, role: HelperRole) -> Option<ProgramKind> {
+    pub fn program(&self, role: HelperRole) -> Option<ProgramKind> {
         let (file, command) = match role {
             HelperRole::Reference => (&self.reference, &self.reference_cmd),
             HelperRole::Validator => (&self.validator, &self.validator_cmd),

@@ -81,7 +81,7 @@ impl<'a> OpenPackage<'a> {
     /// Validates the tests, and reports the table of the submissions' verdicts. If the options name
     /// any subjects, only those run.
     pub fn replay(&self, stages: &mut Stages, options: &SubjectOptions) -> Result<()> {
-        self.validate(stages)?;
+        self.validate(stages, options)?;
         let mut submissions = match options.has_subjects() {
             true => self.named(&options.submission)?,
             false => self.package.submissions.clone(),
@@ -176,11 +176,19 @@ impl<'a> OpenPackage<'a> {
         }
         // A program that is compared with itself would always pass. The user may have named it as a
         // submission, or have given its file or a copy of it.
-        let subjects = [problem.submissions.clone(), options.solutions()].concat();
+        let subjects = options.subjects_of(&problem);
         let is_subject = |solution: &Solution| {
-            subjects
-                .iter()
-                .any(|subject| subject.name == solution.name || have_same_source(subject, solution))
+            if subjects.iter().any(|subject| subject.name == solution.name) {
+                return true;
+            }
+            let copy = subjects.iter().find(|subject| have_same_source(subject, solution));
+            if let Some(copy) = copy {
+                console::note(&format!(
+                    "{} cannot be the reference, since it has the same source as {}",
+                    solution.name, copy.name
+                ));
+            }
+            copy.is_some()
         };
         let reference = self.accepted(&problem).find(|solution| !is_subject(solution));
         if let Some(Solution { name, spec }) = reference {

@@ -15,13 +15,14 @@ use anyhow::Result;
 use gridcheck_engine::{Culprit, Failure, HelperRole, Problem, Solution, TrialOptions};
 use gridcheck_package::{Verdict, VerdictMismatch};
 
+use gridcheck_report::SMALL_TESTS_STAGE;
 use gridcheck_report::console::{self, PLAIN};
 
 use super::answers::why_unjudgeable;
 use super::jury::{Jury, SubmissionResult};
 use super::{OpenPackage, table};
 use crate::options::{GeneratorOptions, SubjectOptions};
-use crate::stages::{Roles, SMALL_TESTS_STAGE, Stages};
+use crate::stages::{Roles, Stages};
 use crate::{store, test_set};
 
 /// The stage name that the report shows when a search is skipped.
@@ -48,7 +49,7 @@ impl PackageCheck<'_> {
     /// Validates the tests, judges every submission on them, and then searches for what they miss.
     pub fn run(&self, stages: &mut Stages, open: &OpenPackage) -> Result<()> {
         let package = &open.package;
-        let are_tests_valid = open.validate(stages)?;
+        let are_tests_valid = open.validate(stages, self.options)?;
         let judged =
             Jury::new(open.app, package, self.options)?.judge(package.submissions.clone())?;
         let unexpected = table::report(stages, package, self.options, &judged)?;

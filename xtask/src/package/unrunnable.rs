@@ -21,7 +21,9 @@ pub fn why_not_installed(spec: &ProgramSpec, error: &anyhow::Error) -> Option<St
     }
     Some(match (&spec.kind, &spec.compiler) {
         (_, Some(compiler)) => format!("{compiler} is not installed, or does not start"),
-        (ProgramKind::Checktestdata(_), _) => "checktestdata is not installed".into(),
+        (ProgramKind::Checktestdata(_), _) => {
+            "checktestdata is not installed (`pip install checktestdata` provides it)".into()
+        }
         _ => "its compiler is not installed".into(),
     })
 }

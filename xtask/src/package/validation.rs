@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gridcheck_engine::{
     Culprit, FailingInput, Failure, Fault, HelperRole, Input, Kind, Outcome, Program, Question,
-    Request, Response,
+    Request, Response, SharedProgram,
 };
 use gridcheck_package::Test;
 use gridcheck_report::{Stage, Status, TESTS_STAGE};
@@ -24,8 +24,9 @@ const MAX_REPORTED: usize = 5;
 
 impl OpenPackage<'_> {
     /// Runs the stage that validates the tests. Returns whether every test is accepted, and every
-    /// input that is meant to be invalid is refused.
-    pub(super) fn validate(&self, stages: &mut Stages) -> Result<bool> {
+    /// input that is meant to be invalid is refused. A validator that the options name runs after
+    /// the package's own.
+    pub(super) fn validate(&self, stages: &mut Stages, options: &SubjectOptions) -> Result<bool> {
         let package = &self.package;
         self.skipped_validators().for_each(|sentence| stages.reporter.leave_out(sentence));
         package.unsupported.iter().for_each(|sentence| stages.reporter.leave_out(sentence.clone()));
@@ -35,11 +36,12 @@ impl OpenPackage<'_> {
                 package.display_test(test)
             ));
         }
-        if self.validators.iter().all(Option::is_none) {
+        let users_validator = self.users_validator(options)?;
+        if users_validator.is_none() && self.validators.iter().all(Option::is_none) {
             stages.reporter.skip(
                 TESTS_STAGE,
                 &package.name,
-                "the package has no input validator of its own that can run here",
+                "the package has no input validator that can run here",
             );
             return Ok(true);
         }
@@ -53,7 +55,7 @@ impl OpenPackage<'_> {
             &[]
         };
         let tests = Vec::from_iter(package.tests.iter().chain(invalid));
-        let refusals = self.refusals(&tests)?;
+        let refusals = self.refusals(&tests, users_validator.as_ref())?;
         let mut stage = Stage::new(TESTS_STAGE, &package.name, Status::Passed);
         for (index, (test, refusal)) in tests.iter().zip(refusals).enumerate() {
             let should_be_valid = index < package.tests.len();
@@ -81,7 +83,10 @@ impl OpenPackage<'_> {
                 let failure = Failure { input, ..Failure::new(Culprit::Package, fault) };
                 stages.findings.push(table::finding(
                     package,
-                    &SubjectOptions::default(),
+                    &SubjectOptions {
+                        helpers: options.helpers.clone(),
+                        ..SubjectOptions::default()
+                    },
                     TESTS_STAGE,
                     Some(test),
                     failure,
@@ -103,8 +108,25 @@ impl OpenPackage<'_> {
         })
     }
 
+    /// Builds the validator that the options name, if they name one.
+    fn users_validator(&self, options: &SubjectOptions) -> Result<Option<SharedProgram>> {
+        if options.helpers.program(HelperRole::Validator).is_none() {
+            return Ok(None);
+        }
+        let problem =
+            options.apply(self.package.problem_for_test(self.package.template_test()?)?)?;
+        let builder = Builder::for_helper(self.app, &problem, HelperRole::Validator, false);
+        let built =
+            builder.build(&problem.helpers[&HelperRole::Validator]).context("the validator")?;
+        Ok(Some(built.program))
+    }
+
     /// For each test, the message of the first validator that refuses it, or `None` if all accept it.
-    fn refusals(&self, tests: &[&Test]) -> Result<Vec<Option<String>>> {
+    fn refusals(
+        &self,
+        tests: &[&Test],
+        users_validator: Option<&SharedProgram>,
+    ) -> Result<Vec<Option<String>>> {
         let _activity = self.app.session.activity("validating");
         let problem = self.package.problem_for_test(self.package.template_test()?)?;
         let builder = Builder::for_helper(self.app, &problem, HelperRole::Validator, false);
@@ -135,19 +157,24 @@ impl OpenPackage<'_> {
                 else {
                     continue;
                 };
-                // The first run may reuse a process (a warm start), which could cause a false
-                // refusal. So a fresh process must confirm a refusal.
-                if refusal_message(program, &input, Request::default())?.is_some()
-                    && let Some(why) = refusal_message(program, &input, Request::FRESH)?
-                {
+                if let Some(why) = confirmed_refusal(program, &input)? {
                     return Ok(Some(format!("{}: {why}", self.package.validators[validator].name)));
                 }
                 accepted.lock().expect("no panic while it is held").insert(run);
             }
-            Ok(None)
+            users_validator.map_or(Ok(None), |validator| confirmed_refusal(&**validator, &input))
         };
         tests.par_iter().with_max_len(1).map(refusal).collect()
     }
+}
+
+/// The validator's message if it refuses the input twice. The first run may reuse a process (a warm
+/// start), which could cause a false refusal, so a fresh process must confirm it.
+fn confirmed_refusal(validator: &dyn Program, input: &Input) -> Result<Option<String>> {
+    if refusal_message(validator, input, Request::default())?.is_none() {
+        return Ok(None);
+    }
+    refusal_message(validator, input, Request::FRESH)
 }
 
 /// The validator's message if it refuses the input or crashes on it.

@@ -1,6 +1,6 @@
 //! Runs the stages of a check, in this order:
 //!
-//! - The stored inputs: samples, saved failures and regression tests.
+//! - The stored inputs: samples, saved failures, regression tests and a package's tests.
 //! - *Compare* runs random cases, and compares the answers of the solution under test with the
 //!   right ones. The report calls this stage `check`.
 //! - *Limits* runs worst-case inputs, which are inputs at the problem's limits.

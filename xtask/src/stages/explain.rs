@@ -48,9 +48,12 @@ pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) 
     if deadline.has_passed() || failure.contradicts_record {
         return Ok(());
     }
-    // The experiments run changed copies of the input, to see which values the failure needs. A
-    // failing interactor is usually unfinished, and then fails whatever the values are.
-    if !failure.flaky && failure.kind != Kind::Timeout && failure.culprit != Culprit::Interactor {
+    // The experiments run changed copies of the input, to see which values the failure needs. An
+    // interactor that fails before the dialogue begins is unfinished or cannot start, whatever the
+    // values are.
+    let is_interactor_broken = failure.culprit == Culprit::Interactor
+        && failure.transcript.as_ref().is_none_or(|transcript| transcript.lines().next().is_none());
+    if !failure.flaky && failure.kind != Kind::Timeout && !is_interactor_broken {
         explanation.add_experiments(&roles.programs_for(failure), failure, &input, deadline)?;
     }
     if finding.undefined_behaviour.is_none()

@@ -31,7 +31,6 @@ use gridcheck_description::QuestionKind;
 use gridcheck_engine::{Failure, Plan, Problem, Slowest, climb};
 use gridcheck_generate::{CaseSource, Generator};
 pub use locating::{DEFAULT_LOCATE_TIME, LineSearch, require_locatable};
-pub use plans::SMALL_TESTS_STAGE;
 pub use roles::Roles;
 
 use crate::Exit;

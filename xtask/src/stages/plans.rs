@@ -2,14 +2,14 @@
 //!
 //! A *plan* is a set of cases to run. The *reference* is the solution that is taken to be right,
 //! and is often a slow brute force. A problem's stored tests are its samples, the failures that
-//! earlier runs saved, and its *corpus* of regression tests.
+//! earlier runs saved, its *corpus* of regression tests and, for a package, the package's tests.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_engine::{AssumedReach, Plan, Problem};
 use gridcheck_generate::{CaseSource, Entry, Enumeration, Generator};
-use gridcheck_report::console;
+use gridcheck_report::{OTHER_TESTS_STAGE, SMALL_TESTS_STAGE, console};
 
 use super::{Roles, Stages};
 use crate::store;
@@ -18,12 +18,9 @@ use crate::store;
 /// force is not needed.
 const SAMPLE_WAIT: Duration = Duration::from_secs(1);
 
-/// The name of the stage that runs a package's samples together with its smallest tests.
-pub const SMALL_TESTS_STAGE: &str = "small";
-
 impl Roles<'_> {
     /// A plan for each kind of stored test that the problem has loaded, with the name of its stage.
-    /// Saved failures and corpus files with a side longer than `max_side` are left out.
+    /// Tests with a side longer than `max_side` are left out, unless they are samples.
     pub fn stored(&self, max_side: Option<usize>) -> Vec<(&'static str, Plan)> {
         let tests = &self.problem.tests;
         let are_answered = tests.samples.iter().all(|sample| sample.recorded.is_some());
@@ -39,7 +36,7 @@ impl Roles<'_> {
         let samples_stage = if self.problem.is_package { SMALL_TESTS_STAGE } else { "samples" };
         let mut plans = vec![(samples_stage, samples)];
         for (stage, entries) in
-            [("saved", &tests.saved), ("corpus", &tests.corpus), ("larger", &tests.larger)]
+            [("saved", &tests.saved), ("corpus", &tests.corpus), (OTHER_TESTS_STAGE, &tests.larger)]
         {
             let fits = |entry: &&Entry| {
                 let mut sides =

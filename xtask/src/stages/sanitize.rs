@@ -146,10 +146,14 @@ impl Stages<'_> {
                 &mut open,
             );
             if result.is_ok() && !self.has_failed() && sanitizer.program.checked_runs() == 0 {
-                omissions.push((
-                    name,
-                    "the build with sanitizers was too slow or too large for every input",
-                ));
+                let why = if sanitizer.program.unchecked_runs() > 0 {
+                    "the build with sanitizers was too slow or too large for every input"
+                } else if self.has_failed_on_possibly_invalid_input(roles) {
+                    EARLIER_STAGE_FAILED
+                } else {
+                    "no input was ready in time"
+                };
+                omissions.push((name, why));
             }
         }
         if let Some((_, why)) = omissions.first().filter(|_| omissions.len() == sanitized.len()) {

@@ -13,6 +13,7 @@ use gridcheck_report::warnings::{self, PlanProgress};
 use gridcheck_report::{Stage, Status, console, text};
 
 use super::{Finding, Policy, Roles, Stages, sanitize};
+use crate::advice;
 use crate::progress::StageProgress;
 
 /// Each time-out costs the whole limit, so a run that reports every failure gives up after this many.
@@ -37,7 +38,10 @@ pub(super) struct OpenStage {
 
 impl OpenStage {
     pub fn new(roles: &Roles, name: &str) -> Self {
-        let stage = Stage::new(name, &roles.problem.name, Status::Passed);
+        let stage = Stage {
+            interactive: roles.problem.is_interactive(),
+            ..Stage::new(name, &roles.problem.name, Status::Passed)
+        };
         Self {
             stage,
             progress: PlanProgress::default(),
@@ -107,7 +111,7 @@ impl Stages<'_> {
     fn record_batch(&mut self, roles: &Roles, open: &mut OpenStage, findings: Findings) {
         open.stage.ledger.merge(&findings.ledger);
         open.progress.items_run += findings.items;
-        open.progress.rejections.extend(findings.worst_case_rejection);
+        open.progress.rejections.extend(findings.rejected_worst_case);
         open.slowest = Slowest::of(open.slowest.take(), findings.slowest);
         for warning in findings.warnings {
             if open.warnings.len() < MAX_WARNINGS && !open.warnings.contains(&warning) {
@@ -137,9 +141,9 @@ impl Stages<'_> {
             // A run that has failed was cut short, so warnings about its weak coverage would be noise.
             if !self.should_stop() {
                 open.warnings.extend(warnings::for_untried_worst_cases(
-                    roles.problem,
                     plan,
                     &open.progress,
+                    &advice::for_rejected_inputs(roles.problem),
                 ));
                 open.warnings.extend(warnings::for_passed_stage(
                     &programs,

@@ -62,8 +62,7 @@ pub fn load_regressions(
         load_folder(corpus_folder(problem), Trust::Required)?
     };
     problem.tests.saved = saved;
-    // The corpus is extended and not replaced, since it already holds a package's own tests.
-    problem.tests.corpus.extend(corpus);
+    problem.tests.corpus = corpus;
     Ok(warnings)
 }
 

@@ -8,8 +8,8 @@
 use std::time::Duration;
 
 use gridcheck_engine::{
-    Answer, Ballot, Culprit, Event, FailingInput, Failure, Findings, Kind, Ledger, Plan, Request,
-    Rerun, Response, Slowest, Transcript, UndefinedBehaviour,
+    Answer, Ballot, Culprit, Event, FailingInput, Failure, Findings, Kind, Ledger, Plan,
+    RejectedWorstCase, Request, Rerun, Response, Slowest, Transcript, UndefinedBehaviour,
 };
 use gridcheck_fuzz::WhatIsWrong;
 use gridcheck_report::Picture;
@@ -60,7 +60,7 @@ pub(super) struct FindingsMessage {
     pub batch: u64,
     pub ledger: Ledger,
     items: u64,
-    worst_case_rejection: Option<String>,
+    rejected_worst_case: Option<RejectedWorstCase>,
     failures: Vec<FailureMessage>,
     excused: Option<FailureMessage>,
     warnings: Vec<String>,
@@ -74,7 +74,7 @@ impl From<Findings> for FindingsMessage {
             batch: findings.batch,
             ledger: findings.ledger,
             items: findings.items,
-            worst_case_rejection: findings.worst_case_rejection,
+            rejected_worst_case: findings.rejected_worst_case,
             failures: findings.failures.into_iter().map(FailureMessage).collect(),
             excused: findings.excused.map(FailureMessage),
             warnings: findings.warnings,
@@ -89,7 +89,7 @@ impl From<FindingsMessage> for Findings {
             batch: message.batch,
             ledger: message.ledger,
             items: message.items,
-            worst_case_rejection: message.worst_case_rejection,
+            rejected_worst_case: message.rejected_worst_case,
             failures: message.failures.into_iter().map(|failure| failure.0).collect(),
             excused: message.excused.map(|failure| failure.0),
             warnings: message.warnings,

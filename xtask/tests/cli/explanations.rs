@@ -5,11 +5,11 @@ use snapbox::assert_data_eq;
 use crate::sandbox::{Sandbox, sandbox_with};
 use crate::verdicts::single_input_puzzle;
 
-/// Extracts the explanation from a printed failure: the text between its input and its `First seen in` line.
+/// Extracts the explanation from a printed failure: the text between its input and its `Found in` line.
 fn explanation(stdout: &str) -> String {
     let from_input = stdout.rsplit_once("\n\nInput").unwrap().1;
     let blocks =
-        from_input.split("\n\n").skip(1).take_while(|block| !block.starts_with("First seen in"));
+        from_input.split("\n\n").skip(1).take_while(|block| !block.starts_with("Found in"));
     Vec::from_iter(blocks).join("\n\n") + "\n"
 }
 
@@ -151,11 +151,11 @@ Actual output:
 The end of its standard error:
 debug .#.
 
-What matters (it still fails if a · is changed):    A similar input that passes:
-    ·                                                   0
-    ···                                                 ...
-    ·#·                                                 ...
-                                                         ^ changed
+What matters (values shown as · make no difference):    A similar input that passes:
+    ·                                                       0
+    ···                                                     ...
+    ·#·                                                     ...
+                                                             ^ changed
 "
     );
 }

@@ -44,7 +44,7 @@ fn a_report_opens_with_the_open_questions() {
         .says("2 open questions")
         .says("N is a lucky number")
         .says("example of the syntax: require size >= 2")
-        .says("2 open questions: 1 possible failure");
+        .says("inconclusive: 1 possible failure, but the description has 2 open questions");
 }
 
 #[test]

@@ -168,6 +168,19 @@ To hack, use the following format. The first line contains two integers $n$ and 
         let command = format!("check task.puzzle --source mine.py --cases 5 --json {reference}");
         assert_eq!(sandbox.run(&command).failure("crash")["culprit"], "interactor");
     }
+    let run = sandbox.run("check task.puzzle --source mine.py --cases 5").exits(1);
+    assert!(
+        !run.stdout.contains("Traceback") && !run.stdout.contains("What matters"),
+        "{}",
+        run.stdout
+    );
+    run.says("this interactor is only a template");
+}
+
+#[test]
+fn an_interactive_pass_says_who_judged_it() {
+    let run = guessing_game().run("check guess.puzzle --source right.py --cases 5 --seed 1");
+    run.exits(0).says("the interactor accepted every case");
 }
 
 /// A game in which the solution must repeat a number. The interactor compares that with its answer file.

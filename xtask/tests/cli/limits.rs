@@ -162,11 +162,15 @@ int main() { unsigned long long first = hash(); puts(first == hash() ? \"True\" 
 
 #[test]
 fn maximum_tests_that_the_validator_rejects_are_counted_and_its_complaint_is_shown() {
-    let validator = "import sys\nif int(input()) > 3: sys.exit('too many items')";
+    // Of the maximum tests, this rejects the one with every number at its maximum, and accepts most others.
+    let validator = "import sys\ninput()\nif input().split().count('1000000000') == 5000: sys.exit('all equal')";
     let sandbox = sandbox_with(LIST, &[("valid.py", validator), ("right.py", "print(input())")]);
     let run = sandbox
         .run("check p.puzzle --reference right.py --source right.py --validator valid.py --cases 40 --seed 1")
         .exits(0);
     assert!(!run.stdout.contains("--time"), "{}", run.stdout);
-    run.says("skipped  the validator rejected").says("too many items").says("as a `require` line");
+    run.says("maximum tests      passed")
+        .says("; the validator rejected")
+        .says("all equal")
+        .says("as a `require` line");
 }

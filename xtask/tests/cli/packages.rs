@@ -265,7 +265,7 @@ fn what_a_judge_would_ignore_or_misread_is_named() {
         .says("a judge ignores data/Secret/1.in")
         .says("expects no verdict for submissions/Accepted/")
         .says("byte-order mark")
-        .says("but 2 parts of the package could not be checked");
+        .says("but 2 parts of the package could not be used");
 }
 
 #[test]
@@ -318,6 +318,37 @@ fn a_copy_of_an_accepted_submission_is_not_compared_with_its_original() {
     sandbox.shell("rm profit/submissions/accepted/pairs.py").exits(0);
     sandbox.write("mine.py", sandbox.read("profit/submissions/accepted/scan.py"));
     let run = sandbox.run("check profit --source mine.py --seed 1 --cases 100").exits(1);
-    assert!(run.stderr.contains("suffix.py"), "{}", run.stderr);
+    for note in [
+        "scan.py cannot be the reference",
+        "the reference is profit/submissions/accepted/suffix.py",
+    ] {
+        assert!(run.stderr.contains(note), "{}", run.stderr);
+    }
     run.says("profit: small tests").says("Wrong answer in mine.py");
+}
+
+#[test]
+fn a_validator_that_the_user_names_checks_the_tests_too() {
+    let sandbox = profit();
+    sandbox.write("strict.py", "import sys\nsys.exit('no test is good enough')");
+    let run = sandbox.run("replay profit --validator strict.py").exits(1);
+    run.says("no test is good enough").says("replay profit --validator strict.py");
+}
+
+#[test]
+fn a_failure_says_so_if_a_validator_could_not_check_its_input() {
+    let sandbox = profit();
+    sandbox.write("profit/input_validators/other.hs", "main = pure ()");
+    let run = sandbox.run("check profit --seed 1 --cases 100").exits(1);
+    run.says("a validator of the package could not run");
+}
+
+#[test]
+fn an_audit_says_that_the_sizes_which_it_reached_are_those_of_new_inputs() {
+    let sandbox = profit();
+    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
+    sandbox
+        .run("check profit --seed 1 --cases 3")
+        .exits(0)
+        .says("in the new inputs n reached only");
 }

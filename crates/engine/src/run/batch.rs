@@ -11,7 +11,7 @@ use gridcheck_description::Case;
 use gridcheck_generate::{Entry, Enumeration, Generator, WorstCases};
 
 use super::input::{CaseGroup, InputRun};
-use super::plan::Origin;
+use super::plan::{Origin, RejectedWorstCase};
 use super::schedule::{Drawing, Ladder, Source, Work};
 use super::state::BatchRun;
 use super::{CaseIsolation, draw, users_generator};
@@ -151,9 +151,9 @@ impl BatchRun<'_> {
     fn worst(&mut self, inputs: &WorstCases, index: u64, ladder: Option<&Ladder>) -> Result<()> {
         let programs = self.programs;
         let wait = self.shared.plan.reference_wait.unwrap_or(Duration::MAX);
+        let last_complaint = Cell::new(None);
         // A crash of the validator is ignored here. It will crash again when the whole input runs, and is reported
         // then.
-        let last_complaint = Cell::new(None);
         let screen = |cases: &[Case]| {
             let complaint = programs.validate(cases)?.refusal().map(String::from);
             let is_valid = complaint.is_none();
@@ -164,7 +164,8 @@ impl BatchRun<'_> {
             self.until_deadline(|| inputs.input(programs.space, index, &screen)).transpose()?;
         // The outer `None` means that the time ran out, and the inner one that no valid input was found.
         if let Some(None) = drawn {
-            self.findings.worst_case_rejection = last_complaint.take();
+            self.findings.rejected_worst_case =
+                last_complaint.take().map(|complaint| RejectedWorstCase { index, complaint });
         }
         let Some((cases, family)) = drawn.flatten().filter(|_| self.may_start()) else {
             self.is_cut_short = true;

@@ -50,7 +50,9 @@ pub use failure::{
 pub use judge::{Outcome, Reason};
 pub use ledger::{Extent, Ledger, Reached};
 pub use matching::{Matching, UNKNOWN_ANSWER};
-pub use plan::{AssumedReach, Event, Findings, KeptInput, Plan, Slowest, Stall, Supervisor};
+pub use plan::{
+    AssumedReach, Event, Findings, KeptInput, Plan, RejectedWorstCase, Slowest, Stall, Supervisor,
+};
 pub use program::{
     Input, Output, Program, Question, Reply, Request, Response, SharedProgram, Start,
 };

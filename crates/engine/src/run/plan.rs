@@ -134,9 +134,8 @@ pub struct Findings {
     /// How many items the batch had, or 0 if it was cut short. An item is a generated or enumerated case, or a whole
     /// input.
     pub items: u64,
-    /// The validator's last complaint, if the batch gave up on a worst-case input because the validator rejected every
-    /// case that was drawn for it.
-    pub worst_case_rejection: Option<String>,
+    /// The worst-case input that the batch gave up on, if there is one.
+    pub rejected_worst_case: Option<RejectedWorstCase>,
     /// What became of the batch's cases.
     pub ledger: Ledger,
     /// The batch's failures. Of several that look like the same bug, only the first is kept.
@@ -149,6 +148,15 @@ pub struct Findings {
     pub slowest: Option<Slowest>,
     /// Every input that did not fail, if the plan keeps them.
     pub kept: Vec<KeptInput>,
+}
+
+/// A worst-case input that could not be made, because the validator rejected every case that was drawn for it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RejectedWorstCase {
+    /// The input's index among the plan's worst cases.
+    pub index: u64,
+    /// What the validator said of the last case.
+    pub complaint: String,
 }
 
 /// An input, and the reference's output if there is one.

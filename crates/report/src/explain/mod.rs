@@ -36,7 +36,7 @@ impl Explanation {
 
     /// Explains a failure from its outputs and the problem's open questions alone. No program is run.
     pub fn new(problem: &Problem, programs: &Programs, failure: &Failure) -> Self {
-        let mut notes = open_question_notes(problem, failure);
+        let mut notes = doubts(problem, failure);
         let comparison = outputs::compare(failure, programs);
         notes.extend(comparison.notes);
         Self { notes, pictures: comparison.pictures, graph: None }
@@ -74,29 +74,26 @@ impl Explanation {
     }
 }
 
-/// Returns a note for each kind of open question that could make a right program fail in this way.
-fn open_question_notes(problem: &Problem, failure: &Failure) -> Vec<String> {
-    let first_line = |kind| {
-        let mut questions = problem.unanswered_questions();
-        questions.find(|question| question.kind == kind).map(|question| question.line)
-    };
+/// Returns a note for each reason why a right program could fail in this way.
+fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
     let mut notes = Vec::new();
-    if let Some(line) = first_line(QuestionKind::NeedsChecker)
-        && failure.kind == Kind::WrongAnswer
-    {
-        notes.push(format!(
-            "both answers may be right, since line {line} of the description asks for a checker"
-        ));
+    if problem.has_open_question(QuestionKind::NeedsChecker) && failure.kind == Kind::WrongAnswer {
+        notes.push("both answers may be right, since the description asks for a checker".into());
     }
     // The input's validity is not doubted if the failure contradicts a stored answer, or if the interactor failed. A
     // failing interactor is usually unfinished, whatever its input is.
-    if let Some(line) = first_line(QuestionKind::NotUnderstood)
-        && !failure.contradicts_record
-        && failure.culprit != Culprit::Interactor
-    {
-        notes.push(format!(
-            "this input may be invalid, since line {line} of the description has a sentence that was not understood"
-        ));
+    if failure.contradicts_record || failure.culprit == Culprit::Interactor {
+        return notes;
+    }
+    if problem.has_open_question(QuestionKind::NotUnderstood) {
+        notes.push(
+            "this input may be invalid. Before you change the solution, compare the input with the open questions above".into(),
+        );
+    }
+    if problem.lacks_validator && failure.culprit != Culprit::Package {
+        notes.push(
+            "a validator of the package could not run (see `skipped:` above), so check that this input is valid".into(),
+        );
     }
     notes
 }

@@ -29,7 +29,7 @@ pub fn last_line(report: &Report) -> Option<String> {
                 failures => count(failures as u64, "possible failure"),
             };
             let questions = count(report.open_questions.len() as u64, "open question");
-            let line = format!("inconclusive, since the description has {questions}: {found}");
+            let line = format!("inconclusive: {found}, but the description has {questions}");
             if report.failures.is_empty() { with_gaps(line, "; ", report, &ledger) } else { line }
         }
         Verdict::AllAgree => {
@@ -37,8 +37,13 @@ pub fn last_line(report: &Report) -> Option<String> {
                 .stages
                 .iter()
                 .all(|stage| stage.is_of_package() || stage.status == Status::Skipped);
-            let pass =
-                if has_only_package_stages { "every verdict is as expected" } else { "all agree" };
+            let pass = if has_only_package_stages {
+                "every verdict is as expected"
+            } else if report.stages.iter().any(|stage| stage.interactive) {
+                "the interactor accepted every case"
+            } else {
+                "all agree"
+            };
             with_gaps(pass.into(), ", but ", report, &ledger)
         }
         _ => with_gaps(partly_compared(&ledger), "; ", report, &ledger),
@@ -123,7 +128,7 @@ fn gaps_of_packages(report: &Report) -> Vec<String> {
             .then(|| format!("{} could not be run", count(skipped_submissions, "submission"))),
         (!report.left_out.is_empty()).then(|| {
             let parts = count(report.left_out.len() as u64, "part");
-            format!("{parts} of the package could not be checked (see `skipped:` above)")
+            format!("{parts} of the package could not be used (see the lines that start with `skipped:`)")
         }),
         is_skipped("check").then(|| "no new input was tried".into()),
     ];

@@ -23,10 +23,6 @@ pub(crate) const SCREEN_COLUMNS: usize = 200;
 const EXCERPT_LINES: usize = 6;
 const EXCERPT_COLUMNS: usize = 72;
 
-/// Tells a problem setter how to get at the description, which a package usually does not have as a file.
-pub(crate) const DESCRIPTION_OF_PACKAGE: &str =
-    "If the package has no .puzzle file yet, `gridcheck init` with its path writes one.";
-
 /// Lists the open questions, which are the parts of the problem's statement that its `.puzzle` description does not yet
 /// capture. Each comes with an example of the syntax that may settle it. Returns `None` if there are none.
 pub fn open_questions(report: &Report) -> Option<String> {
@@ -36,12 +32,6 @@ pub fn open_questions(report: &Report) -> Option<String> {
     );
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
         text += &format!("\n  {question}\n      example of the syntax: {example}");
-    }
-    text += "\nIn the .puzzle file, each is a comment that starts with `# not understood:` or `# needs a checker:`.\n\
-             Add the line that it calls for, and delete the comment. If the sentence adds nothing new, just delete it.\n\
-             For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator.";
-    if !report.packages.is_empty() {
-        text += &format!("\n{DESCRIPTION_OF_PACKAGE}");
     }
     (!report.open_questions.is_empty()).then_some(text)
 }

@@ -6,13 +6,16 @@ use indicatif::HumanCount;
 
 use super::SCREEN_COLUMNS;
 use crate::console::count;
-use crate::report::{SANITIZE_STAGE, SUBMISSIONS_STAGE, Stage, Status, TESTS_STAGE};
+use crate::report::{
+    OTHER_TESTS_STAGE, SANITIZE_STAGE, SMALL_TESTS_STAGE, SUBMISSIONS_STAGE, Stage, Status,
+    TESTS_STAGE,
+};
 
 /// Pairs of a stage's name and the title that is shown for it. The names cannot be made friendlier, since they are
 /// public in the JSON and JUnit reports.
 const TITLES: [(&str, &str); 16] = [
-    ("small", "small tests"),
-    ("larger", "larger tests"),
+    (SMALL_TESTS_STAGE, "small tests"),
+    (OTHER_TESTS_STAGE, "other tests"),
     ("saved", "earlier failures"),
     ("corpus", "regression tests"),
     ("replay", "stored tests"),
@@ -71,7 +74,7 @@ pub(crate) fn stage_details(stage: &Stage) -> String {
         );
     }
     if ledger.refused > 0 {
-        text += &format!("; {}, which were not used", refusals(ledger));
+        text += &format!("; {}; those were not used", refusals(ledger));
     }
     text.extend(coverage.iter().map(|coverage| format!("; {coverage}")));
     text
