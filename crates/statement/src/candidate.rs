@@ -215,7 +215,7 @@ impl<'a> Candidate<'a> {
             {
                 *accepted = more;
                 questions.push(format!(
-                    "whether {}. That is true in every test, so the description already assumes it. If that is right, delete this comment",
+                    "whether {}. That is true in every test, so it is assumed. If it is right, no line needs to be added",
                     promise.wording
                 ));
             }

@@ -14,7 +14,9 @@ use crate::math::{Op, Term};
 pub(super) fn bind_indices(implication: &Term, format: &Format) -> Option<Promise> {
     let [conditions, claim] = implication.parts() else { return None };
     let mut conditions = conditions.parts().to_vec();
-    let claim = as_distinct(claim, &mut conditions).unwrap_or(claim.clone());
+    let claim = as_distinct(claim, &mut conditions)
+        .or_else(|| as_order_of_neighbours(claim, &mut conditions))
+        .unwrap_or(claim.clone());
     let bindings = IndexBindings::new(&claim, &conditions, format)?;
     let mut promise = Promise { claim: bindings.substituted(&claim)?, narrowed: Vec::new() };
     let mut remaining_conditions = Vec::new();
@@ -139,6 +141,45 @@ fn as_distinct(claim: &Term, conditions: &mut Vec<Term>) -> Option<Term> {
     }
     *conditions = others.into_iter().cloned().map(renamed).collect();
     Some(Op::Distinct.of([renamed(Op::List.of(tuple))]))
+}
+
+/// Rewrites "`A_i < A_j` for `i < j`" as `A_i < A_{i+1}`, which says the same with one index. Returns `None` for any
+/// other claim.
+fn as_order_of_neighbours(claim: &Term, conditions: &mut Vec<Term>) -> Option<Term> {
+    let (Some(Op::Less | Op::AtMost), [left, right]) = claim.operator_and_operands() else {
+        return None;
+    };
+    let ([one @ Term::Name(..)], [other @ Term::Name(..)]) = (left.parts(), right.parts()) else {
+        return None;
+    };
+    if left.variable()? != right.variable()? {
+        return None;
+    }
+    let order = |[earlier, later]: [&Term; 2]| Op::Less.of([earlier.clone(), later.clone()]);
+    let [earlier, later] =
+        [[one, other], [other, one]].into_iter().find(|&pair| conditions.contains(&order(pair)))?;
+    let others = Vec::from_iter(
+        conditions.iter().filter(|condition| **condition != order([earlier, later])),
+    );
+    // The other conditions may only limit the range, as in `1 ≤ i < j ≤ n`. Any further one, such as `j - i > 2`, would
+    // leave out some pairs of neighbours.
+    let is_end_of_range = |condition: &&Term| match condition.operator_and_operands() {
+        (Some(Op::Less | Op::AtMost), [less, more]) => {
+            (more == earlier && free_names(less).is_empty())
+                || (less == later && free_names(more).is_empty())
+        }
+        _ => false,
+    };
+    if !others.iter().all(is_end_of_range) {
+        return None;
+    }
+    // `j ≤ n` becomes `i ≤ n - 1`.
+    let on_earlier_index = |condition: &Term| match condition.operator_and_operands() {
+        (Some(op), [less, more]) if less == later => op.of([earlier.clone(), more.plus(-1)]),
+        _ => condition.clone(),
+    };
+    *conditions = others.into_iter().map(on_earlier_index).collect();
+    Some(claim.replaced(later, &earlier.plus(1)))
 }
 
 /// The index that each free name stands for.

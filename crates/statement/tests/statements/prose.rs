@@ -494,3 +494,21 @@ fn a_promise_after_a_range_is_not_lost() {
         assert!(is_kept && description.contains("n: 2..49"), "{description}");
     }
 }
+
+#[test]
+fn an_order_of_all_pairs_is_an_order_of_neighbours() {
+    let described = |promise: &str, sample| {
+        let page = statement("", &format!("{LIST} It is guaranteed that {promise}."), sample);
+        from_statement(&page, &[]).unwrap().description
+    };
+    for [of_pairs, of_neighbours, sample] in [
+        ["$a_i < a_j$ for $i < j$", "$a_i < a_{i+1}$", "3/1 4 9"],
+        [r"$a_i \ge a_j$ for $i < j$", r"$a_i \ge a_{i+1}$", "3/4 4 1"],
+        [r"$a_i \le a_j$ for all $1 \le i < j \le n$", r"$a_i \le a_{i+1}$", "3/1 4 4"],
+    ] {
+        let description = described(of_pairs, sample);
+        assert!(!description.contains("not understood"), "{description}");
+        assert_eq!(description, described(of_neighbours, sample));
+    }
+    assert!(described("$a_i < a_j$ for $i + 1 < j$", "3/1 4 9").contains("not understood"));
+}
