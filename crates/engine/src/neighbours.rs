@@ -2,7 +2,7 @@
 //!
 //! A *spot* is one value of an input: a single number, or a cell of a list, word or grid.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use anyhow::Result;
@@ -146,38 +146,52 @@ fn variants<'a>(
     let case = &input[case_index];
     let field = &description.fields[spot.slot.field];
     let current = case.item(spot);
-    let range = description.range_at(case, spot.slot);
-    let mut values: Vec<Number> = match (field.alphabet(), range) {
-        (Some(alphabet), _) => alphabet
-            .symbols
-            .iter()
-            .take(MAX_SYMBOLS)
-            .chain(alphabet.symbols.last())
-            .map(|&symbol| symbol.into())
-            .collect(),
-        (None, Some(range)) => [
-            current - 1,
-            current + 1,
-            *range.start(),
-            *range.end(),
-            range.start().midpoint(*range.end()),
-        ]
-        .into_iter()
-        .map(|value| field.notation.fit(value, &range))
-        .collect(),
+    // Each entry lists the values that may serve for one variant. The first of them that is valid is taken.
+    let choices: Vec<Vec<Number>> = match (field.alphabet(), description.range_at(case, spot.slot))
+    {
+        (Some(alphabet), _) => {
+            let symbols = alphabet.symbols.iter().take(MAX_SYMBOLS).chain(alphabet.symbols.last());
+            symbols.map(|&symbol| vec![symbol.into()]).collect()
+        }
+        (None, Some(range)) => {
+            let least = *range.start();
+            let greatest = *range.end();
+            // A rule such as `sorted(a)` may forbid every distant value. Halving the distance then finds one that is
+            // nearly as far as the rule allows, so that a value is not judged by its neighbours alone.
+            let towards = |target: Number| {
+                let distances =
+                    std::iter::successors(Some(target - current), |distance| Some(distance / 2));
+                let distances = distances.take_while(|&distance| distance != 0);
+                distances.map(|distance| field.notation.fit(current + distance, &range)).collect()
+            };
+            [current - 1, current + 1, least, greatest, least.midpoint(greatest)]
+                .map(towards)
+                .into()
+        }
         (None, None) => Vec::new(),
     };
-    let mut seen = vec![current];
-    values.retain(|value| {
-        let is_new = !seen.contains(value);
-        if is_new {
-            seen.push(*value);
-        }
-        is_new
-    });
-    values.into_iter().filter_map(move |value| {
+    let with_value = move |value: Number| {
         let mut changed = input.to_vec();
         changed[case_index].set_item(spot, value);
-        description.check(&changed).is_ok().then_some(changed)
+        description.check(&changed).is_ok().then_some((value, changed))
+    };
+    let mut seen = HashSet::from([current]);
+    choices.into_iter().filter_map(move |values| {
+        let (value, changed) = values.into_iter().find_map(with_value)?;
+        seen.insert(value).then_some(changed)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_that_a_rule_confines_is_also_tried_far_from_its_value() {
+        let description = Description::parse("a: list(3, 1..365)\nrequire sorted(a)").unwrap();
+        let input = description.read("1 2 12\n").unwrap();
+        let middle = spots(&description, &input).nth(1).unwrap();
+        let tried = variants(&description, &input, middle).map(|changed| changed[0].item(middle.1));
+        assert_eq!(Vec::from_iter(tried), [1, 3, 7]);
+    }
 }

@@ -61,7 +61,12 @@ impl Example {
         let cases = programs.space.description.read(&failure.input.text)?;
         let expected =
             failure.answers.clone().or(failure.expected.as_ref().map(|answer| answer.to_string()));
-        let options = options_with_limit(limit.min(programs.time_limit()));
+        let mut options = options_with_limit(limit.min(programs.time_limit()));
+        // A crash needs no true answer, and its input may be far too large for the reference. A long wait would leave
+        // no time to gather passing inputs, without which an edit that skips all the work looks like a fix.
+        if failure.kind == Kind::Crash {
+            options.reference_wait = Some(limit.min(QUICK_RUN));
+        }
         let trial = trial_with_answer(*programs, expected.as_deref(), &cases, options)?;
         let is_cut_short = failure.kind != Kind::Timeout
             && trial.failure().is_some_and(|failure| failure.kind == Kind::Timeout);

@@ -254,7 +254,7 @@ fn why_weak(search: &EditSearch) -> Option<String> {
     } else if effects.is_empty() {
         Some("no change to your code was tried, so the lines are ranked only by which inputs run them".into())
     } else if search.lacks_true_answer() {
-        Some("no reference has answered the failing input, so an edit counts as a fix if it only stops the crash".into())
+        Some("the right answer to the failing input is not known, so an edit may only hide the crash".into())
     } else if let Some(Effect { failing, passing, .. }) = strong {
         (failing.min(passing) < FEW_INPUTS).then(|| {
             format!(

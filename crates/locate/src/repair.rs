@@ -73,9 +73,9 @@ impl RepairOutcome {
             Self::NoTime => Some(
                 "no fix is suggested, since there was no time to test the best edit on new inputs; raise --locate-time",
             ),
-            Self::TooFewCases => Some(
-                "no fix is suggested, since there were too few new inputs with a known answer to test the best edit on",
-            ),
+            Self::TooFewCases => {
+                Some("no fix is suggested, since the best edit could not be tested enough")
+            }
             Self::Found(_) | Self::NoCandidate => None,
         }
     }
