@@ -25,6 +25,7 @@ pub fn for_open_questions(problem: &Problem) -> String {
             false => "For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator.".into(),
         });
     }
+    lines.push("`gridcheck lint --help` has a summary of the syntax.".into());
     lines.join("\n")
 }
 

@@ -105,10 +105,7 @@ fn description_beside(signals: &Signals, statement: &Path) -> Result<PathBuf> {
 fn load_description(signals: &Signals, path: &Path) -> Result<Problem> {
     let file = File::read_up_to(signals, path, MAX_DESCRIPTION_BYTES)?;
     let description = Description::parse(&file.text()).map_err(|error| {
-        anyhow!(
-            "{}: {error:#}\ndocs/descriptions.md lists everything that a description can say",
-            file.name
-        )
+        anyhow!("{}: {error:#}\n`gridcheck lint --help` has a summary of the syntax", file.name)
     })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     // The name also names the problem's folder of failures, which must not be hidden, `.` or `..`.

@@ -6,7 +6,7 @@
 ///
 /// Keywords cannot tell what a question really means, so an example must not look like its answer. Each has names that
 /// statements rarely use, and a comment that says what it means.
-const EXAMPLES: [(&[&str], &str); 17] = [
+const EXAMPLES: [(&[&str], &str); 18] = [
     (
         &["which words"],
         "items: list(size, oneof(\"left\", \"right\"))  # each item is one of these words",
@@ -35,6 +35,10 @@ const EXAMPLES: [(&[&str], &str); 17] = [
         "require distinct(items)  # no two items are equal",
     ),
     (&["exactly", "at least one"], "require count(letters, \"S\") == 1  # there is exactly one S"),
+    (
+        &["at least", "contains"],
+        "require count(letters, \"S\") >= size  # there are at least `size` letters S",
+    ),
     (&["sum ", "total"], "require sum(items) <= 10^6  # the items add up to at most a million"),
     (&["even", "odd", "divisible"], "require size % 2 == 0  # the size is even"),
     (&["i < j"], "require sorted(items) and distinct(items)  # the items increase"),

@@ -31,6 +31,21 @@ Examples:
   gridcheck lint rooms.puzzle
   gridcheck lint rooms.puzzle tests/
 
+A description has a line for each line of the input, and rules that start with `require`:
+  cases t: 1..10^4                      a count, and then that many test cases
+  n: 2..10^5  k: 1..n                   two integers on one line
+  a: list(n, 1..10^9)                   n integers on one line
+  s: word(n, \"01\")                      a string of n of these characters
+  g: grid(n, k, \".#\")                   n rows of k characters
+  side: oneof(\"left\", \"right\")          one of these words
+  repeat n-1 { u: 1..n  v: 1..n }       n-1 lines of two integers
+  require total(n) <= 10^5              a sum over all test cases
+  require sorted(a) and distinct(a)
+  require count(s, \"0\") >= k
+  require all(a[i] != i for i in 1..n)  indices start at 1
+  require tree(1..n, u, v)
+docs/descriptions.md has the whole language.
+
 Exit status: 1 if an input does not match the description, and 2 if the description has a mistake.")]
 pub struct Lint {
     /// The problem: a statement, a .puzzle file, a package, `thief` or `wind`
@@ -83,7 +98,8 @@ impl Lint {
             1 => format!("{checked} matches it"),
             _ => format!("{checked} match it"),
         };
-        console::say(GOOD, &format!("{} is valid; {inputs_match}", self.puzzle));
+        let subject = if problem.is_package { "the description of " } else { "" };
+        console::say(GOOD, &format!("{subject}{} is valid; {inputs_match}", self.puzzle));
         Ok(Exit::Passed)
     }
 }
@@ -132,4 +148,24 @@ fn complaint(roles: &Roles, path: &Path) -> Result<Option<String>> {
         )),
         _ => None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use gridcheck_description::Description;
+
+    use super::*;
+
+    #[test]
+    fn the_summary_of_the_syntax_is_a_valid_description() {
+        /// The column at which the explanation of each line starts.
+        const EXPLANATION_COLUMN: usize = 40;
+
+        let command = Lint::augment_args(clap::Command::new("lint"));
+        let help = command.get_after_help().unwrap().to_string();
+        let lines = help.lines().skip_while(|line| !line.starts_with("A description")).skip(1);
+        let lines = lines.take_while(|line| line.starts_with("  "));
+        let text = Vec::from_iter(lines.map(|line| line.get(..EXPLANATION_COLUMN).unwrap_or(line)));
+        assert_eq!(Description::parse(&text.join("\n")).unwrap().fields.len(), 8);
+    }
 }

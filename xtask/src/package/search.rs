@@ -22,7 +22,7 @@ use super::answers::why_unjudgeable;
 use super::jury::{Jury, SubmissionResult};
 use super::{OpenPackage, table};
 use crate::options::{GeneratorOptions, SubjectOptions};
-use crate::stages::{Roles, Stages};
+use crate::stages::{LineSearch, Roles, Stages};
 use crate::{store, test_set};
 
 /// The stage name that the report shows when a search is skipped.
@@ -53,6 +53,13 @@ impl PackageCheck<'_> {
         let judged =
             Jury::new(open.app, package, self.options)?.judge(package.submissions.clone())?;
         let unexpected = table::report(stages, package, self.options, &judged)?;
+        let is_wrong_and_ran =
+            |result: &SubmissionResult| !result.submission.is_accepted() && result.runs.is_ok();
+        if !judged.results.iter().any(is_wrong_and_ran) {
+            stages.reporter.warn(
+                "no submission that is meant to be wrong has run, so this audit does not show how strong the tests are".into(),
+            );
+        }
         let (survivors, others): (Vec<_>, Vec<_>) =
             unexpected.into_iter().partition(|(index, _)| is_survivor(&judged.results[*index]));
         stages.findings.extend(others.into_iter().map(|(_, finding)| finding));
@@ -153,6 +160,10 @@ impl PackageCheck<'_> {
         // Undefined behaviour that gives the right answer would not fail the submission on a judge.
         let options = SubjectOptions { no_sanitize: true, sanitize: false, ..self.options.clone() };
         let time = self.time.map(|time| time / survivors.len().max(1) as u32);
+        // The setter knows the bug of a submission that is meant to be wrong.
+        if matches!(stages.line_search, LineSearch::Offer) {
+            stages.line_search = LineSearch::None;
+        }
         for survivor in survivors.clone() {
             problem.submissions = vec![survivor.clone()];
             let roles = Roles::with_solver(open.app, &problem, &options)?;
@@ -171,6 +182,11 @@ impl PackageCheck<'_> {
                         .is_some_and(|submission| submission.requires(Verdict::of(failure.kind)))
             };
             if self.search(stages, &roles, time, self.seed)?.iter().any(is_expected_failure) {
+                let advice = format!(
+                    "\nTo make {} fail, add that input and its .ans file to the package's tests.",
+                    survivor.name
+                );
+                stages.reporter.say(PLAIN, &advice);
                 survivors.retain(|other| *other != survivor);
             }
         }

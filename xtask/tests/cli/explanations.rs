@@ -151,7 +151,7 @@ Actual output:
 The end of its standard error:
 debug .#.
 
-What matters (values shown as · make no difference):    A similar input that passes:
+What matters (each · also failed with other values):    A similar input that passes:
     ·                                                       0
     ···                                                     ...
     ·#·                                                     ...

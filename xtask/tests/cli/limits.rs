@@ -169,8 +169,5 @@ fn maximum_tests_that_the_validator_rejects_are_counted_and_its_complaint_is_sho
         .run("check p.puzzle --reference right.py --source right.py --validator valid.py --cases 40 --seed 1")
         .exits(0);
     assert!(!run.stdout.contains("--time"), "{}", run.stdout);
-    run.says("maximum tests      passed")
-        .says("; the validator rejected")
-        .says("all equal")
-        .says("as a `require` line");
+    run.says("; the validator rejected 1 of").says("all equal").says("as a `require` line");
 }

@@ -80,15 +80,15 @@ fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
     if problem.has_open_question(QuestionKind::NeedsChecker) && failure.kind == Kind::WrongAnswer {
         notes.push("both answers may be right, since the description asks for a checker".into());
     }
-    // The input's validity is not doubted if the failure contradicts a stored answer, or if the interactor failed. A
-    // failing interactor is usually unfinished, whatever its input is.
-    if failure.contradicts_record || failure.culprit == Culprit::Interactor {
+    // An input that has a stored answer is valid.
+    if failure.contradicts_record {
         return notes;
     }
     if problem.has_open_question(QuestionKind::NotUnderstood) {
-        notes.push(
-            "this input may be invalid. Before you change the solution, compare the input with the open questions above".into(),
-        );
+        notes.push(match failure.culprit {
+            Culprit::Interactor => "if the interactor is complete, this input may be invalid. Compare it with the open questions above".into(),
+            _ => "this input may be invalid. Before you change the solution, compare the input with the open questions above".into(),
+        });
     }
     if problem.lacks_validator && failure.culprit != Culprit::Package {
         notes.push(

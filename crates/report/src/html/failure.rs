@@ -82,9 +82,7 @@ fn figure(picture: &Picture) -> Markup {
     // The picture's own caption explains the dots that a terminal prints for values that do not matter. This page draws
     // such values as pale tiles, so it needs another caption.
     let caption = match picture.topic {
-        Topic::WhatMatters => {
-            "What matters (each pale value can vary, and the input still fails)".into()
-        }
+        Topic::WhatMatters => "What matters (each pale value also failed with other values)".into(),
         _ => capitalized(&picture.caption),
     };
     html! {

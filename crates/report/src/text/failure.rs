@@ -1,7 +1,7 @@
 //! Lays out a failure for a terminal: the verdict, the input, the outputs, the source lines that likely hold the bug
 //! (the *suspects*), and the command to run next.
 
-use gridcheck_engine::{Failure, clip};
+use gridcheck_engine::{Culprit, Failure, clip};
 use unicode_width::UnicodeWidthStr;
 
 use super::{SCREEN_COLUMNS, excerpt, plain};
@@ -80,9 +80,15 @@ impl FailurePrinter {
 fn first_part(failure: &FailureReport, output_pictures: &[&Picture]) -> Styled {
     let mut text = vec![(PLAIN, "\n".into()), (BAD, failure.headline()), (PLAIN, "\n".into())];
     text.extend(failure.remarks().into_iter().map(|remark| (PLAIN, format!("{remark}\n"))));
-    if !failure.input.is_empty() {
-        text.extend(titled(&failure.input_heading(), &excerpt(&failure.input)));
+    let input = (!failure.input.is_empty())
+        .then(|| titled(&failure.input_heading(), &excerpt(&failure.input)));
+    let detail = paragraph(failure.detail.lines().map(|line| format!("{line}\n")).collect());
+    // An interactor that fails before the dialogue begins is usually unfinished, and its message is what matters.
+    let has_empty_dialogue = failure.transcript.as_ref().is_some_and(Vec::is_empty);
+    if failure.culprit == Culprit::Interactor && has_empty_dialogue && !detail.is_empty() {
+        return [text, detail, input.unwrap_or_default()].concat();
     }
+    text.extend(input.unwrap_or_default());
     if let Some(dialogue) = transcript::text(failure, DIALOGUE_LINES) {
         text.extend(titled("Dialogue", &dialogue));
     }
@@ -90,7 +96,7 @@ fn first_part(failure: &FailureReport, output_pictures: &[&Picture]) -> Styled {
         text.extend(titled(&output.heading, &excerpt(&output.text)));
     }
     text.extend(picture_text::render(output_pictures));
-    text.extend(paragraph(failure.detail.lines().map(|line| format!("{line}\n")).collect()));
+    text.extend(detail);
     text
 }
 

@@ -4,7 +4,7 @@
 //! checked against a true answer. A *stage* is one part of the run, and a *gap* is something that the run left
 //! unchecked.
 
-use gridcheck_engine::{Ledger, Reached, Reason, Verdict};
+use gridcheck_engine::{Culprit, Ledger, Reached, Reason, Verdict};
 use indicatif::HumanCount;
 
 use crate::console::count;
@@ -16,6 +16,12 @@ pub fn last_line(report: &Report) -> Option<String> {
     let ledger = report.ledger();
     let line = match report.verdict() {
         _ if report.interrupted && report.incomplete.is_empty() => "interrupted".into(),
+        Verdict::Failed
+            if report.failures.iter().all(|failure| failure.culprit == Culprit::Interactor)
+                && !report.failures.is_empty() =>
+        {
+            "the interactor failed, so the solution has no verdict".into()
+        }
         Verdict::Failed => {
             let certain = report.failures.iter().filter(|failure| !failure.inconclusive);
             count(certain.count() as u64, "failure")
@@ -126,10 +132,14 @@ fn gaps_of_packages(report: &Report) -> Vec<String> {
         is_skipped(TESTS_STAGE).then(|| "the package's tests were not validated".into()),
         (skipped_submissions > 0)
             .then(|| format!("{} could not be run", count(skipped_submissions, "submission"))),
-        (!report.left_out.is_empty()).then(|| {
-            let parts = count(report.left_out.len() as u64, "part");
-            format!("{parts} of the package could not be used (see the lines that start with `skipped:`)")
-        }),
+        match &report.left_out[..] {
+            [] => None,
+            [only] => Some(format!("skipped {only}")),
+            all => Some(format!(
+                "{} parts of the package could not be used (see the lines that start with `skipped:`)",
+                all.len()
+            )),
+        },
         is_skipped("check").then(|| "no new input was tried".into()),
     ];
     gaps.into_iter().flatten().collect()

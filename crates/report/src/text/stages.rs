@@ -67,6 +67,13 @@ pub(crate) fn stage_details(stage: &Stage) -> String {
     // "failed  38 cases" would read as 38 failures.
     let lead = if *status == Status::Failed { "after " } else { "" };
     let mut text = format!("{lead}{amount} in {seconds:.1} s");
+    // A brute force rarely answers the maximum tests, and "passed" alone would suggest that it has.
+    if name == "limits" && *status == Status::Passed && ledger.uncompared_cases > 0 {
+        text += &format!(
+            "; {} checked only for crashes and limits",
+            HumanCount(ledger.uncompared_cases)
+        );
+    }
     if ledger.skipped > 0 {
         text += &format!(
             ", and {} skipped as outside the statement's limits",
