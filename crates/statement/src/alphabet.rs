@@ -2,6 +2,7 @@
 //! a string in the input, these symbols are taken for that alphabet.
 
 use crate::account::{Account, Certainty, Claim, Fate};
+use crate::cues;
 use crate::text::{GLUE, Page, sentences};
 
 /// Patterns for the names of classes of symbols, each with the symbols of that class.
@@ -128,5 +129,14 @@ pub(crate) fn is_only_about_symbols(sentence: &str) -> bool {
         r"(?i)[≤<≠≥>]|\b(?:exactly|at (?:most|least)|no|not|never|always|first|last|distinct|different|unique|same|once|length|exceed\w*|more|less|leading|border|except|between \W*\d|\d\d+",
         r"|balanced|regular|correct|valid|palindrom\w+|connected|even|odd|sorted|separated|cell \W|there (?:is|are|will))\b|n't\b",
     ));
-    has_symbols && !restriction.is_match(&rest)
+    // Matches the promise that a symbol occurs, as in "`g` is in the string" or "`g` appears in it".
+    let is_about_occurrence = regex!(
+        r"(?i)\b(?:(?:is|are) (?:present |contained |somewhere )?in|occurs?|appears?|exists?)\b"
+    )
+    .is_match(&rest);
+    // An explicit guarantee must never be lost, so it counts only if its wording is clearly that of an alphabet.
+    let is_other_guarantee = regex!(cues::GUARANTEE).is_match(sentence)
+        && !regex!(r"(?i)\b(?:only|consist\w*|composed|made|either|one of|each|every|all)\b")
+            .is_match(sentence);
+    has_symbols && !restriction.is_match(&rest) && !is_about_occurrence && !is_other_guarantee
 }

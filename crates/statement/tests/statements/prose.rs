@@ -512,3 +512,25 @@ fn an_order_of_all_pairs_is_an_order_of_neighbours() {
     }
     assert!(described("$a_i < a_j$ for $i + 1 < j$", "3/1 4 9").contains("not understood"));
 }
+
+#[test]
+fn a_promise_that_a_symbol_occurs_is_not_taken_for_an_alphabet() {
+    let input = r"The line contains a string $s$ ($1 \le |s| \le 9$) of the letters `r` and `g`.";
+    for promise in [
+        "It is guaranteed that the symbol `g` is in the string $s$.",
+        "It is guaranteed that $s$ has the letter `g`.",
+        "The letter `g` appears in $s$.",
+    ] {
+        let page = statement("", &format!("{input} {promise}"), "rg");
+        let description = from_statement(&page, &[]).unwrap().description;
+        let is_kept =
+            description.contains("require count") || description.contains("# not understood");
+        assert!(is_kept, "{description}");
+    }
+}
+
+#[test]
+fn a_single_symbol_has_the_length_one_and_a_digit_with_limits_stays_a_number() {
+    let input = r"The line contains a digit $d$ ($0 \le d \le 9$) and a lowercase letter $c$.";
+    check(&statement("", input, "1 x"), "d: 0..9  c: word(1, \"a\"..\"z\")");
+}

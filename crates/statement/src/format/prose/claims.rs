@@ -130,6 +130,14 @@ impl Prose<'_> {
                 Certainty::Hint,
             );
         }
+        // "A symbol `c`" has the length 1. That is only a fallback, since "a digit `d`" is usually a number with limits.
+        if values.noun == Noun::Symbol && values.fixed_count() == Some(1) {
+            self.add_claim(
+                sentence_index,
+                format!("{subject} is a string of length 1"),
+                Certainty::Fallback,
+            );
+        }
         if !values.adjectives.is_empty() {
             let adjectives = values.adjectives.join(" ").replace("non empty", "non-empty");
             for adjective in adjectives.split(' ').filter(|adjective| {

@@ -100,7 +100,14 @@ impl Prose<'_> {
                 self.add_claim(*sentence_index, choice, Certainty::Fallback);
             }
             for text in [related_text, &self.page.input, &self.page.story_text] {
-                if let Some(claim) = alphabet::claim(subject, text) {
+                // In "a digit `d` and a letter `c`", each noun speaks only of the value that it names.
+                let text = regex!(r"\b(?:digit|(?:\w+case )?letter) (~[^ ]+~)").replace_all(
+                    text,
+                    |found: &regex_lite::Captures| {
+                        if found[1] == *subject { found[0].to_owned() } else { String::new() }
+                    },
+                );
+                if let Some(claim) = alphabet::claim(subject, &text) {
                     self.add_claim(*sentence_index, claim, Certainty::Fallback);
                 }
             }
