@@ -16,8 +16,12 @@ pub fn for_open_questions(problem: &Problem) -> String {
         [QuestionKind::NotUnderstood, QuestionKind::NeedsChecker].into_iter().filter(is_asked);
     let prefixes = Vec::from_iter(kinds.map(|kind| format!("`{}`", kind.prefix())));
     let mut lines = vec![
-        format!("{}, and find each comment that starts with {}.", how_to_open(problem), prefixes.join(" or ")),
-        "Add the line that it calls for, and delete the comment. If the description says the same already, just delete it.".into(),
+        format!(
+            "{}, and find each comment that starts with {}.",
+            how_to_open(problem),
+            prefixes.join(" or ")
+        ),
+        "Correct the description if it lacks that fact, and then delete the comment.".into(),
     ];
     if is_asked(&QuestionKind::NotUnderstood) {
         lines.push(match problem.helpers.contains_key(&HelperRole::Validator) {
@@ -44,7 +48,7 @@ fn how_to_open(problem: &Problem) -> String {
     }
     let package = problem.path.as_deref().map_or(problem.name.clone(), path_argument);
     format!(
-        "Write the description to a file with `{} init {}`, move that file into the package",
+        "Write the description to a file with `{} init {}`, move that file into the package's top folder",
         checkout::program_name(),
         shell_words::quote(&package)
     )

@@ -8,12 +8,15 @@
 /// statements rarely use, and a comment that says what it means.
 const EXAMPLES: [(&[&str], &str); 18] = [
     (
-        &["which words"],
+        &["which words", "one of", "either"],
         "items: list(size, oneof(\"left\", \"right\"))  # each item is one of these words",
     ),
     (&["the limits of"], "size: 1..2*10^5  # an integer from 1 to 200,000"),
     (&["the samples, which"], "samples \"FOLDER\"  # a folder of .in and .ans files"),
-    (&["the input format"], "items: list(size, 1..10^9)  # a line of `size` integers"),
+    (
+        &["the input format", "the hidden input"],
+        "items: list(size, 1..10^9)  # a line of `size` integers",
+    ),
     (&["tree"], "require tree(1..size, from, to)  # the edges form a tree"),
     (&["cycle", "acyclic"], "require acyclic(from, to)  # the directed edges form no cycle"),
     (

@@ -111,7 +111,7 @@ impl Init {
             );
         } else if questions > 0 {
             warn(&format!(
-                "the description has {}, and a run is inconclusive while one is left. For each such comment, add the rule that is missing, if any, and then delete the comment",
+                "the description has {}, and a run is inconclusive while one is left. For each such comment, correct the description if it lacks that fact, and then delete the comment",
                 count(questions, "open question")
             ));
         }
@@ -178,7 +178,8 @@ fn describe_package(app: &App, source: &Path, name: Option<&str>) -> Result<()> 
     console::say(PLAIN, &format!("wrote {}:\n\n{}", path.display(), console::indent(&description)));
     console::say(
         PLAIN,
-        "Compare the description with the statement. If you change it, move it into the package's top folder. gridcheck then reads it instead of the statement.",
+        "Compare the description with the statement, and correct it. Delete each `# not understood:` comment that you have dealt with.\n\
+         Then move the file into the package's top folder, where gridcheck reads it instead of the statement.",
     );
     Ok(())
 }

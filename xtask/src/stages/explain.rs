@@ -7,7 +7,7 @@ use anyhow::Result;
 use gridcheck_description::Case;
 use gridcheck_engine::{
     Culprit, Deadline, Failure, Input, Kind, MemoryFill, Program, Question, Request, Response,
-    UndefinedBehaviour, UndefinedKind,
+    Side, UndefinedBehaviour, UndefinedKind,
 };
 use gridcheck_exec::CompilerWarning;
 use gridcheck_fuzz::WhatIsWrong;
@@ -49,10 +49,13 @@ pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) 
         return Ok(());
     }
     // The experiments run changed copies of the input, to see which values the failure needs. An
-    // interactor that fails before the dialogue begins is unfinished or cannot start, whatever the
+    // interactor that fails before it has said anything is usually unfinished, whatever the
     // values are.
     let is_interactor_broken = failure.culprit == Culprit::Interactor
-        && failure.transcript.as_ref().is_none_or(|transcript| transcript.lines().next().is_none());
+        && failure
+            .transcript
+            .as_ref()
+            .is_none_or(|transcript| transcript.lines().all(|(side, _)| side == Side::Subject));
     if !failure.flaky && failure.kind != Kind::Timeout && !is_interactor_broken {
         explanation.add_experiments(&roles.programs_for(failure), failure, &input, deadline)?;
     }

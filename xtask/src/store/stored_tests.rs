@@ -35,7 +35,7 @@ pub fn load_samples(signals: &Signals, problem: &mut Problem) -> Result<()> {
 /// Loads the corpus, and the failures that earlier runs saved below `out`, into the problem.
 ///
 /// A description may have changed since its cases were stored, which must not block a run. So a
-/// file that cannot be loaded is left out, and a warning is returned for it.
+/// file that cannot be loaded is left out, and a warning names it.
 pub fn load_regressions(
     signals: &Signals,
     problem: &mut Problem,
@@ -44,15 +44,24 @@ pub fn load_regressions(
     let mut warnings = Vec::new();
     let mut load_folder = |folder: PathBuf, trust| {
         let mut entries = Vec::new();
+        let mut errors = Vec::new();
         for path in if folder.is_dir() { inputs_in(&folder)? } else { Vec::new() } {
             match load(signals, problem, &path, trust).map_err(|error| format!("{error:#}")) {
                 Ok(entry) => entries.push(entry),
-                Err(why) => warnings.push(format!(
-                    "a stored test is skipped until you correct or delete it: {}",
-                    why.lines().next().unwrap_or_default()
-                )),
+                Err(why) => errors.push(why.lines().next().unwrap_or_default().to_owned()),
             }
         }
+        warnings.extend(match &errors[..] {
+            [] => None,
+            [only] => {
+                Some(format!("a stored test is skipped until you correct or delete it: {only}"))
+            }
+            all => Some(format!(
+                "{} stored tests are skipped until you correct or delete them:\n  {}",
+                all.len(),
+                all.join("\n  ")
+            )),
+        });
         anyhow::Ok(smallest_first(entries))
     };
     let saved = load_folder(out.join(&problem.name), Trust::WithoutReference)?;

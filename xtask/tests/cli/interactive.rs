@@ -180,7 +180,7 @@ To hack, use the following format. The first line contains two integers $n$ and 
 #[test]
 fn an_interactive_pass_says_who_judged_it() {
     let run = guessing_game().run("check guess.puzzle --source right.py --cases 5 --seed 1");
-    run.exits(0).says("the interactor accepted every case");
+    run.exits(0).says("no failure: the interactor accepted 5 cases");
 }
 
 /// A game in which the solution must repeat a number. The interactor compares that with its answer file.

@@ -171,3 +171,12 @@ fn maximum_tests_that_the_validator_rejects_are_counted_and_its_complaint_is_sho
     assert!(!run.stdout.contains("--time"), "{}", run.stdout);
     run.says("; the validator rejected 1 of").says("all equal").says("as a `require` line");
 }
+
+#[test]
+fn a_brute_force_that_hangs_on_a_tiny_input_is_not_just_called_slow() {
+    let brute = "n = int(input())\nwhile n == 3: pass\nprint(n)";
+    let sandbox = sandbox_with("n: 1..9", &[("brute.py", brute), ("right.py", "print(input())")]);
+    let run =
+        sandbox.run("check p.puzzle --reference brute.py --source right.py --cases 30 --seed 1");
+    run.exits(0).says("the input breaks a guarantee that the description lacks:\n3\n");
+}

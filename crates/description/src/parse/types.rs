@@ -31,7 +31,7 @@ impl Type {
             Self::Decimal(_) => {
                 "a decimal, which can only be added, subtracted, multiplied and compared"
             }
-            Self::Symbol => "a symbol",
+            Self::Symbol => "one character",
             Self::Word => "a word",
             Self::Long => {
                 "a number beyond 64 bits, which can only be compared with another or with a constant"
@@ -152,6 +152,10 @@ impl Parser<'_> {
     fn word(&self, (expr, kind): Typed) -> Parsed<Expr> {
         match expr.constant().filter(|_| kind == Type::Symbol) {
             Some(code) => Ok(Expr { node: Node::Word(char::from(code as u8).into()), ..expr }),
+            None if kind == Type::Symbol => self.fail(
+                expr.span,
+                "this is one character, which cannot be compared with a whole word. For a word of one letter, write `c: word(1, \"abc\")` and compare `c[1]`",
+            ),
             None => self.require_type((expr, kind), Type::Word),
         }
     }

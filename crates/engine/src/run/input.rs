@@ -221,6 +221,12 @@ impl<'a, 'b> InputRun<'a, 'b> {
             && options.reference_wait != Some(Duration::ZERO)
         {
             shared.reach().learn(cases, reply);
+            if shared.reach().is_first_hang(cases, reply) {
+                findings.warnings.push(format!(
+                    "the reference did not finish this input, although it has answered larger ones. Either it has a bug, or the input breaks a guarantee that the description lacks:\n{}",
+                    input.text().trim_end()
+                ));
+            }
         }
         if let Some(reply) = trial.subject()
             && let Some(output) = reply.output()

@@ -35,6 +35,10 @@ const MAX_SKIPPED_CASES: u64 = 256;
 /// would slow the run.
 const MAX_LARGEST: usize = 256;
 
+/// A case of at most this many cells is tiny. A brute force's time may vary a lot between inputs of one size, but not
+/// so much that it answers one tiny case and is too slow for a smaller one.
+const TINY_CELLS: usize = 12;
+
 /// The reference's *reach*: which inputs it has answered, and how long it is worth waiting for.
 #[derive(Clone, Default)]
 pub(super) struct Reach {
@@ -59,6 +63,8 @@ pub(super) struct Reach {
     most_cases: usize,
     /// The smallest input on which a crash was excused.
     excused: Option<ExcusedCrash>,
+    /// Whether [`Self::is_first_hang`] has returned true.
+    has_hung: bool,
 }
 
 /// An input on which the reference crashed before it had answered one as large.
@@ -147,6 +153,17 @@ impl Reach {
     pub fn covers(&self, cases: &[Case]) -> bool {
         cases.len() <= self.most_cases
             && cases.iter().all(|case| self.has_answered(&self.sizes(case)))
+    }
+
+    /// Whether the reference has given up on one case whose size cannot be the reason, and has not done so before. It
+    /// then probably loops forever, because of a bug or because the input breaks a guarantee that it relies on.
+    pub fn is_first_hang(&mut self, cases: &[Case], reply: &Reply) -> bool {
+        let is_first = !self.has_hung
+            && matches!(reply.response, Response::OutOfReach)
+            && matches!(cases, [only] if only.cells() <= TINY_CELLS)
+            && self.covers(cases);
+        self.has_hung |= is_first;
+        is_first
     }
 
     /// Keeps an input whose crash was excused, in case the reference later answers larger ones.

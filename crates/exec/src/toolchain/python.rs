@@ -119,7 +119,7 @@ fn interpreter(build: &Build, script: &Path, modules: &Path) -> Result<Interpret
         build.options.option_prefix.map_or("the flags ".into(), |prefix| format!("{prefix}flags="));
     launch.hints.push((
         "int_max_str_digits",
-        format!("Python converts numbers of at most 4,300 digits. If the judge has no such limit, lift it with {option}'-X int_max_str_digits=0'\n"),
+        format!("Python converts numbers of at most 4,300 digits. If the judge has no such limit, call sys.set_int_max_str_digits(0), or use {option}'-X int_max_str_digits=0'\n"),
     ));
 
     // An empty value turns this variable off. Containers often set it, and unbuffered output would hide a missing

@@ -19,7 +19,7 @@ pub(super) fn pictures(
     let mut pictures = Vec::new();
     // If every value matters, the picture would only repeat the input.
     if sensitivity.is_needed.values().any(|&is_needed| !is_needed) {
-        let caption = "what matters (each · also failed with other values)";
+        let caption = "what matters (other values in place of · failed too)";
         pictures.push(draw(caption, description, input, |location| {
             match sensitivity.is_needed.get(&location) {
                 Some(true) => Mark::Key,

@@ -80,15 +80,14 @@ impl FailurePrinter {
 fn first_part(failure: &FailureReport, output_pictures: &[&Picture]) -> Styled {
     let mut text = vec![(PLAIN, "\n".into()), (BAD, failure.headline()), (PLAIN, "\n".into())];
     text.extend(failure.remarks().into_iter().map(|remark| (PLAIN, format!("{remark}\n"))));
-    let input = (!failure.input.is_empty())
-        .then(|| titled(&failure.input_heading(), &excerpt(&failure.input)));
-    let detail = paragraph(failure.detail.lines().map(|line| format!("{line}\n")).collect());
-    // An interactor that fails before the dialogue begins is usually unfinished, and its message is what matters.
-    let has_empty_dialogue = failure.transcript.as_ref().is_some_and(Vec::is_empty);
-    if failure.culprit == Culprit::Interactor && has_empty_dialogue && !detail.is_empty() {
-        return [text, detail, input.unwrap_or_default()].concat();
+    let mut detail = paragraph(failure.detail.lines().map(|line| format!("{line}\n")).collect());
+    // A failing interactor is often just unfinished. Its own message says so, and therefore comes first.
+    if failure.culprit == Culprit::Interactor {
+        text.append(&mut detail);
     }
-    text.extend(input.unwrap_or_default());
+    if !failure.input.is_empty() {
+        text.extend(titled(&failure.input_heading(), &excerpt(&failure.input)));
+    }
     if let Some(dialogue) = transcript::text(failure, DIALOGUE_LINES) {
         text.extend(titled("Dialogue", &dialogue));
     }

@@ -44,13 +44,13 @@ pub fn last_line(report: &Report) -> Option<String> {
                 .iter()
                 .all(|stage| stage.is_of_package() || stage.status == Status::Skipped);
             let pass = if has_only_package_stages {
-                "every verdict is as expected"
+                "every verdict is as expected".into()
             } else if report.stages.iter().any(|stage| stage.interactive) {
-                "the interactor accepted every case"
+                format!("no failure: the interactor accepted {}", count(ledger.cases, "case"))
             } else {
-                "all agree"
+                "all agree".into()
             };
-            with_gaps(pass.into(), ", but ", report, &ledger)
+            with_gaps(pass, ", but ", report, &ledger)
         }
         _ => with_gaps(partly_compared(&ledger), "; ", report, &ledger),
     };

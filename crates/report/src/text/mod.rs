@@ -31,7 +31,7 @@ pub fn open_questions(report: &Report) -> Option<String> {
         count(report.open_questions.len() as u64, "open question")
     );
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
-        text += &format!("\n  {question}\n      example of the syntax: {example}");
+        text += &format!("\n  {question}\n      syntax that may help: {example}");
     }
     (!report.open_questions.is_empty()).then_some(text)
 }
