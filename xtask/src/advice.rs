@@ -6,31 +6,60 @@
 use gridcheck_description::QuestionKind;
 use gridcheck_engine::{HelperRole, Problem};
 
-use crate::checkout;
 use crate::options::path_argument;
+use crate::{checkout, describe};
 
 /// Says how to answer the problem's *open questions*, the comments in its description that mark what is missing.
 pub fn for_open_questions(problem: &Problem) -> String {
-    let is_asked = |kind: &QuestionKind| problem.has_open_question(*kind);
-    let kinds =
-        [QuestionKind::NotUnderstood, QuestionKind::NeedsChecker].into_iter().filter(is_asked);
-    let prefixes = Vec::from_iter(kinds.map(|kind| format!("`{}`", kind.prefix())));
-    let mut lines = vec![
-        format!(
-            "{}, and find each comment that starts with {}.",
+    let mut lines = Vec::new();
+    if problem.has_open_question(QuestionKind::NotUnderstood) {
+        lines.extend([
+            format!("{}, and find each comment that starts with `{}`.", how_to_open(problem), QuestionKind::NotUnderstood.prefix()),
+            "If the comment states something that the description lacks, add it. Then delete the comment.".into(),
+            "`gridcheck lint --help` has a summary of the syntax.".into(),
+            match problem.helpers.contains_key(&HelperRole::Validator) {
+                true => "You can also delete a comment whose rule the validator checks.".into(),
+                false => "For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator.".into(),
+            },
+        ]);
+    }
+    if problem.has_open_question(QuestionKind::NeedsChecker) {
+        let replace = format!(
+            "{}, and replace the line that starts with `{}`",
             how_to_open(problem),
-            prefixes.join(" or ")
-        ),
-        "Correct the description if it lacks that fact, and then delete the comment.".into(),
-    ];
-    if is_asked(&QuestionKind::NotUnderstood) {
-        lines.push(match problem.helpers.contains_key(&HelperRole::Validator) {
-            true => "You can also delete a comment whose rule the validator checks.".into(),
-            false => "For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator.".into(),
+            QuestionKind::NeedsChecker.prefix()
+        );
+        lines.push(match unused_checker(problem) {
+            Some(name) => format!(
+                "A checker must judge the outputs, since there may be several right ones. Two steps set it up:\n  \
+                 1. Fill in the function check_case in {name}, if you have not yet.\n  \
+                 2. {replace} with: checker \"{name}\""
+            ),
+            None => format!(
+                "{replace} with a line that says how outputs are judged. If only one output is right, delete it."
+            ),
         });
     }
-    lines.push("`gridcheck lint --help` has a summary of the syntax.".into());
     lines.join("\n")
+}
+
+/// Warns of a checker that was written for the description and is not in use, unless an open question asks for it
+/// anyway. Without the checker, a right output that differs from the reference's fails.
+pub fn for_unused_checker(problem: &Problem) -> Option<String> {
+    let name = unused_checker(problem)
+        .filter(|_| !problem.has_open_question(QuestionKind::NeedsChecker))?;
+    Some(format!(
+        "{name} is not used, so every output must equal the reference's. If several outputs can be right, add this line to the description: checker \"{name}\""
+    ))
+}
+
+/// The name of the checker's template beside the description, if there is one and the problem has no checker.
+fn unused_checker(problem: &Problem) -> Option<String> {
+    let description = problem.description_file.as_deref()?;
+    let name = describe::template_name(description, HelperRole::Checker);
+    let is_unused =
+        !problem.helpers.contains_key(&HelperRole::Checker) && !problem.is_interactive();
+    (is_unused && description.with_file_name(&name).exists()).then_some(name)
 }
 
 /// Says what to do about a validator that rejects inputs which the description allows.

@@ -28,11 +28,17 @@ impl Described {
     /// Tells the user to fill in the checker or the interactor, if one was written beside the description.
     pub fn template_warning(&self) -> Option<String> {
         let (role, script) = self.template.as_ref()?;
-        let need = match role {
-            HelperRole::Interactor => "the problem is interactive, so it needs an interactor",
-            _ => "the statement may allow several answers, so it needs a checker",
-        };
-        Some(format!("{need}. Fill in the template {}", script.display()))
+        let script = script.display();
+        Some(match role {
+            HelperRole::Interactor => {
+                format!(
+                    "the problem is interactive, so it needs an interactor. Fill in the template {script}"
+                )
+            }
+            _ => format!(
+                "the statement may allow several answers, so it needs a checker. Fill in the template {script}, and name it in the description as the comment there says"
+            ),
+        })
     }
 }
 
@@ -59,9 +65,6 @@ pub fn write(
         tracing::debug!("{}: {}", sentence.fate, sentence.text);
     }
 
-    // The names go into the description, which has no way to escape a quote or a line break.
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let stem = stem.replace(|symbol: char| symbol == '"' || symbol.is_control(), "_");
     let mut description = statement.description;
     let mut template = None;
     if let Some(unfinished) = statement.template {
@@ -69,7 +72,7 @@ pub fn write(
             Template::Checker(script) => (HelperRole::Checker, script),
             Template::Interactor(script) => (HelperRole::Interactor, script),
         };
-        let name = format!("{stem}-{role}.py");
+        let name = template_name(path, role);
         if role == HelperRole::Interactor {
             description.insert_str(0, &format!("interactor \"{name}\"\n"));
         } else {
@@ -90,12 +93,24 @@ pub fn write(
     }
     let samples = Vec::from_iter(statement.samples.iter().chain(extra_samples));
     if !samples.is_empty() {
-        let folder = format!("{stem}-samples");
+        let folder = format!("{}-samples", quotable_stem(path));
         save_samples(signals, &samples, &path.with_file_name(&folder))?;
         description += &format!("\nsamples \"{folder}\"\n");
     }
     store::write_new(path, description.as_bytes())?;
     Ok(Described { description, template })
+}
+
+/// The file name of the checker or the interactor that is written beside the description at `path`.
+pub fn template_name(path: &Path, role: HelperRole) -> String {
+    format!("{}-{role}.py", quotable_stem(path))
+}
+
+/// The description's file name without its extension, for naming the files beside it. Those names go
+/// into the description, which has no way to escape a quote or a line break.
+fn quotable_stem(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.replace(|symbol: char| symbol == '"' || symbol.is_control(), "_")
 }
 
 /// Writes the samples to a new folder. An existing folder is accepted only if it has these samples

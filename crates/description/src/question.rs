@@ -93,9 +93,7 @@ impl OpenQuestion {
             QuestionKind::NeedsChecker if has_any(&["error", "precision", "decimal", "near"]) => {
                 "output within 1e-6  # the allowed absolute or relative error"
             }
-            QuestionKind::NeedsChecker => {
-                "checker \"check.py\"  # a program that judges each output"
-            }
+            QuestionKind::NeedsChecker => "checker \"FILE\"  # a program that judges each output",
             QuestionKind::NotUnderstood => EXAMPLES
                 .iter()
                 .find(|(keywords, _)| has_any(keywords))

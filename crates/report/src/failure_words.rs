@@ -145,7 +145,9 @@ impl FailureReport {
 
     /// Sentences that say where the failure was found and where its files are.
     pub(crate) fn whereabouts(&self) -> Vec<String> {
-        let mut sentences = vec![format!("Found in {}", self.origin)];
+        // The name of a saved file may tell of another verdict, which would puzzle the reader.
+        let history = if self.stage == "saved" { ", which an earlier run saved" } else { "" };
+        let mut sentences = vec![format!("Found in {}{history}", self.origin)];
         if !self.sightings.is_empty() {
             let times = count(self.sightings.len() as u64, "time");
             sentences.push(format!("Seen {times}: {}", self.sightings.join("; ")));

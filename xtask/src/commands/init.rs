@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use gridcheck_description::{MAX_INPUT_BYTES, OpenQuestion};
+use gridcheck_description::{MAX_INPUT_BYTES, OpenQuestion, QuestionKind};
 use gridcheck_engine::HelperRole;
 use gridcheck_package::Package;
 use gridcheck_report::console::{self, PLAIN, WARNING, count};
@@ -111,7 +111,7 @@ impl Init {
             );
         } else if questions > 0 {
             warn(&format!(
-                "the description has {}, and a run is inconclusive while one is left. For each such comment, correct the description if it lacks that fact, and then delete the comment",
+                "the description has {}, and a run is inconclusive while one is left. For each such comment, add what the description lacks, if anything, and then delete the comment",
                 count(questions, "open question")
             ));
         }
@@ -176,10 +176,14 @@ fn describe_package(app: &App, source: &Path, name: Option<&str>) -> Result<()> 
     let description = package.description_from_statement()?;
     store::write_new(&path, description.as_bytes())?;
     console::say(PLAIN, &format!("wrote {}:\n\n{}", path.display(), console::indent(&description)));
+    console::say(PLAIN, "Compare the description with the statement, and correct it.");
+    let prefix = QuestionKind::NotUnderstood.prefix();
+    if description.contains(prefix) {
+        console::say(PLAIN, &format!("Delete each `{prefix}` comment that you have dealt with."));
+    }
     console::say(
         PLAIN,
-        "Compare the description with the statement, and correct it. Delete each `# not understood:` comment that you have dealt with.\n\
-         Then move the file into the package's top folder, where gridcheck reads it instead of the statement.",
+        "Then move the file into the package's top folder, where gridcheck reads it instead of the statement.",
     );
     Ok(())
 }

@@ -44,6 +44,8 @@ A description has a line for each line of the input, and rules that start with `
   require count(s, \"0\") >= k
   require all(a[i] != i for i in 1..n)  indices start at 1
   require tree(1..n, u, v)
+  output within 1e-6                    the allowed error of a number in the output
+  checker \"check.py\"                    a program that judges each output
 docs/descriptions.md has the whole language.
 
 Exit status: 1 if an input does not match the description, and 2 if the description has a mistake.")]

@@ -65,6 +65,13 @@ pub fn report(
             result.submission.label
         ));
     }
+    let is_skipped_accepted =
+        |result: &SubmissionResult| result.submission.is_accepted() && result.runs.is_err();
+    if judged.is_limit_derived && judged.results.iter().any(is_skipped_accepted) {
+        stages.reporter.warn(
+            "the time limit is derived without the accepted submissions that could not run, so it may be too low".into(),
+        );
+    }
     ensure!(
         has_run,
         "nothing was judged: {} has no submission that can run here",

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use gridcheck_description::QuestionKind;
 use gridcheck_engine::{Culprit, Kind, Plan, Problem, ProgramKind, Programs, Solution};
 use gridcheck_exec::{Source, SourceProgram};
 use gridcheck_generate::{CaseSource, Literals};
@@ -86,9 +87,17 @@ impl LineSearch {
     /// Adds the lines that may hold the bug, or the command that finds them, to a failure for which
     /// the subject is blamed.
     pub(super) fn apply(self, roles: &Roles, finding: &mut Finding) -> Result<()> {
+        // Without the checker, right outputs count as failures too, and would point to right lines.
+        let lacks_checker = finding.failure.kind == Kind::WrongAnswer
+            && roles.problem.has_open_question(QuestionKind::NeedsChecker);
         match self {
             _ if finding.failure.culprit != Culprit::Subject => {}
             Self::None => {}
+            Self::Offer if lacks_checker => {}
+            Self::Run(_) if lacks_checker => finding
+                .location
+                .notes
+                .push("the faulty line cannot be found until there is a checker".into()),
             Self::Offer => finding.locate_command = locate_command(roles, finding),
             Self::Run(time) => {
                 let roles = &roles.without_vote(&finding.failure);

@@ -12,7 +12,7 @@ use gridcheck_generate::{CaseSource, Entry, Enumeration, Generator};
 use gridcheck_report::{OTHER_TESTS_STAGE, SMALL_TESTS_STAGE, console};
 
 use super::{Roles, Stages};
-use crate::store;
+use crate::{advice, store};
 
 /// The longest wait for the reference on a sample. A sample has its own answer, so a slow brute
 /// force is not needed.
@@ -118,7 +118,11 @@ impl Stages<'_> {
     /// meaningless.
     pub fn run_preflight_checks(&mut self, roles: &Roles) -> Result<()> {
         self.reporter.add_questions(roles.problem);
-        roles.preflight_warnings()?.into_iter().for_each(|warning| self.reporter.warn(warning));
+        let warnings = roles
+            .preflight_warnings()?
+            .into_iter()
+            .chain(advice::for_unused_checker(roles.problem));
+        warnings.for_each(|warning| self.reporter.warn(warning));
         Ok(())
     }
 }

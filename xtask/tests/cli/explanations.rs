@@ -280,3 +280,14 @@ fn the_page_needs_no_other_file_and_keeps_a_programs_output_text() {
             .all(|part| sandbox.read("page.html").contains(part))
     );
 }
+
+#[test]
+fn a_note_replaces_a_picture_in_which_no_value_matters() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.puzzle", "a: 1..9  b: 1..9");
+    let run = sandbox
+        .run("check it.puzzle --cmd 'echo 1' --reference-cmd 'echo 0' --seed 1 --shrink-time 60s")
+        .exits(1);
+    assert!(!run.stdout.contains('·'), "{}", run.stdout);
+    run.says("the values seem not to matter");
+}

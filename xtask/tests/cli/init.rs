@@ -113,3 +113,18 @@ fn the_checker_that_is_written_is_at_fault_until_it_is_completed() {
     check("any.py").exits(0);
     assert_eq!(check("wrong.py").exits(1).json()["failures"][0]["culprit"], "subject");
 }
+
+#[test]
+fn a_checker_that_is_written_but_not_named_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let statement =
+        "Input\nThe line has $n$ ($2 \\le n \\le 9$).\nOutput\nPrint any divisor of $n$.\n";
+    sandbox.write("p.md", statement).write("one.py", "print(1)");
+    let check = "check p.md --reference-cmd cat --source one.py --seed 1 --cases 5 --locate";
+    sandbox
+        .run(check)
+        .exits(3)
+        .says("with: checker \"p-checker.py\"")
+        .says("the faulty line cannot be found until there is a checker");
+    sandbox.write("p.puzzle", "n: 2..9").run(check).exits(1).says("p-checker.py is not used");
+}

@@ -68,6 +68,7 @@ impl Explanation {
         if let Some(found) =
             sensitivity(programs, failure, input, deadline.within(Self::MOST_TIME))?
         {
+            self.notes.extend(sensitivity::note(&found));
             self.pictures.extend(sensitivity::pictures(programs.space.description, input, found));
         }
         Ok(())

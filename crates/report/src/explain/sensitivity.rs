@@ -10,6 +10,13 @@ use gridcheck_engine::{InputItemLocation, Sensitivity};
 
 use crate::picture::{Mark, Picture, Row, Tile, Topic};
 
+/// A note that takes the place of the picture of what matters, if that would have nothing but dots.
+pub(super) fn note(sensitivity: &Sensitivity) -> Option<String> {
+    let is_none_needed = !sensitivity.is_needed.is_empty()
+        && !sensitivity.is_needed.values().any(|&is_needed| is_needed);
+    is_none_needed.then(|| "the values seem not to matter, since the input still failed when any one of them was changed".into())
+}
+
 /// Draws what the experiments have found: which values matter, and which single change makes the input pass.
 pub(super) fn pictures(
     description: &Description,
@@ -18,7 +25,7 @@ pub(super) fn pictures(
 ) -> Vec<Picture> {
     let mut pictures = Vec::new();
     // If every value matters, the picture would only repeat the input.
-    if sensitivity.is_needed.values().any(|&is_needed| !is_needed) {
+    if sensitivity.is_needed.values().any(|&is_needed| !is_needed) && note(&sensitivity).is_none() {
         let caption = "what matters (other values in place of · failed too)";
         pictures.push(draw(caption, description, input, |location| {
             match sensitivity.is_needed.get(&location) {

@@ -128,19 +128,30 @@ fn gaps_of_packages(report: &Report) -> Vec<String> {
                 .iter()
                 .any(|stage| stage.name == name && stage.status == Status::Skipped)
     };
-    let gaps = [
-        is_skipped(TESTS_STAGE).then(|| "the package's tests were not validated".into()),
-        (skipped_submissions > 0)
-            .then(|| format!("{} could not be run", count(skipped_submissions, "submission"))),
-        match &report.left_out[..] {
-            [] => None,
-            [only] => Some(format!("skipped {only}")),
-            all => Some(format!(
-                "{} parts of the package could not be used (see the lines that start with `skipped:`)",
-                all.len()
-            )),
-        },
-        is_skipped("check").then(|| "no new input was tried".into()),
-    ];
-    gaps.into_iter().flatten().collect()
+    let mut gaps = Vec::new();
+    if is_skipped(TESTS_STAGE) {
+        gaps.push("the package's tests were not validated".into());
+    }
+    gaps.extend(match &report.left_out[..] {
+        [] => None,
+        // The reason, which follows the colon, has been printed already.
+        [only] => {
+            Some(format!("skipped {}", only.split_once(": ").map_or(&**only, |(part, _)| part)))
+        }
+        all => Some(format!(
+            "{} parts of the package could not be used (see the lines that start with `skipped:`)",
+            all.len()
+        )),
+    });
+    if skipped_submissions > 0 {
+        gaps.push(format!("{} could not be run", count(skipped_submissions, "submission")));
+    }
+    if is_skipped("check") {
+        gaps.push("no new input was tried".into());
+    }
+    // An audit's findings about the tests are warnings, which the table and the stages push far up the screen.
+    if !report.packages.is_empty() && !report.warnings.is_empty() {
+        gaps.push(format!("see the {} above", count(report.warnings.len() as u64, "warning")));
+    }
+    gaps
 }
