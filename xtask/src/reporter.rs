@@ -222,6 +222,9 @@ impl<'a> Reporter<'a> {
                     console::say_styled(&text::failure(failure));
                 }
             }
+            if let Some(list) = text::needs_attention(report) {
+                console::say(WARNING, &format!("\n{list}"));
+            }
             if let Some(line) = text::last_line(report) {
                 let is_good = report.failures.is_empty()
                     && !report.interrupted

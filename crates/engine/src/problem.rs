@@ -38,6 +38,8 @@ pub struct Problem {
     pub tests: StoredTests,
     /// The description's `# not understood:` and `# needs a checker:` lines.
     pub open_questions: Vec<OpenQuestion>,
+    /// Whether the reference is an accepted submission of the package, and so meets the problem's limits.
+    pub is_reference_accepted: bool,
     /// Whether the package has a validator that cannot run here, so that a new input may break one of its rules.
     pub lacks_validator: bool,
     /// A message for each part of the package that a run of this problem ignores.
@@ -143,6 +145,7 @@ impl Problem {
             submissions: Vec::new(),
             description_file: path.clone(),
             is_package: false,
+            is_reference_accepted: false,
             lacks_validator: false,
             left_out: Vec::new(),
             samples_folder: resolve(&setup.samples),

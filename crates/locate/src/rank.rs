@@ -255,6 +255,8 @@ fn why_weak(search: &EditSearch) -> Option<String> {
         Some("no change to your code was tried, so the lines are ranked only by which inputs run them".into())
     } else if search.lacks_true_answer() {
         Some("the right answer to the failing input is not known, so an edit may only hide the crash".into())
+    } else if strong.is_some() && !effects.iter().any(|(_, effect)| effect.is_perfect()) {
+        Some("no small edit fixes every failing input without breaking others, so the bug may be a missing statement".into())
     } else if let Some(Effect { failing, passing, .. }) = strong {
         (failing.min(passing) < FEW_INPUTS).then(|| {
             format!(

@@ -41,7 +41,7 @@ fn growth(description: &str, slowest_input: &str, seconds: fn(&[&str]) -> f64) -
         subject: Some(&FormulaTimed(seconds)),
         ..Programs::new(problem.statement_space(), problem.matching())
     };
-    let slowest = Slowest { seconds: 1.0, input: slowest_input.into() };
+    let slowest = Slowest { seconds: 1.0, subject: 0, input: slowest_input.into() };
     measure_growth(&programs, &slowest, Deadline::after(&StoppedClock, Duration::from_secs(100)))
         .unwrap()
 }

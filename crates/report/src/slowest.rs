@@ -38,7 +38,7 @@ pub struct HotLineReport {
 }
 
 impl From<Slowest> for SlowestReport {
-    fn from(Slowest { seconds, input }: Slowest) -> Self {
+    fn from(Slowest { seconds, input, .. }: Slowest) -> Self {
         Self { seconds, input, ..Self::default() }
     }
 }

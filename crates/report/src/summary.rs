@@ -50,7 +50,7 @@ pub(super) fn why_uncompared(ledger: &Ledger) -> String {
             Reason::NoReference => "with no reference to compare with",
             Reason::CheckerOnly => "accepted by the checker without a reference answer",
             Reason::NoSubject => "run on the reference alone",
-            Reason::OutOfReach | Reason::NotAsked => "too large for the reference",
+            Reason::OutOfReach | Reason::NotAsked => "too large or slow for the reference",
             Reason::Unsplit => "in an input that failed or was too slow as a whole",
             Reason::Invalid | Reason::Unknown => "with no known answer",
         };

@@ -5,7 +5,7 @@
 //! input* is one at the problem's limits, which users know as a maximum test.
 
 use gridcheck_engine::{
-    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reason, RejectedWorstCase, Slowest,
+    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reason, RejectedWorstCase, Slowest, clip,
 };
 use gridcheck_generate::{CaseSource, Enumeration};
 
@@ -105,12 +105,14 @@ fn enumeration_caveats(
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
-/// Returns a warning for each reason to doubt a stage that passed.
+/// Returns a warning for each reason to doubt a stage that passed. `subject_names` has the name of each solution under
+/// test.
 pub fn for_passed_stage(
     programs: &Programs,
     plan: &Plan,
     ledger: &Ledger,
     slowest: Option<&Slowest>,
+    subject_names: &[&str],
 ) -> Vec<String> {
     let mut warnings = Vec::new();
     let limit = programs.time_limit();
@@ -118,7 +120,12 @@ pub fn for_passed_stage(
     if let Some(slowest) = slowest.filter(|slowest| {
         programs.supervisor.is_none() && slowest.seconds > limit.as_secs_f64() / 2.0
     }) {
-        warnings.push(format!("one input took {:.2} s, which is near the time limit of {limit:?}, so the solution may be too slow on the judge", slowest.seconds));
+        let name = subject_names.get(slowest.subject).unwrap_or(&"the solution");
+        let first_line = clip(slowest.input.lines().next().unwrap_or_default(), 30);
+        warnings.push(format!(
+            "{name} took {:.2} s on an input that starts with {first_line:?}. That is near the time limit of {limit:?}, so it may be too slow on the judge",
+            slowest.seconds
+        ));
     }
     let answer_count: u64 = ledger.answers.values().sum();
     let commonest = ledger

@@ -40,7 +40,9 @@ A description has a line for each line of the input, and rules that start with `
   side: oneof(\"left\", \"right\")          one of these words
   repeat n-1 { u: 1..n  v: 1..n }       n-1 lines of two integers
   require total(n) <= 10^5              a sum over all test cases
-  require sorted(a) and distinct(a)
+  p: list(n, 1..n)                      a permutation, together with the next rule
+  require distinct(p)
+  require sorted(a)
   require count(s, \"0\") >= k
   require all(a[i] != i for i in 1..n)  indices start at 1
   require tree(1..n, u, v)
@@ -168,6 +170,6 @@ mod tests {
         let lines = help.lines().skip_while(|line| !line.starts_with("A description")).skip(1);
         let lines = lines.take_while(|line| line.starts_with("  "));
         let text = Vec::from_iter(lines.map(|line| line.get(..EXPLANATION_COLUMN).unwrap_or(line)));
-        assert_eq!(Description::parse(&text.join("\n")).unwrap().fields.len(), 8);
+        assert_eq!(Description::parse(&text.join("\n")).unwrap().fields.len(), 9);
     }
 }

@@ -55,7 +55,7 @@ pub struct SubjectOptions {
     /// The output limit [default: 256MiB, or 16MiB for thief and wind]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub output_limit: Option<u64>,
-    /// Also fail on a wrong answer that the judge would accept, such as an integer that is off by less than the allowed error. By default it gets a warning
+    /// Also fail on a difference that the judge would let pass, such as an integer that is off by less than the allowed error. By default it gets a warning
     #[arg(long)]
     pub strict: bool,
     /// Put only one test case into each input

@@ -194,6 +194,7 @@ impl<'a> OpenPackage<'a> {
         if let Some(Solution { name, spec }) = reference {
             console::note(&format!("the reference is {name}"));
             problem.helpers.insert(HelperRole::Reference, spec.clone());
+            problem.is_reference_accepted = true;
             if let Some(why) =
                 answers::why_unjudgeable(self.app, &problem, &Solution { name, spec })?
             {

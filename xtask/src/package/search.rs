@@ -119,9 +119,10 @@ impl PackageCheck<'_> {
             problem.tests.all().chain(&problem.tests.of_other_groups).map(|test| &test.cases[..]);
         let unreached = test_set::unreached_limits(&problem.description, tests);
         if !unreached.is_empty() {
-            stages
-                .reporter
-                .warn(format!("no test reaches these limits:\n  {}", unreached.join("\n  ")));
+            stages.reporter.warn(format!(
+                "consider adding tests for these limits, which no test reaches:\n  {}",
+                unreached.join("\n  ")
+            ));
         }
         // Every submission that is searched has passed the tests already.
         problem.tests.larger.clear();
@@ -155,6 +156,7 @@ impl PackageCheck<'_> {
         if let Some(quickest) =
             problem.submissions.first().filter(|_| !open.package.has_kattis_interactor())
         {
+            problem.is_reference_accepted = !problem.has_reference();
             problem.helpers.entry(HelperRole::Reference).or_insert(quickest.spec.clone());
         }
         // Undefined behaviour that gives the right answer would not fail the submission on a judge.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use gridcheck_description::Case;
 use gridcheck_engine::{
     Culprit, Deadline, Failure, Input, Kind, MemoryFill, Program, Question, Request, Response,
-    Side, UndefinedBehaviour, UndefinedKind,
+    UndefinedBehaviour, UndefinedKind,
 };
 use gridcheck_exec::CompilerWarning;
 use gridcheck_fuzz::WhatIsWrong;
@@ -48,15 +48,9 @@ pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) 
     if deadline.has_passed() || failure.contradicts_record {
         return Ok(());
     }
-    // The experiments run changed copies of the input, to see which values the failure needs. An
-    // interactor that fails before it has said anything is usually unfinished, whatever the
-    // values are.
-    let is_interactor_broken = failure.culprit == Culprit::Interactor
-        && failure
-            .transcript
-            .as_ref()
-            .is_none_or(|transcript| transcript.lines().all(|(side, _)| side == Side::Subject));
-    if !failure.flaky && failure.kind != Kind::Timeout && !is_interactor_broken {
+    // The experiments run changed copies of the input, to see which values the failure needs. They
+    // are left out for an interactor, whose own message says more, and which is often just unfinished.
+    if !failure.flaky && failure.kind != Kind::Timeout && failure.culprit != Culprit::Interactor {
         explanation.add_experiments(&roles.programs_for(failure), failure, &input, deadline)?;
     }
     if finding.undefined_behaviour.is_none()

@@ -212,10 +212,11 @@ impl Stages<'_> {
             self.pending.iter().find(|finding| finding.failure.kind == Kind::Timeout)
         {
             let seconds = roles.programs().time_limit().as_secs_f64();
-            let timed_out = Slowest { seconds, input: finding.failure.input.text.clone() };
+            let timed_out =
+                Slowest { seconds, subject: 0, input: finding.failure.input.text.clone() };
             self.slowest = Slowest::of(self.slowest.take(), Some(timed_out));
         }
-        let Some(Slowest { seconds, input }) =
+        let Some(Slowest { seconds, input, .. }) =
             self.slowest.as_ref().filter(|_| self.pending.is_empty())
         else {
             return Ok(());

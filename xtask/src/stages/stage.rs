@@ -150,6 +150,7 @@ impl Stages<'_> {
                     plan,
                     ledger,
                     open.slowest.as_ref(),
+                    &Vec::from_iter(roles.subjects().iter().map(|subject| subject.name.as_str())),
                 ));
             }
             open.stage.coverage = warnings::coverage(&programs, plan, ledger, &open.progress);

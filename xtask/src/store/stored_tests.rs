@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use gridcheck_description::Case;
 use gridcheck_engine::Problem;
 use gridcheck_generate::Entry;
+use gridcheck_report::console::count;
 use include_dir::{Dir, include_dir};
 
 use super::File;
@@ -42,7 +43,7 @@ pub fn load_regressions(
     out: &Path,
 ) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    let mut load_folder = |folder: PathBuf, trust| {
+    let mut load_folder = |folder: PathBuf, trust, origin: &str| {
         let mut entries = Vec::new();
         let mut errors = Vec::new();
         for path in if folder.is_dir() { inputs_in(&folder)? } else { Vec::new() } {
@@ -51,24 +52,25 @@ pub fn load_regressions(
                 Err(why) => errors.push(why.lines().next().unwrap_or_default().to_owned()),
             }
         }
-        warnings.extend(match &errors[..] {
-            [] => None,
-            [only] => {
-                Some(format!("a stored test is skipped until you correct or delete it: {only}"))
-            }
-            all => Some(format!(
-                "{} stored tests are skipped until you correct or delete them:\n  {}",
-                all.len(),
-                all.join("\n  ")
-            )),
-        });
+        if !errors.is_empty() {
+            let files = count(errors.len() as u64, "file");
+            warnings.push(format!("skipped {files} {origin}:\n  {}", errors.join("\n  ")));
+        }
         anyhow::Ok(smallest_first(entries))
     };
-    let saved = load_folder(out.join(&problem.name), Trust::WithoutReference)?;
+    let saved = load_folder(
+        out.join(&problem.name),
+        Trust::WithoutReference,
+        "that an earlier run saved. If you have changed the description since, you can delete them",
+    )?;
     let corpus = if problem.is_built_in() {
         built_in_corpus(problem)?
     } else {
-        load_folder(corpus_folder(problem), Trust::Required)?
+        load_folder(
+            corpus_folder(problem),
+            Trust::Required,
+            "of the regression tests. Correct or delete them",
+        )?
     };
     problem.tests.saved = saved;
     problem.tests.corpus = corpus;

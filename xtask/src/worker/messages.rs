@@ -64,7 +64,7 @@ pub(super) struct FindingsMessage {
     failures: Vec<FailureMessage>,
     excused: Option<FailureMessage>,
     warnings: Vec<String>,
-    /// The seconds and the text of the slowest input.
+    /// The seconds and the text of the slowest input. A worker has only one subject.
     slowest: Option<(f64, String)>,
 }
 
@@ -93,7 +93,7 @@ impl From<FindingsMessage> for Findings {
             failures: message.failures.into_iter().map(|failure| failure.0).collect(),
             excused: message.excused.map(|failure| failure.0),
             warnings: message.warnings,
-            slowest: message.slowest.map(|(seconds, input)| Slowest { seconds, input }),
+            slowest: message.slowest.map(|(seconds, input)| Slowest { seconds, subject: 0, input }),
             kept: Vec::new(),
         }
     }

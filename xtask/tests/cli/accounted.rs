@@ -21,7 +21,7 @@ fn a_pass_says_what_it_reached_and_why_the_rest_was_not_compared() {
         .says("answers were compared up to N = 1")
         .says("N up to 200,000; compared up to 1")
         .says("S up to 3 long");
-    assert!(!run.says("too large for the reference").stdout.contains("all agree"));
+    assert!(!run.says("too large or slow for the reference").stdout.contains("all agree"));
     let stages = sandbox.run(&format!("{check} --json")).json()["stages"].take();
     let stage = &stages[0];
     let limits = &stages[1];

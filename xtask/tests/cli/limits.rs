@@ -41,7 +41,7 @@ fn a_brute_force_that_runs_out_of_stack_has_only_reached_its_limit() {
     let run = sandbox
         .run("check p.puzzle --reference brute.py --source right.py --cases 40 --seed 1")
         .exits(0);
-    run.says("answers were compared up to n = ").says("too large for the reference");
+    run.says("answers were compared up to n = ").says("too large or slow for the reference");
 }
 
 #[test]

@@ -265,7 +265,9 @@ fn what_a_judge_would_ignore_or_misread_is_named() {
         .says("a judge ignores data/Secret/1.in")
         .says("expects no verdict for submissions/Accepted/")
         .says("byte-order mark")
-        .says("but 2 parts of the package could not be used");
+        .says("What needs your attention:")
+        .says("  - skipped ")
+        .says("but a part of the package was not checked");
 }
 
 #[test]
@@ -351,4 +353,25 @@ fn an_audit_says_that_the_sizes_which_it_reached_are_those_of_new_inputs() {
         .run("check profit --seed 1 --cases 3")
         .exits(0)
         .says("in the new inputs n reached only");
+}
+
+#[test]
+fn an_accepted_submission_that_is_the_reference_is_asked_on_every_maximum_test() {
+    let sandbox = profit();
+    sandbox.shell("cd profit/submissions/accepted && rm scan.py pairs.py").exits(0);
+    let path = "profit/submissions/accepted/suffix.py";
+    let right = sandbox.read(path);
+    // The reference gives up on the first maximum test, in which all prices are equal. A brute force would then get no
+    // more of them.
+    let gives_up = "import io, sys\ntext = sys.stdin.read()\nsys.stdin = io.StringIO(text)\n\
+                    words = text.split()\nif words[0] == '100' and len(set(words[1:])) == 1: raise RecursionError\n";
+    sandbox.write("mine.py", &right).write(path, format!("{gives_up}{right}"));
+    let report = sandbox
+        .run("check profit --source mine.py --seed 1 --cases 40 --jobs 1 --json")
+        .exits(0)
+        .json();
+    let stages = report["stages"].as_array().unwrap();
+    let limits = stages.iter().find(|stage| stage["name"] == "limits").unwrap();
+    let count = |field: &str| limits[field].as_u64().unwrap();
+    assert!(count("compared_cases") > 0 && count("uncompared_cases") > 0, "{limits}");
 }

@@ -146,8 +146,8 @@ impl BatchRun<'_> {
         self.stored(&Entry { cases, ..Entry::default() }, origin)
     }
 
-    /// Runs a worst-case input. A user's reference gets it only if `ladder`, which has the times measured in the
-    /// Compare stage, forecasts an answer in time.
+    /// Runs a worst-case input. A reference that may be slow gets it only if `ladder`, which has the times measured in
+    /// the Compare stage, forecasts an answer in time.
     fn worst(&mut self, inputs: &WorstCases, index: u64, ladder: Option<&Ladder>) -> Result<()> {
         let programs = self.programs;
         let wait = self.shared.plan.reference_wait.unwrap_or(Duration::MAX);
@@ -175,7 +175,9 @@ impl BatchRun<'_> {
             ladder.reference_time(programs.space.description, &cases) <= wait.as_secs_f64()
         };
         let origins = vec![Origin::Worst { index, family }; cases.len()];
-        let asks_reference = !programs.has_users_reference() || ladder.is_some_and(may_cope);
+        let asks_reference = !programs.has_users_reference()
+            || programs.is_reference_fast
+            || ladder.is_some_and(may_cope);
         let group = CaseGroup { asks_reference, ..CaseGroup::new(&cases, &origins) };
         InputRun::new(self, group).run()
     }

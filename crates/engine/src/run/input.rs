@@ -237,7 +237,9 @@ impl<'a, 'b> InputRun<'a, 'b> {
             if findings.slowest.as_ref().is_none_or(|slowest| time.as_secs_f64() > slowest.seconds)
             {
                 let input = Input::new(input.description, cases).text().into();
-                findings.slowest = Some(Slowest { seconds: time.as_secs_f64(), input });
+                let subject =
+                    trial.subjects().position(|other| other.time == reply.time).unwrap_or(0);
+                findings.slowest = Some(Slowest { seconds: time.as_secs_f64(), subject, input });
             }
         }
         if let Some(crash) = &trial.excused_crash {

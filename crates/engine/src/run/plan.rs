@@ -172,6 +172,8 @@ pub struct KeptInput {
 pub struct Slowest {
     /// The subject's time on the input.
     pub seconds: f64,
+    /// Which of several subjects took that time, counted from 0.
+    pub subject: usize,
     /// The text of the input.
     pub input: String,
 }

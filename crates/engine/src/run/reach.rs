@@ -35,9 +35,9 @@ const MAX_SKIPPED_CASES: u64 = 256;
 /// would slow the run.
 const MAX_LARGEST: usize = 256;
 
-/// A case of at most this many cells is tiny. A brute force's time may vary a lot between inputs of one size, but not
-/// so much that it answers one tiny case and is too slow for a smaller one.
-const TINY_CELLS: usize = 12;
+/// A case is tiny if none of its sizes, and no sum of a field's values, is greater than this. A brute force's time may
+/// vary a lot between cases of one size, but not so much that it answers one tiny case and is too slow for a smaller one.
+const TINY_SIZE: Number = 12;
 
 /// The reference's *reach*: which inputs it has answered, and how long it is worth waiting for.
 #[derive(Clone, Default)]
@@ -160,7 +160,7 @@ impl Reach {
     pub fn is_first_hang(&mut self, cases: &[Case], reply: &Reply) -> bool {
         let is_first = !self.has_hung
             && matches!(reply.response, Response::OutOfReach)
-            && matches!(cases, [only] if only.cells() <= TINY_CELLS)
+            && matches!(cases, [only] if self.sizes(only).iter().all(|&size| size <= TINY_SIZE))
             && self.covers(cases);
         self.has_hung |= is_first;
         is_first

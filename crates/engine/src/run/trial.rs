@@ -38,6 +38,8 @@ pub struct Programs<'a> {
     pub output_limit: u64,
     /// The solution that is taken to be right.
     pub reference: Option<&'a dyn Program>,
+    /// Whether the reference is known to meet the problem's limits, as an accepted submission of a package is.
+    pub is_reference_fast: bool,
     /// Who is blamed if the reference fails.
     pub reference_culprit: Culprit,
     /// The validator, which sees every input first.
@@ -196,6 +198,7 @@ impl<'a> Programs<'a> {
                 || matches!(space.description.cases, Cases::Until(..) | Cases::UntilEnd),
             output_limit: u64::MAX,
             reference: None,
+            is_reference_fast: false,
             reference_culprit: Culprit::Reference,
             validator: None,
             protocol: Protocol::Reference,

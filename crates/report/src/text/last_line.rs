@@ -7,8 +7,9 @@
 use gridcheck_engine::{Culprit, Ledger, Reached, Reason, Verdict};
 use indicatif::HumanCount;
 
+use super::audit;
 use crate::console::count;
-use crate::report::{Report, SANITIZE_STAGE, Status, TESTS_STAGE};
+use crate::report::{Report, SANITIZE_STAGE, Status};
 use crate::summary;
 
 /// States the run's verdict in one line. Returns `None` if an error ended the run before any failure was found.
@@ -92,7 +93,9 @@ fn with_gaps(line: String, separator: &str, report: &Report, ledger: &Ledger) ->
         gaps.extend((!sizes.is_empty()).then(|| format!("{scope}{}", sizes.join(", and "))));
     }
     gaps.extend(gap_of_sanitizers(report));
-    gaps.extend(gaps_of_packages(report));
+    if !audit::unchecked_parts(report).is_empty() {
+        gaps.push("a part of the package was not checked".into());
+    }
     if gaps.is_empty() { line } else { format!("{line}{separator}{}", gaps.join("; ")) }
 }
 
@@ -115,43 +118,4 @@ fn gap_of_sanitizers(report: &Report) -> Option<String> {
         }
         _ => stage.coverage.clone(),
     })
-}
-
-/// Returns a phrase for each part of the packages' verification that the run has left out.
-fn gaps_of_packages(report: &Report) -> Vec<String> {
-    let rows = report.packages.iter().flat_map(|table| &table.submissions);
-    let skipped_submissions = rows.filter(|row| row.status == Status::Skipped).count() as u64;
-    let is_skipped = |name| {
-        !report.packages.is_empty()
-            && report
-                .stages
-                .iter()
-                .any(|stage| stage.name == name && stage.status == Status::Skipped)
-    };
-    let mut gaps = Vec::new();
-    if is_skipped(TESTS_STAGE) {
-        gaps.push("the package's tests were not validated".into());
-    }
-    gaps.extend(match &report.left_out[..] {
-        [] => None,
-        // The reason, which follows the colon, has been printed already.
-        [only] => {
-            Some(format!("skipped {}", only.split_once(": ").map_or(&**only, |(part, _)| part)))
-        }
-        all => Some(format!(
-            "{} parts of the package could not be used (see the lines that start with `skipped:`)",
-            all.len()
-        )),
-    });
-    if skipped_submissions > 0 {
-        gaps.push(format!("{} could not be run", count(skipped_submissions, "submission")));
-    }
-    if is_skipped("check") {
-        gaps.push("no new input was tried".into());
-    }
-    // An audit's findings about the tests are warnings, which the table and the stages push far up the screen.
-    if !report.packages.is_empty() && !report.warnings.is_empty() {
-        gaps.push(format!("see the {} above", count(report.warnings.len() as u64, "warning")));
-    }
-    gaps
 }

@@ -1,9 +1,11 @@
 //! Renders the report as text for a terminal.
 
+mod audit;
 mod failure;
 mod last_line;
 mod stages;
 
+pub use audit::needs_attention;
 pub use failure::{FailurePrinter, failure, failure_without_report};
 pub use last_line::last_line;
 pub(crate) use stages::stage_details;
@@ -27,7 +29,7 @@ const EXCERPT_COLUMNS: usize = 72;
 /// capture. Each comes with an example of the syntax that may settle it. Returns `None` if there are none.
 pub fn open_questions(report: &Report) -> Option<String> {
     let mut text = format!(
-        "The description has {}, so it is not certain which inputs are valid or which outputs are right:",
+        "The description (gridcheck's reading of the statement) has {}, so it is not certain which inputs are valid or which outputs are right:",
         count(report.open_questions.len() as u64, "open question")
     );
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
