@@ -146,6 +146,9 @@ pub const NOT_ABOUT_THE_INPUT: &str = concat!(
     r"|^(?:formally,? )?(?:the|a) (?:median|[^ ]*-th (?:smallest|largest|greatest) \w+)(?: (?:of|in) an? [^,]{1,40})? is\b",
     r"|\b(?:call|called|defined?|your task|wants?|would like|must|should|needs? to|has to|have to|choose|select|pick|such that|so that|becomes?|make|obtain|iff?|whether|will|cannot|can be|can (?:add|remove|swap|perform|apply|do|change))\b|\?|dagger|†",
 );
+/// Matches a statement that objects keep apart, such as "no two rooms intersect".
+pub const NO_COLLISIONS: &str =
+    r"(?i)\bno two (?:of the )?\w+ (?:intersect|overlap|touch|cross|coincide)\b";
 /// Matches words for directed edges, such as "one-way".
 pub const DIRECTED: &str = r"(?i)\bdirected\b|one-way|one-directional|unidirectional|\boriented\b";
 /// Matches words for undirected edges, such as "bidirectional".

@@ -166,7 +166,7 @@ fn describe(statement: &str, more: Samples) -> Result<Statement> {
 /// dialogues, and so of no use. The best source is the "format for hacks", in which Codeforces tells contestants how to
 /// write a test of their own.
 fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement> {
-    const NO_FORMAT: &str = "the hidden input, which is all that the judge knows at the start. Add its secret values to this file, remove any value that the judge only computes later, and read the same values in the interactor's play_case";
+    const NO_FORMAT: &str = "the hidden input, which is all that the judge knows at the start. Add its secret values to this file, remove any value that the judge only computes later, and read the same values in the interactor's play_case. The solution sees only what play_case sends";
     const PLACEHOLDER: &str = "n: 1..100  # a placeholder";
     let statement = InteractiveStatement::new(markdown);
     let read = |page: Page| Some((read_page(&page, hidden_inputs).ok()?.0, restored_powers(&page)));

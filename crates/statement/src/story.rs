@@ -142,7 +142,10 @@ pub(crate) fn read(page: &Page, account: &mut Account) {
         let is_guarantee = regex!(cues::GUARANTEE).is_match(sentence)
             && !is_rule_of_game
             && !regex!(r"(?i)\bto guarantee|\bguarantees? (?:the|a|to|him)\b").is_match(sentence);
-        if is_guarantee && !harmless::is_consequence(sentence) {
+        // "No two rooms intersect" describes the input, unless it is part of a definition or of the task.
+        let forbids_collisions = regex!(cues::NO_COLLISIONS).is_match(sentence)
+            && !regex!(cues::NOT_ABOUT_THE_INPUT).is_match(sentence);
+        if (is_guarantee || forbids_collisions) && !harmless::is_consequence(sentence) {
             let sentence_index = account.add(sentence, Fate::Used);
             // The Input section often has the same sentence, which then has its claims already.
             if account.claims.iter().all(|claim| claim.sentence != sentence_index) {

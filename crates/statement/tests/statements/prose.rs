@@ -534,3 +534,11 @@ fn a_single_symbol_has_the_length_one_and_a_digit_with_limits_stays_a_number() {
     let input = r"The line contains a digit $d$ ($0 \le d \le 9$) and a lowercase letter $c$.";
     check(&statement("", input, "1 x"), "d: 0..9  c: word(1, \"a\"..\"z\")");
 }
+
+#[test]
+fn objects_that_keep_apart_in_the_story_are_a_question_unless_that_is_the_task() {
+    let fact = "Each room is a segment, and no two rooms intersect.";
+    check(&statement(fact, LIST, "2/1 5"), &format!("{LIST_FIELDS} / # not understood: {fact}"));
+    let task = "Choose some rooms so that no two rooms intersect.";
+    check(&statement(task, LIST, "2/1 5"), LIST_FIELDS);
+}
