@@ -65,7 +65,7 @@ fn unused_checker(problem: &Problem) -> Option<String> {
 /// Says what to do about a validator that rejects inputs which the description allows.
 pub fn for_rejected_inputs(problem: &Problem) -> String {
     format!(
-        "It probably checks a rule that the description lacks. {}, and add that rule as a `require` line.",
+        "The validator probably checks a rule that the description lacks. {}, and add that rule as a `require` line.",
         how_to_open(problem)
     )
 }

@@ -89,6 +89,15 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    /// Adds and prints an open question that no line of the description can answer, unless it is
+    /// known already.
+    pub fn add_question(&mut self, question: String) {
+        if !self.report.open_questions.contains(&question) {
+            self.say(WARNING, &format!("open question: {question}"));
+            self.report.add_question(question, String::new());
+        }
+    }
+
     fn show_questions(&self) {
         if let Some(questions) = text::open_questions(&self.report) {
             self.say(WARNING, &questions);

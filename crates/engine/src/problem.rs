@@ -40,8 +40,9 @@ pub struct Problem {
     pub open_questions: Vec<OpenQuestion>,
     /// Whether the reference is an accepted submission of the package, and so meets the problem's limits.
     pub is_reference_accepted: bool,
-    /// Whether the package has a validator that cannot run here, so that a new input may break one of its rules.
-    pub lacks_validator: bool,
+    /// The name of a validator of the package that cannot run here, if there is one. A new input may then break one of
+    /// its rules.
+    pub skipped_validator: Option<String>,
     /// A message for each part of the package that a run of this problem ignores.
     pub left_out: Vec<String>,
     /// The method that the online judge calls, if solutions are classes and not whole programs.
@@ -146,7 +147,7 @@ impl Problem {
             description_file: path.clone(),
             is_package: false,
             is_reference_accepted: false,
-            lacks_validator: false,
+            skipped_validator: None,
             left_out: Vec::new(),
             samples_folder: resolve(&setup.samples),
             tests: StoredTests::default(),
@@ -187,6 +188,11 @@ impl Problem {
             .filter(move |question| question.kind != QuestionKind::NeedsChecker || !has_checker)
     }
 
+    /// Whether the problem is known to have a rule that nothing checks on a new input.
+    pub fn may_generate_invalid_inputs(&self) -> bool {
+        self.has_open_question(QuestionKind::NotUnderstood) || self.skipped_validator.is_some()
+    }
+
     /// Whether a question of this kind is still open.
     pub fn has_open_question(&self, kind: QuestionKind) -> bool {
         self.unanswered_questions().any(|question| question.kind == kind)
@@ -195,14 +201,15 @@ impl Problem {
     /// Whether a correct program could have caused this failure because of an open question. The problem may allow
     /// several answers but have no checker, or the input may break a sentence of the statement that was not understood.
     pub fn is_inconclusive(&self, failure: &Failure) -> bool {
-        // A sample is always valid. It is recognized by its name, since the failing input may be only one of its cases.
-        let is_sample = || self.tests.samples.iter().any(|sample| sample.name == failure.origin);
+        // A sample or a package's test is always valid. It is recognized by its name, since the failing input may be only
+        // one of its cases.
+        let mut official_tests = self.tests.samples.iter().chain(&self.tests.larger);
         let may_be_right =
             failure.kind == Kind::WrongAnswer && self.has_open_question(QuestionKind::NeedsChecker);
         // A failure of the interactor is never inconclusive, since it blames no solution. The interactor may simply not
         // be written yet.
-        let may_be_invalid = self.has_open_question(QuestionKind::NotUnderstood)
-            && !is_sample()
+        let may_be_invalid = self.may_generate_invalid_inputs()
+            && official_tests.all(|test| test.name != failure.origin)
             && failure.culprit != Culprit::Interactor;
         may_be_right || may_be_invalid
     }

@@ -55,8 +55,9 @@ impl Package {
         };
         let template = self.template_test()?;
         let mut problem = self.with_package_settings(described, template)?;
-        problem.lacks_validator = self.validators.iter().any(|validator| validator.spec.is_err());
-        let do_validators_decide = !self.validators.is_empty() && !problem.lacks_validator;
+        let skipped = self.validators.iter().find(|validator| validator.spec.is_err());
+        problem.skipped_validator = skipped.map(|validator| validator.name.clone());
+        let do_validators_decide = !self.validators.is_empty() && skipped.is_none();
         // A question about a checker is always dropped, since the package says how outputs are judged.
         problem.open_questions.retain(|question| {
             question.kind == QuestionKind::NotUnderstood && !do_validators_decide

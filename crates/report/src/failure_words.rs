@@ -67,10 +67,7 @@ impl FailureReport {
             _ => Some("This is not a fault of the solution under test."),
         };
         let caveats = [
-            (
-                self.inconclusive,
-                "The solution may be right, since the description has an open question.",
-            ),
+            (self.inconclusive, "The solution may be right, because of an open question."),
             (self.flaky, "The failure is flaky: this input does not fail on every run."),
             (
                 self.carried_state,

@@ -63,7 +63,12 @@ pub(super) fn why_uncompared(ledger: &Ledger) -> String {
 /// Names a variable or a size for use in a sentence. The ledger records the length of a word or list `s` under the name
 /// `s`, which becomes "the length of s".
 pub(super) fn size_name(name: &str, reached: &Reached) -> String {
-    if reached.is_length { format!("the length of {name}") } else { name.into() }
+    match name.strip_prefix("items of ") {
+        // The ledger's `items of a` is the greatest value in `a`, which could be misread as a count.
+        Some(list) => format!("{list}[i]"),
+        None if reached.is_length => format!("the length of {name}"),
+        None => name.into(),
+    }
 }
 
 /// Formats a number that may be negative, with commas between its thousands.
@@ -77,7 +82,13 @@ fn compared_sizes_note(ledger: &Ledger) -> Option<String> {
     let bound = |(name, reached): (&String, &Reached)| {
         let compared =
             reached.compared.filter(|&compared| 2 * compared.max(0) < reached.run.unwrap_or(0))?;
-        Some(format!("{} = {}", size_name(name, reached), with_commas(compared)))
+        let limit = reached.limit.map(|limit| format!(" (of {})", with_commas(limit)));
+        Some(format!(
+            "{} = {}{}",
+            size_name(name, reached),
+            with_commas(compared),
+            limit.unwrap_or_default()
+        ))
     };
     let bounds = Vec::from_iter(ledger.reached.iter().filter_map(bound));
     (ledger.has_cases_out_of_reach() && !bounds.is_empty()).then(|| {

@@ -44,8 +44,9 @@ A description has a line for each line of the input, and rules that start with `
   require distinct(p)
   require sorted(a)
   require count(s, \"0\") >= k
-  require all(a[i] != i for i in 1..n)  indices start at 1
+  require all(a[i] != i for i in 1..n)   indices start at 1
   require tree(1..n, u, v)
+  require all(u[i] != u[j] or v[i] != v[j] for i in 1..n-1 for j in 1..i-1)
   output within 1e-6                    the allowed error of a number in the output
   checker \"check.py\"                    a program that judges each output
 docs/descriptions.md has the whole language.
@@ -162,14 +163,12 @@ mod tests {
 
     #[test]
     fn the_summary_of_the_syntax_is_a_valid_description() {
-        /// The column at which the explanation of each line starts.
-        const EXPLANATION_COLUMN: usize = 40;
-
         let command = Lint::augment_args(clap::Command::new("lint"));
         let help = command.get_after_help().unwrap().to_string();
         let lines = help.lines().skip_while(|line| !line.starts_with("A description")).skip(1);
         let lines = lines.take_while(|line| line.starts_with("  "));
-        let text = Vec::from_iter(lines.map(|line| line.get(..EXPLANATION_COLUMN).unwrap_or(line)));
+        // An explanation follows its line after at least three blanks.
+        let text = Vec::from_iter(lines.map(|line| line.split("   ").next().unwrap()));
         assert_eq!(Description::parse(&text.join("\n")).unwrap().fields.len(), 9);
     }
 }

@@ -78,6 +78,10 @@ impl HelperOptions {
             let is_kattis = problem.helpers.get(&role).is_some_and(|helper| helper.is_kattis);
             problem.helpers.insert(role, ProgramSpec { is_kattis, ..ProgramSpec::new(program) });
         }
+        // The user's validator takes the place of the package's, including any that cannot run.
+        if self.program(HelperRole::Validator).is_some() {
+            problem.skipped_validator = None;
+        }
         for role in [HelperRole::Checker, HelperRole::Interactor] {
             problem.helpers.entry(role).and_modify(|judge| judge.is_kattis |= self.kattis);
         }

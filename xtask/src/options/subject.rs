@@ -31,7 +31,7 @@ pub struct SubjectOptions {
     /// Test the built-in solver with this planted bug. `gridcheck list` shows the bugs
     #[arg(long, value_name = "NAME", group = "subject", conflicts_with_all = ["cmd", "source"])]
     pub mutant: Option<String>,
-    /// Run every test of a C or C++ solution with sanitizers too, and fail on any integer overflow
+    /// Run every test of a C or C++ solution with sanitizers too, and fail on every overflow in signed arithmetic
     #[arg(long, requires = "subject", conflicts_with = "mutant")]
     pub sanitize: bool,
     /// Do not use sanitizers to look for undefined behaviour in C or C++

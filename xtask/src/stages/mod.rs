@@ -136,11 +136,11 @@ impl Stages<'_> {
     }
 
     /// Whether a failure has been found on an input that may be invalid, because a sentence of the
-    /// statement was not understood. [`Policy::First`] reports only one inconclusive failure, so
+    /// statement was not understood or a validator cannot run. [`Policy::First`] reports only one inconclusive failure, so
     /// further generated inputs would add nothing to the report.
     fn has_failed_on_possibly_invalid_input(&self, roles: &Roles) -> bool {
         self.policy == Policy::First
-            && roles.problem.has_open_question(QuestionKind::NotUnderstood)
+            && roles.problem.may_generate_invalid_inputs()
             && self.pending.iter().any(|finding| finding.is_inconclusive)
     }
 
@@ -236,6 +236,14 @@ impl Stages<'_> {
     /// shrinks failures, a failure that repeats a pending one is dropped.
     fn add(&mut self, roles: &Roles, mut finding: Finding) {
         finding.is_inconclusive = roles.problem.is_inconclusive(&finding.failure);
+        // A skipped validator casts no doubt on a pass, so it becomes a question only with a failure.
+        if let Some(validator) =
+            roles.problem.skipped_validator.as_ref().filter(|_| finding.is_inconclusive)
+        {
+            self.reporter.add_question(format!(
+                "whether the failing input is valid, since the validator {validator} could not check it"
+            ));
+        }
         let is_known = self.pending.iter().any(|known| {
             let are_both_inconclusive = known.is_inconclusive && finding.is_inconclusive;
             (known.is_inconclusive == finding.is_inconclusive

@@ -161,6 +161,8 @@ impl Stages<'_> {
             return Ok(());
         }
 
+        // The failure that kept a subject from being checked is shown anyway.
+        omissions.retain(|(_, why)| *why != EARLIER_STAGE_FAILED);
         let mut omissions =
             Vec::from_iter(omissions.iter().map(|(name, why)| format!("for {name} {why}")));
         let unchecked =

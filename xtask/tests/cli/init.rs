@@ -43,8 +43,8 @@ fn a_report_opens_with_the_open_questions() {
     check
         .says("2 open questions")
         .says("N is a lucky number")
-        .says("syntax that may help: require size >= 2")
-        .says("inconclusive: 1 possible failure, but the description has 2 open questions");
+        .says("syntax like this may help: require size >= 2")
+        .says("inconclusive: 1 possible failure, with 2 open questions");
 }
 
 #[test]

@@ -338,11 +338,16 @@ fn a_validator_that_the_user_names_checks_the_tests_too() {
 }
 
 #[test]
-fn a_failure_says_so_if_a_validator_could_not_check_its_input() {
+fn a_failure_is_inconclusive_if_a_validator_could_not_check_its_input() {
     let sandbox = profit();
     sandbox.write("profit/input_validators/other.hs", "main = pure ()");
-    let run = sandbox.run("check profit --seed 1 --cases 100").exits(1);
-    run.says("a validator of the package could not run");
+    let run = sandbox.run("check profit --seed 1 --cases 100").exits(3);
+    run.says("Possible wrong answer").says("other.hs could not check it");
+
+    // A validator of the user's settles the question, and a pass does not raise it.
+    sandbox.run("check profit --seed 1 --cases 100 --validator-cmd true").exits(1);
+    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
+    sandbox.run("check profit --seed 1 --cases 20").exits(0);
 }
 
 #[test]

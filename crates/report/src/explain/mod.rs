@@ -82,19 +82,19 @@ fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
         notes.push("both answers may be right, since the description asks for a checker".into());
     }
     // An input that has a stored answer is valid.
-    if failure.contradicts_record {
+    if failure.contradicts_record || !problem.may_generate_invalid_inputs() {
         return notes;
     }
-    if problem.has_open_question(QuestionKind::NotUnderstood) {
-        notes.push(match failure.culprit {
-            Culprit::Interactor => "if the interactor is complete, this input may be invalid. Compare it with the open questions above".into(),
-            _ => "this input may be invalid. Before you change the solution, compare the input with the open questions above".into(),
-        });
-    }
-    if problem.lacks_validator && failure.culprit != Culprit::Package {
-        notes.push(
-            "a validator of the package could not run (see `skipped:` above), so check that this input is valid".into(),
+    if failure.culprit == Culprit::Interactor {
+        notes.push("if the interactor is complete, this input may be invalid. Compare it with the statement".into());
+    } else if problem.is_inconclusive(failure) {
+        let mut note = String::from(
+            "this input may be invalid. Before you change the solution, compare the input with the whole statement",
         );
+        if problem.skipped_validator.is_some() {
+            note += ", or make the skipped validator run";
+        }
+        notes.push(note);
     }
     notes
 }

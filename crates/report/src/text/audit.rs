@@ -11,8 +11,7 @@ use crate::report::{Report, Status, TESTS_STAGE};
 /// The most bytes of a warning that the list repeats. The whole warning has been printed already.
 const MOST_WARNING_BYTES: usize = 200;
 
-/// Lists what an audit has not checked, and its warnings. Returns `None` if there is nothing to list, or if there is a
-/// failure, which matters more.
+/// Lists what an audit has not checked, and its warnings. Returns `None` if there is nothing to list.
 pub fn needs_attention(report: &Report) -> Option<String> {
     let on_one_line = |warning: &String| {
         let lines = Vec::from_iter(warning.lines().map(str::trim));
@@ -26,7 +25,7 @@ pub fn needs_attention(report: &Report) -> Option<String> {
     };
     let items = report.warnings.iter().map(on_one_line).chain(unchecked_parts(report));
     let list = String::from_iter(items.map(|item| format!("\n  - {item}")));
-    let is_wanted = !report.packages.is_empty() && report.failures.is_empty() && !list.is_empty();
+    let is_wanted = !report.packages.is_empty() && !list.is_empty();
     is_wanted.then(|| format!("What needs your attention:{list}"))
 }
 

@@ -36,7 +36,7 @@ pub fn last_line(report: &Report) -> Option<String> {
                 failures => count(failures as u64, "possible failure"),
             };
             let questions = count(report.open_questions.len() as u64, "open question");
-            let line = format!("inconclusive: {found}, but the description has {questions}");
+            let line = format!("inconclusive: {found}, with {questions}");
             if report.failures.is_empty() { with_gaps(line, "; ", report, &ledger) } else { line }
         }
         Verdict::AllAgree => {

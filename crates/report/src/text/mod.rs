@@ -33,7 +33,10 @@ pub fn open_questions(report: &Report) -> Option<String> {
         count(report.open_questions.len() as u64, "open question")
     );
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
-        text += &format!("\n  {question}\n      syntax that may help: {example}");
+        text += &format!("\n  {question}");
+        if !example.is_empty() {
+            text += &format!("\n      if a rule is needed, syntax like this may help: {example}");
+        }
     }
     (!report.open_questions.is_empty()).then_some(text)
 }
