@@ -102,6 +102,13 @@ impl Account {
         })
     }
 
+    /// Adds a sentence that must become an open question, even if its words could be read as a rule.
+    pub fn add_question(&mut self, sentence: &str) {
+        let index = self.add(sentence, Fate::NotUnderstood);
+        // No rule has an empty text, so this claim is never understood.
+        self.claims.push(Claim::new(index, "", Certainty::Promise));
+    }
+
     /// Adds a sentence whose whole text is one claim, and certainly a promise.
     pub fn add_promise(&mut self, sentence: &str) {
         let index = self.add(sentence, Fate::Used);

@@ -1,7 +1,7 @@
 //! Collects the symbols that a text mentions, such as "lowercase letters" or `#`. If no sentence states the alphabet of
 //! a string in the input, these symbols are taken for that alphabet.
 
-use crate::account::{Account, Certainty, Claim, Fate};
+use crate::account::Account;
 use crate::cues;
 use crate::text::{GLUE, Page, sentences};
 
@@ -55,6 +55,8 @@ pub(crate) fn choice_of_words(subject: &str, text: &str) -> Option<String> {
 /// Writes the claim that the string variable `subject` consists of the symbols that `text` mentions. Returns `None` if
 /// it mentions none.
 pub(crate) fn claim(subject: &str, text: &str) -> Option<String> {
+    // "Binary digits" are not all ten digits.
+    let text = &*regex!(r"\bbinary digit").replace_all(text, "bit");
     static PATTERNS: std::sync::LazyLock<Vec<regex_lite::Regex>> = std::sync::LazyLock::new(|| {
         CLASSES.iter().map(|(words, _)| crate::compiled(&format!("(?i){words}"))).collect()
     });
@@ -108,11 +110,19 @@ pub(crate) fn ask_about_first_letters(page: &Page, account: &mut Account) {
     let sections = [&page.story_text, &page.constraints, &page.input];
     for sentence in sections.into_iter().flat_map(|section| sentences(section)) {
         // A sentence that also lists the letters, as in "the first three letters: `a`, `b` and `c`", is understood.
-        if let Some(found) = first_letters.find(sentence).filter(|_| quoted(sentence).len() < 2) {
-            let sentence_index = account.add(sentence, Fate::NotUnderstood);
-            account.claims.push(Claim::new(sentence_index, found.as_str(), Certainty::Promise));
+        if first_letters.is_match(sentence) && quoted(sentence).len() < 2 {
+            account.add_question(sentence);
         }
     }
+}
+
+/// Whether a guarantee such as "It is guaranteed that s contains `a` or `b`" may mean either that these symbols occur,
+/// or that no others do. Read as an alphabet, it would keep all other symbols from being tested.
+pub(crate) fn is_ambiguous_guarantee(sentence: &str) -> bool {
+    regex!(cues::GUARANTEE).is_match(sentence)
+        && regex!(r"\bcontains? (?:(?:the|an?|both) )?(?:(?:letter|character|symbol)s? )?~?`")
+            .is_match(sentence)
+        && !regex!(r"\b(?:only|exactly|at least|at most|not)\b|n't\b").is_match(sentence)
 }
 
 /// Whether a sentence lists or explains symbols, and says nothing of how many there are or where.

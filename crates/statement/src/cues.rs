@@ -80,13 +80,14 @@ pub const RESTRICTION: &str = concat!(
 pub const PROPERTY_WORDS: &str = concat!(
     r"(?i)\b(?:distinct|different|differs?|unique|permutations?|(?:in|de)creasing|(?:a|de)scending|sorted|ordered|chronological\w*|even|odd|(?:co)?prime",
     r"|tree|forest|acyclic|simple|convex|clockwise|counter-?clockwise|divisible|multiple of|power of|non-zero|nonzero|positive|negative|palindrom\w+",
-    r"|scoring|regular|balanced|correct|valid|legal|real|decimal|equals?|same|leading|connected|reach\w*|possible|either|once|symmetric\w*|random\w*|exists?|known that)\b",
+    r"|scoring|regular|balanced|correct|valid|legal|real|decimal|equals?|same|leading|connected|reach\w*|possible|either|once|symmetric\w*|random\w*|exists?|known that|(?:occurs?|appears?) in|one of the (?:elements|items|values|numbers|letters|characters)|from the (?:string|array))\b",
 );
 
 /// Matches words that restrict a value even in a sentence that mainly explains it, such as "at most 100" or "are
 /// pairwise distinct".
 pub const BOUND: &str = concat!(
     r"(?i)\b(?:at (?:most|least)|exceed\w*|(?:less|greater|more|larger|smaller|longer) than|up to|between|from|range) ~*-?\d[^a-z]*(?:$|[a-z]{2})",
+    r"|^\W*(?:which|that) (?:\w+ ){0,2}(?:occurs?|appears?) in\b",
     r"|guarantee|leading zero|\b(?:are|is) (?:all |pairwise )?(?:distinct|different|unique|sorted|even|odd|prime)\b|\b(?:(?:in|de)creasing|(?:a|de)scending|chronological|sorted|clockwise) order",
     r"|\bha(?:ve|s) (?:pairwise )?(?:distinct|different)\b|\bno two\b|decimal point|\ban? (?:divisor|multiple) of ~?\w\b",
 );
@@ -139,13 +140,21 @@ pub const EXPLANATION: &str = concat!(
 // The story.
 
 /// Matches a sentence that does not describe the input, because it defines a term, sets the task or tells of a
-/// move. Examples are "A tree is a connected graph", "The median is the middle of the sorted array", "Find the longest
-/// path" and "You can swap two items".
+/// move. Examples are "A tree is a connected graph", "Find the longest path" and "You can swap two items".
 pub const NOT_ABOUT_THE_INPUT: &str = concat!(
     r"(?i)^\W*(?:an? (?:[a-z-]+ ){0,3}(?:of [^,]{1,40} )?is|for example|for instance|recall|let|if|when|find|determine|calculate|compute|count|check|print|output|construct|then|after|in one|each (?:move|operation|query))\b",
-    r"|^(?:formally,? )?(?:the|a) (?:median|[^ ]*-th (?:smallest|largest|greatest) \w+)(?: (?:of|in) an? [^,]{1,40})? is\b",
     r"|\b(?:call|called|defined?|your task|wants?|would like|must|should|needs? to|has to|have to|choose|select|pick|such that|so that|becomes?|make|obtain|iff?|whether|will|cannot|can be|can (?:add|remove|swap|perform|apply|do|change))\b|\?|dagger|†",
 );
+/// Matches the definition of a median or a rank, such as "The median is the middle of the sorted array". It does not
+/// promise that the input is sorted.
+pub const DEFINES_RANK: &str = r"(?i)^(?:formally,? )?(?:the|a) (?:median|[^ ]*-th (?:smallest|largest|greatest) \w+)(?: (?:of|in) an? [^,]{1,40})? is\b";
+/// Matches the introduction of the input together with a condition, as in "You are given an array such that a_i < a_j"
+/// or "You are given an array of odd length". The first group has the words between "given" and the condition.
+pub const GIVEN_WITH_CONDITION: &str =
+    r"^You are given ([^,.]*?) (?:such that [^ ]*[≤<≠≥>]|of (?:odd|even) (?:length|size)\W*$)";
+/// Matches a condition on all items, such as "For each element the condition a_i ≥ i holds".
+pub const FOR_EACH_ITEM: &str =
+    r"^For (?:each|every|all) elements?\b.*[≤<≠≥>].* (?:holds|is satisfied)\W*$";
 /// Matches a statement that objects keep apart, such as "no two rooms intersect".
 pub const NO_COLLISIONS: &str =
     r"(?i)\bno two (?:of the )?\w+ (?:intersect|overlap|touch|cross|coincide)\b";

@@ -142,10 +142,7 @@ pub(crate) fn read(page: &Page, account: &mut Account) {
         let is_guarantee = regex!(cues::GUARANTEE).is_match(sentence)
             && !is_rule_of_game
             && !regex!(r"(?i)\bto guarantee|\bguarantees? (?:the|a|to|him)\b").is_match(sentence);
-        // "No two rooms intersect" describes the input, unless it is part of a definition or of the task.
-        let forbids_collisions = regex!(cues::NO_COLLISIONS).is_match(sentence)
-            && !regex!(cues::NOT_ABOUT_THE_INPUT).is_match(sentence);
-        if (is_guarantee || forbids_collisions) && !harmless::is_consequence(sentence) {
+        if (is_guarantee || is_unmarked_promise(sentence)) && !harmless::is_consequence(sentence) {
             let sentence_index = account.add(sentence, Fate::Used);
             // The Input section often has the same sentence, which then has its claims already.
             if account.claims.iter().all(|claim| claim.sentence != sentence_index) {
@@ -165,6 +162,19 @@ pub(crate) fn read(page: &Page, account: &mut Account) {
             }
         }
     }
+}
+
+/// Whether a sentence of the story restricts the input without any word of guarantee.
+fn is_unmarked_promise(sentence: &str) -> bool {
+    let is_about_input = |words: &str| !regex!(cues::NOT_ABOUT_THE_INPUT).is_match(words);
+    // In "You are given an array and must find i such that…", the condition is part of the task.
+    let is_condition_on_input =
+        regex!(cues::GIVEN_WITH_CONDITION).captures(sentence).is_some_and(|found| {
+            is_about_input(&found[1]) && !regex!(r"\b(?:find|count|asked)\b").is_match(&found[1])
+        });
+    let states_a_fact = regex!(cues::NO_COLLISIONS).is_match(sentence)
+        || regex!(cues::FOR_EACH_ITEM).is_match(sentence);
+    is_condition_on_input || (states_a_fact && is_about_input(sentence))
 }
 
 /// Adds a claim for each mention of a structure that some variable of the format could have.
@@ -200,9 +210,14 @@ pub(crate) fn add_mentions(page: &Page, bounds: &Bounds, samples: &[&str], accou
                 .find(sentence)
                 .map_or(sentence.len(), |task| task.start())
         };
-        let Some((sentence, found)) = descriptions.iter().find_map(|sentence| {
-            Some((sentence, words.captures(&sentence[..before_task(sentence)])?))
-        }) else {
+        let may_be_about_topic = |sentence: &&&str| {
+            !(matches!(topic, Topic::List) && regex!(cues::DEFINES_RANK).is_match(sentence))
+        };
+        let Some((sentence, found)) =
+            descriptions.iter().filter(may_be_about_topic).find_map(|sentence| {
+                Some((sentence, words.captures(&sentence[..before_task(sentence)])?))
+            })
+        else {
             continue;
         };
         let sentence_index = account.add(

@@ -542,3 +542,48 @@ fn objects_that_keep_apart_in_the_story_are_a_question_unless_that_is_the_task()
     let task = "Choose some rooms so that no two rooms intersect.";
     check(&statement(task, LIST, "2/1 5"), LIST_FIELDS);
 }
+
+#[test]
+fn ordinary_wordings_of_a_promise_give_a_rule_or_a_question() {
+    let word =
+        r"The first line contains a string $s$ ($2 \le |s| \le 9$) of lowercase English letters.";
+    let after_word = [
+        ["It is guaranteed that $s$ contains `a` or `b`.", "abba"],
+        ["It is guaranteed that $s$ contains the letter `a`.", "aa"],
+        ["The second line contains a lowercase letter $c$ that occurs in $s$.", "ab/b"],
+        ["The second line contains a lowercase letter $c$, which does not appear in $s$.", "ab/c"],
+        ["The second line contains a character $c$ from the string.", "ab/b"],
+    ];
+    let stories = [
+        "You are given an array $a$ such that $a_i < a_j$ for $i < j$.",
+        "You are given an array of odd length.",
+        "The median is the middle element in sorted order ($n$ is odd).",
+        r"For each element of the array the condition $a_i \ge i$ holds.",
+    ];
+    let element = r"The third line contains an integer $s$, where $1 \le s \le 99$ is one of the elements of the array.";
+    let pages =
+        (after_word.iter().map(|[more, sample]| statement("", &format!("{word} {more}"), sample)))
+            .chain(stories.map(|story| statement(story, LIST, "3/1 4 9")))
+            .chain([statement("", &format!("{LIST} {element}"), "3/1 4 9/4")]);
+    for page in pages {
+        let description = from_statement(&page, &[]).unwrap().description;
+        let is_kept = ["require", "# not understood", "list(i in"]
+            .iter()
+            .any(|sign| description.contains(sign));
+        assert!(is_kept, "{page}\n{description}");
+    }
+    let task = "You are given an array and must find $i$ such that $a_i < 5$.";
+    check(&statement(task, LIST, "2/7 1"), LIST_FIELDS);
+}
+
+#[test]
+fn a_binary_digit_is_a_zero_or_a_one() {
+    let description =
+        from_statement(&statement("", "The line contains a binary digit $d$.", "1"), &[])
+            .unwrap()
+            .description;
+    assert!(
+        description.contains("word(1, \"01\")") || description.contains("word(1, \"10\")"),
+        "{description}"
+    );
+}

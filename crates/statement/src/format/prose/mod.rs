@@ -182,6 +182,9 @@ impl<'a> Prose<'a> {
 
     /// Reads a sentence that introduces no values, and so either promises something or is harmless.
     fn read_promise(&mut self, sentence: &str) {
+        if alphabet::is_ambiguous_guarantee(sentence) {
+            return self.account.add_question(sentence);
+        }
         let reason = harmless::reason(sentence).or(regex!(cues::END_OF_CASES)
             .is_match(sentence)
             .then_some("repeats the input format"));
