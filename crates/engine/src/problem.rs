@@ -188,6 +188,12 @@ impl Problem {
             .filter(move |question| question.kind != QuestionKind::NeedsChecker || !has_checker)
     }
 
+    /// Whether a failure's origin is a sample or a package's test, which is always valid. A test is recognized by its
+    /// name, since the failing input may be only one of its cases.
+    pub fn is_official_test(&self, origin: &str) -> bool {
+        self.tests.samples.iter().chain(&self.tests.larger).any(|test| test.name == origin)
+    }
+
     /// Whether the problem is known to have a rule that nothing checks on a new input.
     pub fn may_generate_invalid_inputs(&self) -> bool {
         self.has_open_question(QuestionKind::NotUnderstood) || self.skipped_validator.is_some()
@@ -201,15 +207,12 @@ impl Problem {
     /// Whether a correct program could have caused this failure because of an open question. The problem may allow
     /// several answers but have no checker, or the input may break a sentence of the statement that was not understood.
     pub fn is_inconclusive(&self, failure: &Failure) -> bool {
-        // A sample or a package's test is always valid. It is recognized by its name, since the failing input may be only
-        // one of its cases.
-        let mut official_tests = self.tests.samples.iter().chain(&self.tests.larger);
         let may_be_right =
             failure.kind == Kind::WrongAnswer && self.has_open_question(QuestionKind::NeedsChecker);
         // A failure of the interactor is never inconclusive, since it blames no solution. The interactor may simply not
         // be written yet.
         let may_be_invalid = self.may_generate_invalid_inputs()
-            && official_tests.all(|test| test.name != failure.origin)
+            && !self.is_official_test(&failure.origin)
             && failure.culprit != Culprit::Interactor;
         may_be_right || may_be_invalid
     }

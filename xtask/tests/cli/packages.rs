@@ -326,7 +326,7 @@ fn a_copy_of_an_accepted_submission_is_not_compared_with_its_original() {
     ] {
         assert!(run.stderr.contains(note), "{}", run.stderr);
     }
-    run.says("profit: small tests").says("Wrong answer in mine.py");
+    run.says("profit: small tests").says("Wrong answer in mine.py").says("may be wrong itself");
 }
 
 #[test]

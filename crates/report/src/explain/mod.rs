@@ -81,6 +81,14 @@ fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
     if problem.has_open_question(QuestionKind::NeedsChecker) && failure.kind == Kind::WrongAnswer {
         notes.push("both answers may be right, since the description asks for a checker".into());
     }
+    let is_answer_of_submission = problem.is_reference_accepted
+        && failure.kind == Kind::WrongAnswer
+        && !problem.is_official_test(&failure.origin);
+    if is_answer_of_submission {
+        notes.push(
+            "the expected output is that of one accepted submission, which may be wrong itself. A check of the package alone compares all of them".into(),
+        );
+    }
     // An input that has a stored answer is valid.
     if failure.contradicts_record || !problem.may_generate_invalid_inputs() {
         return notes;
