@@ -45,10 +45,7 @@ const EXAMPLES: [(&[&str], &str); 18] = [
     (&["sum ", "total"], "require sum(items) <= 10^6  # the items add up to at most a million"),
     (&["even", "odd", "divisible"], "require size % 2 == 0  # the size is even"),
     (&["i < j"], "require sorted(items) and distinct(items)  # the items increase"),
-    (
-        &["≤", "<", "≠"],
-        "require all(items[i] <= i for i in 1..size)  # no item exceeds its position",
-    ),
+    (&["≤", "<", "≠"], "require all(items[i] <= size for i in 1..size)  # a limit on every item"),
 ];
 
 /// The example for a question that has none of the keywords.

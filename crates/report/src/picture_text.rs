@@ -62,6 +62,7 @@ fn block(picture: &Picture) -> Vec<Styled> {
             let length = label.width();
             if pointers.len() + length > MOST_COLUMNS {
                 is_cut = true;
+                line.push((PLAIN, "…".into()));
                 break;
             }
             pointers += &if *mark == Mark::Key { "^" } else { " " }.repeat(length);
@@ -78,7 +79,7 @@ fn block(picture: &Picture) -> Vec<Styled> {
         }
     }
     if is_cut || lines.len() > MOST_LINES {
-        block.push(vec![(PLAIN, indent + "… --html shows more")]);
+        block.push(vec![(PLAIN, indent + "(shortened; --html FILE shows more)")]);
     }
     block
 }

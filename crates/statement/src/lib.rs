@@ -119,6 +119,11 @@ pub enum Template {
     Interactor(String),
 }
 
+impl Template {
+    /// Words of the message with which the interactor ends, until the user has completed it.
+    pub const UNFINISHED_INTERACTOR: &str = "the interactor is only a template";
+}
+
 /// Describes the problem of a statement. The description accepts the statement's own samples and the inputs in
 /// `more`.
 pub fn from_statement(statement: &str, more: &[&str]) -> Result<Statement> {

@@ -53,12 +53,8 @@ impl PackageCheck<'_> {
         let judged =
             Jury::new(open.app, package, self.options)?.judge(package.submissions.clone())?;
         let unexpected = table::report(stages, package, self.options, &judged)?;
-        let is_wrong_and_ran =
-            |result: &SubmissionResult| !result.submission.is_accepted() && result.runs.is_ok();
-        if !judged.results.iter().any(is_wrong_and_ran) {
-            stages.reporter.warn(
-                "no submission that is meant to be wrong has run, so this audit does not show how strong the tests are".into(),
-            );
+        if let Some(warning) = why_strength_is_unknown(&judged.results) {
+            stages.reporter.warn(warning);
         }
         let (survivors, others): (Vec<_>, Vec<_>) =
             unexpected.into_iter().partition(|(index, _)| is_survivor(&judged.results[*index]));
@@ -282,6 +278,19 @@ impl PackageCheck<'_> {
         }
         Ok(stages.new_findings().iter().map(|finding| finding.failure.clone()).collect())
     }
+}
+
+/// Returns a warning if no submission that is meant to be wrong has run.
+fn why_strength_is_unknown(results: &[SubmissionResult]) -> Option<String> {
+    let wrong = Vec::from_iter(results.iter().filter(|result| !result.submission.is_accepted()));
+    let cause = match wrong.is_empty() {
+        true => "the package has no submission that is meant to be wrong. Add some",
+        false => "none of the submissions that are meant to be wrong could run. Make one run",
+    };
+    wrong
+        .iter()
+        .all(|result| result.runs.is_err())
+        .then(|| format!("{cause}, to learn how strong the tests are"))
 }
 
 fn passes_all(result: &SubmissionResult) -> bool {

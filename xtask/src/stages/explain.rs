@@ -49,7 +49,7 @@ pub(super) fn explain(roles: &Roles, finding: &mut Finding, deadline: Deadline) 
         return Ok(());
     }
     // The experiments run changed copies of the input, to see which values the failure needs. They
-    // are left out for an interactor, whose own message says more, and which is often just unfinished.
+    // are left out for an interactor, whose own message says more.
     if !failure.flaky && failure.kind != Kind::Timeout && failure.culprit != Culprit::Interactor {
         explanation.add_experiments(&roles.programs_for(failure), failure, &input, deadline)?;
     }

@@ -3,9 +3,10 @@
 //! The engine's [`Failure`] holds only the input and what went wrong on it. *Suspect lines* are the
 //! lines of the failing program's source that most likely hold the bug.
 
-use gridcheck_engine::{Failure, Proof, UndefinedBehaviour};
+use gridcheck_engine::{Culprit, Failure, Proof, UndefinedBehaviour};
 use gridcheck_locate::{LineChange, Location, SuspectLine};
 use gridcheck_report::{Explanation, FailureReport, RepairReport, SuspectReport};
+use gridcheck_statement::Template;
 
 /// A failure, and all that saving, shrinking, explaining and locating add to it.
 pub struct Finding {
@@ -58,6 +59,13 @@ impl Finding {
             locate_command: None,
             is_shown: false,
         }
+    }
+
+    /// Whether the failure is that of the interactor which `init` writes, before the user has
+    /// completed it.
+    pub fn is_of_unfinished_interactor(&self) -> bool {
+        self.failure.culprit == Culprit::Interactor
+            && self.failure.detail.contains(Template::UNFINISHED_INTERACTOR)
     }
 
     /// Converts all that is known of the failure so far into its entry in the report.

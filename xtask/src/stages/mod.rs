@@ -28,7 +28,7 @@ use anyhow::Result;
 pub use finding::{Finding, Saved};
 pub use follow_up::shrink;
 use gridcheck_description::QuestionKind;
-use gridcheck_engine::{Failure, Plan, Problem, Slowest, climb};
+use gridcheck_engine::{FailingInput, Failure, Plan, Problem, Slowest, climb};
 use gridcheck_generate::{CaseSource, Generator};
 pub use locating::{DEFAULT_LOCATE_TIME, LineSearch, require_locatable};
 pub use roles::Roles;
@@ -235,6 +235,9 @@ impl Stages<'_> {
     /// Saves a failure at once, so that nothing that happens later can lose it. If the policy
     /// shrinks failures, a failure that repeats a pending one is dropped.
     fn add(&mut self, roles: &Roles, mut finding: Finding) {
+        if finding.is_of_unfinished_interactor() {
+            return self.add_unfinished_interactor(finding);
+        }
         finding.is_inconclusive = roles.problem.is_inconclusive(&finding.failure);
         // A skipped validator casts no doubt on a pass, so it becomes a question only with a failure.
         if let Some(validator) =
@@ -253,6 +256,17 @@ impl Stages<'_> {
         if !self.should_stop() && (!self.policy.shrinks() || !is_known) {
             self.save(roles, &mut finding, "found");
             self.pending.push(finding);
+        }
+    }
+
+    /// Reports once that the interactor is still a template. It fails on every input, so the input
+    /// is not shown, shrunk or saved.
+    fn add_unfinished_interactor(&mut self, mut finding: Finding) {
+        if !self.findings.iter().any(Finding::is_of_unfinished_interactor) {
+            finding.failure.input = FailingInput::default();
+            finding.failure.transcript = None;
+            finding.failure.actual = "the interactor is not filled in yet".into();
+            self.findings.push(finding);
         }
     }
 }

@@ -174,7 +174,8 @@ To hack, use the following format. The first line contains two integers $n$ and 
         "{}",
         run.stdout
     );
-    run.says("this interactor is only a template");
+    run.says("the interactor is not filled in yet").says("Fill in play_case in task-interactor.py");
+    assert!(!sandbox.path("gridcheck-failures/task").exists());
 }
 
 #[test]

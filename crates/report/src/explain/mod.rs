@@ -94,7 +94,7 @@ fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
         return notes;
     }
     if failure.culprit == Culprit::Interactor {
-        notes.push("if the interactor is complete, this input may be invalid. Compare it with the statement".into());
+        notes.push("this input may be invalid, and the interactor may rely on a valid one. Compare it with the statement".into());
     } else if problem.is_inconclusive(failure) {
         let mut note = String::from(
             "this input may be invalid. Before you change the solution, compare the input with the whole statement",

@@ -81,7 +81,7 @@ fn first_part(failure: &FailureReport, output_pictures: &[&Picture]) -> Styled {
     let mut text = vec![(PLAIN, "\n".into()), (BAD, failure.headline()), (PLAIN, "\n".into())];
     text.extend(failure.remarks().into_iter().map(|remark| (PLAIN, format!("{remark}\n"))));
     let mut detail = paragraph(failure.detail.lines().map(|line| format!("{line}\n")).collect());
-    // A failing interactor is often just unfinished. Its own message says so, and therefore comes first.
+    // A failing interactor's own message tells more than the input does, so it comes first.
     if failure.culprit == Culprit::Interactor {
         text.append(&mut detail);
     }

@@ -15,7 +15,7 @@ def reject(reason: str) -> NoReturn:
 
 def unfinished() -> NoReturn:
     """Exit status 3 says that the interactor has failed, and not the solution."""
-    print("nothing was tested, since this interactor is only a template: fill in its function play_case", file=sys.stderr)
+    print(f"nothing was tested, since the interactor is only a template. Fill in play_case in {sys.argv[0]}", file=sys.stderr)
     sys.exit(3)
 
 
@@ -80,7 +80,7 @@ class Reader:
 
 def play_case(given: Reader) -> None:
     # READ
-    queries = Queries(QUERY_LIMIT)  # A limit that depends on the input, such as 2 * n, goes here.
+    queries = Queries(QUERY_LIMIT)  # Check QUERY_LIMIT above. A limit such as 2 * n goes here instead.
 
     # Call send(...) with what the solution reads first. Then fill in the two branches.
     unfinished()  # Delete this line when play_case is complete.
