@@ -78,10 +78,10 @@ impl FailureReport {
         blame.into_iter().chain(caveats).collect()
     }
 
-    /// The heading of the input, as in `Input (a 2x2 grid, the smallest that fails)`.
+    /// The heading of the input, as in `Input (a 2x2 grid, the smallest that fails this way)`.
     pub(crate) fn input_heading(&self) -> String {
         let name = if self.transcript.is_some() { "Hidden input" } else { "Input" };
-        let smallest = self.smallest.then(|| "the smallest that fails".into());
+        let smallest = self.smallest.then(|| "the smallest that fails this way".into());
         let facts = Vec::from_iter(self.shape.map(console::grid).into_iter().chain(smallest));
         if facts.is_empty() { name.into() } else { format!("{name} ({})", facts.join(", ")) }
     }

@@ -171,7 +171,12 @@ fn describe(statement: &str, more: Samples) -> Result<Statement> {
 /// dialogues, and so of no use. The best source is the "format for hacks", in which Codeforces tells contestants how to
 /// write a test of their own.
 fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement> {
-    const NO_FORMAT: &str = "the hidden input, which is all that the judge knows at the start. Add its secret values to this file, remove any value that the judge only computes later, and read the same values in the interactor's play_case. The solution sees only what play_case sends";
+    const NO_FORMAT: &str = "the hidden input, for which the statement gives no format";
+    const HOW_TO_DESCRIBE: &str = "\
+# Below, describe the hidden input, which only the interactor reads.
+# Add a line for each secret value, such as `a: list(n, 1..100)`, and remove any value that the judge computes later.
+# Then make play_case in the interactor read the values in the same order.
+";
     const PLACEHOLDER: &str = "n: 1..100  # a placeholder";
     let statement = InteractiveStatement::new(markdown);
     let read = |page: Page| Some((read_page(&page, hidden_inputs).ok()?.0, restored_powers(&page)));
@@ -185,6 +190,7 @@ fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement>
             let (mut reading, restored) =
                 statement.page_of_input().and_then(read).unwrap_or_else(|| (guess(), None));
             reading.questions.insert(0, NO_FORMAT.into());
+            reading.body.insert_str(0, HOW_TO_DESCRIBE);
             (reading, restored)
         }
     };

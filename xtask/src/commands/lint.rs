@@ -49,7 +49,7 @@ A description has a line for each line of the input, and rules that start with `
   require all(u[i] != u[j] or v[i] != v[j] for i in 1..n-1 for j in 1..i-1)
   output within 1e-6                    the allowed error of a number in the output
   checker \"check.py\"                    a program that judges each output
-docs/descriptions.md has the whole language.
+Expressions have + - * / % ^, comparisons, and, or, not. docs/descriptions.md has the whole language.
 
 Exit status: 1 if an input does not match the description, and 2 if the description has a mistake.")]
 pub struct Lint {

@@ -93,7 +93,8 @@ impl LineSearch {
         match self {
             _ if finding.failure.culprit != Culprit::Subject => {}
             Self::None => {}
-            Self::Offer if lacks_checker => {}
+            // The solution may be right, so its lines are not the next thing to look at.
+            Self::Offer if finding.is_inconclusive => {}
             Self::Run(_) if lacks_checker => finding
                 .location
                 .notes

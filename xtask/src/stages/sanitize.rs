@@ -148,10 +148,10 @@ impl Stages<'_> {
             if result.is_ok() && !self.has_failed() && sanitizer.program.checked_runs() == 0 {
                 let why = if sanitizer.program.unchecked_runs() > 0 {
                     "the build with sanitizers was too slow or too large for every input"
-                } else if self.has_failed_on_possibly_invalid_input(roles) {
+                } else if !self.pending.is_empty() {
                     EARLIER_STAGE_FAILED
                 } else {
-                    "no input was ready in time"
+                    "--time ran out before any input ran with sanitizers"
                 };
                 omissions.push((name, why));
             }

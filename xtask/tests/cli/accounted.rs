@@ -143,7 +143,7 @@ fn a_budget_of_any_length_is_taken() {
     let check = format!(
         "check --mutant no-ties --seed 1 --shrink-time {forever} --timeout {forever} --time {forever}"
     );
-    Sandbox::new().run(&check).exits(1).says("the smallest that fails");
+    Sandbox::new().run(&check).exits(1).says("the smallest that fails this way");
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_failure_is_shrunk_saved_and_reproduced_by_its_command() {
 fn the_four_seal_bug_shrinks_to_nine_cells_with_proof() {
     let sandbox = Sandbox::new();
     let run = sandbox.run("check --mutant four-seals --family hall --seed 1 --cases 10000 --no-corpus --shrink-time 10m");
-    run.exits(1).says("Input (a 3x3 grid, the smallest that fails)");
+    run.exits(1).says("Input (a 3x3 grid, the smallest that fails this way)");
 }
 
 #[test]

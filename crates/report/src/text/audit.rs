@@ -9,9 +9,9 @@ use indexmap::IndexMap;
 use crate::report::{Report, Status, TESTS_STAGE};
 
 /// The most bytes of a warning that the list repeats. The whole warning has been printed already.
-const MOST_WARNING_BYTES: usize = 200;
+const MOST_WARNING_BYTES: usize = 300;
 
-/// Lists what an audit has not checked, and its warnings. Returns `None` if there is nothing to list.
+/// Lists an audit's failures, open questions, unchecked parts and warnings. Returns `None` if there is nothing to list.
 pub fn needs_attention(report: &Report) -> Option<String> {
     let on_one_line = |warning: &String| {
         let lines = Vec::from_iter(warning.lines().map(str::trim));
@@ -23,7 +23,18 @@ pub fn needs_attention(report: &Report) -> Option<String> {
         };
         clip(&text, MOST_WARNING_BYTES)
     };
-    let items = report.warnings.iter().map(on_one_line).chain(unchecked_parts(report));
+    let failures = report.failures.iter().map(|failure| match failure.inconclusive {
+        true => format!("{}. Check first whether its input is valid", failure.headline()),
+        false => failure.headline(),
+    });
+    let questions = report
+        .open_questions
+        .iter()
+        .map(|question| on_one_line(&format!("answer this open question: {question}")));
+    let items = failures
+        .chain(questions)
+        .chain(unchecked_parts(report))
+        .chain(report.warnings.iter().map(on_one_line));
     let list = String::from_iter(items.map(|item| format!("\n  - {item}")));
     let is_wanted = !report.packages.is_empty() && !list.is_empty();
     is_wanted.then(|| format!("What needs your attention:{list}"))
