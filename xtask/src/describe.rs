@@ -74,7 +74,10 @@ pub fn write(
         };
         let name = template_name(path, role);
         if role == HelperRole::Interactor {
-            description.insert_str(0, &format!("interactor \"{name}\"\n"));
+            description.insert_str(
+                0,
+                &format!("interactor \"{name}\"  # only this program reads the input below\n"),
+            );
         } else {
             // The description has a comment that says that a checker is needed. The advice goes
             // just above that comment.

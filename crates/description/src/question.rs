@@ -6,7 +6,7 @@
 ///
 /// Keywords cannot tell what a question really means, so an example must not look like its answer. Each has names that
 /// statements rarely use, and a comment that says what it means.
-const EXAMPLES: [(&[&str], &str); 18] = [
+const EXAMPLES: [(&[&str], &str); 19] = [
     (
         &["which words", "one of", "either"],
         "items: list(size, oneof(\"left\", \"right\"))  # each item is one of these words",
@@ -44,6 +44,10 @@ const EXAMPLES: [(&[&str], &str); 18] = [
     ),
     (&["sum ", "total"], "require sum(items) <= 10^6  # the items add up to at most a million"),
     (&["even", "odd", "divisible"], "require size % 2 == 0  # the size is even"),
+    (
+        &["exist", "there will be", "there is", "solution"],
+        "require any(x * x == size for x in 1..1000)  # some x meets the condition",
+    ),
     (&["i < j"], "require sorted(items) and distinct(items)  # the items increase"),
     (&["≤", "<", "≠"], "require all(items[i] <= size for i in 1..size)  # a limit on every item"),
 ];

@@ -256,7 +256,7 @@ fn why_weak(search: &EditSearch) -> Option<String> {
     } else if search.lacks_true_answer() {
         Some("the right answer to the failing input is not known, so an edit may only hide the crash".into())
     } else if strong.is_some() && !effects.iter().any(|(_, effect)| effect.is_perfect()) {
-        Some("no small edit fixes every failing input without breaking others, so the bug may be a missing statement".into())
+        Some("no small edit fixes every failing input without breaking others, so the fix may need a larger change or more code".into())
     } else if let Some(Effect { failing, passing, .. }) = strong {
         (failing.min(passing) < FEW_INPUTS).then(|| {
             format!(

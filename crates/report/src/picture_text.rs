@@ -78,6 +78,9 @@ fn block(picture: &Picture) -> Vec<Styled> {
             block.push(vec![(PLAIN, format!("{}{legend}", pointers.trim_end()))]);
         }
     }
+    if picture.topic == Topic::WhatMatters {
+        block.push(vec![(PLAIN, format!("{indent}(each dot was varied, and it still failed)"))]);
+    }
     if is_cut || lines.len() > MOST_LINES {
         block.push(vec![(PLAIN, indent + "(shortened; --html FILE shows more)")]);
     }

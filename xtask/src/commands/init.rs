@@ -111,7 +111,7 @@ impl Init {
             );
         } else if questions > 0 {
             warn(&format!(
-                "the description has {}, and a run is inconclusive while one is left. For each such comment, add what the description lacks, if anything, and then delete the comment",
+                "the description has {}, and a run is inconclusive while one is left. Each is a comment above. Add what the description lacks, if anything, and then delete the comment",
                 count(questions, "open question")
             ));
         }

@@ -186,6 +186,11 @@ impl PackageCheck<'_> {
                 );
                 stages.reporter.say(PLAIN, &advice);
                 survivors.retain(|other| *other != survivor);
+            } else {
+                stages.reporter.warn(format!(
+                    "no input was found on which {} gets its expected verdict. Add a harder test, or move the submission to another folder. If it is meant to be too slow, a lower time limit may also do",
+                    survivor.name
+                ));
             }
         }
         Ok(())
@@ -198,11 +203,17 @@ impl PackageCheck<'_> {
         let original = problem.clone();
         let mut roles = Roles::with_solver(stages.app, &original, self.options)?;
         stages.reporter.add_questions(problem);
+        let source = problem
+            .description_file
+            .as_ref()
+            .map_or("the statement and the tests".into(), |file| file.display().to_string());
+        stages.reporter.say(PLAIN, &format!("\nThe input format and its limits are read from {source}. All tests fit them, and new inputs do too."));
         let deadline = stages.app.session.deadline(self.time.unwrap_or_default());
         for round in 0.. {
             let count = console::count(roles.subjects().len() as u64, "accepted submission");
-            let which = if round == 0 { "" } else { "the remaining " };
-            stages.reporter.say(PLAIN, &format!("\nTesting {which}{count} on new inputs"));
+            let start = if round == 0 { "Testing" } else { "\nTesting the remaining" };
+            let against = if roles.is_vote() { " against each other" } else { "" };
+            stages.reporter.say(PLAIN, &format!("{start} {count}{against} on new inputs"));
             let time = self.time.map(|time| deadline.left().max(time.mul_f64(MIN_TIME_SHARE)));
             let failures = self.search(stages, &roles, time, self.seed.wrapping_add(round))?;
             // A failure is inconclusive if it may come from a gap in the problem's description,

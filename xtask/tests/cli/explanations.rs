@@ -151,11 +151,11 @@ Actual output:
 The end of its standard error:
 debug .#.
 
-What matters (other values in place of · failed too):    A similar input that passes:
-    ·                                                        0
-    ···                                                      ...
-    ·#·                                                      ...
-                                                              ^ changed
+What matters:                                     A similar input that passes:
+    ·                                                 0
+    ···                                               ...
+    ·#·                                               ...
+    (each dot was varied, and it still failed)         ^ changed
 "
     );
 }

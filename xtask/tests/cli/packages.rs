@@ -267,7 +267,7 @@ fn what_a_judge_would_ignore_or_misread_is_named() {
         .says("byte-order mark")
         .says("What needs your attention:")
         .says("  - skipped ")
-        .says("but a part of the package was not checked");
+        .says("parts of the package were skipped");
 }
 
 #[test]
@@ -312,6 +312,16 @@ fn a_fix_is_suggested_for_a_python_submission_of_several_files() {
     let command = "locate profit --submission wrong_answer/split --seed 1 --json";
     let failure = sandbox.run(command).exits(1).failure("wrong-answer");
     assert_eq!(failure["repair"]["line"], 2, "{failure:#}");
+}
+
+#[test]
+fn a_wrong_submission_that_nothing_fails_gets_advice() {
+    let sandbox = profit();
+    sandbox
+        .shell("cd profit/submissions && rm accepted/scan.py && mv accepted/pairs.py wrong_answer")
+        .exits(0);
+    let run = sandbox.run("check profit --seed 1 --cases 20").exits(1);
+    run.says("wrong_answer/pairs.py gets its expected verdict. Add a harder test");
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) fn pictures(
     let mut pictures = Vec::new();
     // If every value matters, the picture would only repeat the input.
     if sensitivity.is_needed.values().any(|&is_needed| !is_needed) && note(&sensitivity).is_none() {
-        let caption = "what matters (other values in place of · failed too)";
+        let caption = "what matters";
         pictures.push(draw(caption, description, input, |location| {
             match sensitivity.is_needed.get(&location) {
                 Some(true) => Mark::Key,

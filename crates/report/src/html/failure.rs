@@ -79,8 +79,8 @@ fn section(Section { heading, text }: &Section) -> Markup {
 
 /// Renders a picture with its caption, as SVG or else as text if it is a list of sentences.
 fn figure(picture: &Picture) -> Markup {
-    // The picture's own caption explains the dots that a terminal prints for values that do not matter. This page draws
-    // such values as pale tiles, so it needs another caption.
+    // A terminal prints dots for values that do not matter, and explains them below the picture. This page draws such
+    // values as pale tiles, and explains those in the caption.
     let caption = match picture.topic {
         Topic::WhatMatters => "What matters (each pale value also failed with other values)".into(),
         _ => capitalized(&picture.caption),

@@ -55,8 +55,10 @@ pub(super) fn unchecked_parts(report: &Report) -> Vec<String> {
     }
 
     let mut parts = Vec::new();
-    parts
-        .extend(why_skipped(TESTS_STAGE).map(|why| format!("the tests were not validated: {why}")));
+    parts.extend(
+        why_skipped(TESTS_STAGE)
+            .map(|why| format!("no input validator has checked the tests: {why}")),
+    );
     parts.extend(report.left_out.iter().map(|omission| format!("skipped {omission}")));
     parts.extend(
         skipped_submissions

@@ -93,9 +93,12 @@ fn with_gaps(line: String, separator: &str, report: &Report, ledger: &Ledger) ->
         gaps.extend((!sizes.is_empty()).then(|| format!("{scope}{}", sizes.join(", and "))));
     }
     gaps.extend(gap_of_sanitizers(report));
-    if !audit::unchecked_parts(report).is_empty() {
-        gaps.push("a part of the package was not checked".into());
-    }
+    gaps.extend(match &audit::unchecked_parts(report)[..] {
+        [] => None,
+        // The reason, which follows the colon, has been printed already.
+        [only] => only.split(": ").next().map(String::from),
+        all => Some(format!("{} parts of the package were skipped", all.len())),
+    });
     if gaps.is_empty() { line } else { format!("{line}{separator}{}", gaps.join("; ")) }
 }
 
