@@ -15,7 +15,7 @@ pub fn for_open_questions(problem: &Problem) -> String {
     if problem.has_open_question(QuestionKind::NotUnderstood) {
         lines.extend([
             format!("{}, and find each comment that starts with `{}`.", how_to_open(problem), QuestionKind::NotUnderstood.prefix()),
-            "If the description already says the same, just delete the comment. Otherwise add what is missing, and then delete it.".into(),
+            "If it restricts nothing, or the description already says the same, just delete the comment. Otherwise add what is missing, and then delete it.".into(),
             "`gridcheck lint --help` has a summary of the syntax.".into(),
             match problem.helpers.contains_key(&HelperRole::Validator) {
                 true => "You can also delete a comment whose rule the validator checks.".into(),

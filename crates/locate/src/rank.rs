@@ -216,6 +216,11 @@ impl Evidence {
             .best_edit()
             .map(|(edit, effect)| format!("{} {effect}", search.edit(edit).phrase(source)));
         match Vec::from_iter(self.stop.clone().into_iter().chain(edit)) {
+            reasons
+                if reasons.is_empty() && failing == totals.failing && passing == totals.passing =>
+            {
+                "this is only a guess: the line runs on every input, and no edit of it helps".into()
+            }
             reasons if reasons.is_empty() => {
                 format!(
                     "this line runs on {failing} of {} failing inputs, and on {passing} of {} passing ones",

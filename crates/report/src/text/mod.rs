@@ -35,7 +35,7 @@ pub fn open_questions(report: &Report) -> Option<String> {
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
         text += &format!("\n  {question}");
         if !example.is_empty() {
-            text += &format!("\n      if a rule is needed, syntax like this may help: {example}");
+            text += &format!("\n      an unrelated example of the syntax: {example}");
         }
     }
     (!report.open_questions.is_empty()).then_some(text)
