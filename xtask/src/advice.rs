@@ -57,9 +57,7 @@ pub fn for_unused_checker(problem: &Problem) -> Option<String> {
 fn unused_checker(problem: &Problem) -> Option<String> {
     let description = problem.description_file.as_deref()?;
     let name = describe::template_name(description, HelperRole::Checker);
-    let is_unused =
-        !problem.helpers.contains_key(&HelperRole::Checker) && !problem.is_interactive();
-    (is_unused && description.with_file_name(&name).exists()).then_some(name)
+    (!problem.has_judging_program() && description.with_file_name(&name).exists()).then_some(name)
 }
 
 /// Says what to do about a validator that rejects inputs which the description allows.
@@ -70,7 +68,7 @@ pub fn for_rejected_inputs(problem: &Problem) -> String {
     )
 }
 
-/// The start of a sentence that tells the user to open the description for editing.
+/// Returns the start of a sentence that tells the user to open the description for editing.
 fn how_to_open(problem: &Problem) -> String {
     if let Some(file) = &problem.description_file {
         return format!("Open {}", file.display());

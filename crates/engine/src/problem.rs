@@ -180,9 +180,19 @@ impl Problem {
         self.helpers.contains_key(&HelperRole::Interactor)
     }
 
+    /// Whether a checker or an interactor judges the outputs.
+    pub fn has_judging_program(&self) -> bool {
+        self.helpers.contains_key(&HelperRole::Checker) || self.is_interactive()
+    }
+
+    /// Whether a failure may only be another right answer, since the description asks for a checker and has none.
+    pub fn may_be_another_right_answer(&self, failure: &Failure) -> bool {
+        failure.kind == Kind::WrongAnswer && self.has_open_question(QuestionKind::NeedsChecker)
+    }
+
     /// The questions that are still open. A checker or an interactor answers those that ask for a checker.
     pub fn unanswered_questions(&self) -> impl Iterator<Item = &OpenQuestion> {
-        let has_checker = self.helpers.contains_key(&HelperRole::Checker) || self.is_interactive();
+        let has_checker = self.has_judging_program();
         self.open_questions
             .iter()
             .filter(move |question| question.kind != QuestionKind::NeedsChecker || !has_checker)
@@ -207,14 +217,12 @@ impl Problem {
     /// Whether a correct program could have caused this failure because of an open question. The problem may allow
     /// several answers but have no checker, or the input may break a sentence of the statement that was not understood.
     pub fn is_inconclusive(&self, failure: &Failure) -> bool {
-        let may_be_right =
-            failure.kind == Kind::WrongAnswer && self.has_open_question(QuestionKind::NeedsChecker);
         // A failure of the interactor is never inconclusive, since it blames no solution. The interactor may simply not
         // be written yet.
         let may_be_invalid = self.may_generate_invalid_inputs()
             && !self.is_official_test(&failure.origin)
             && failure.culprit != Culprit::Interactor;
-        may_be_right || may_be_invalid
+        self.may_be_another_right_answer(failure) || may_be_invalid
     }
 
     /// The inputs within the statement's limits, which are all that a user's program gets.

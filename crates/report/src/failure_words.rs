@@ -142,7 +142,7 @@ impl FailureReport {
 
     /// Sentences that say where the failure was found and where its files are.
     pub(crate) fn whereabouts(&self) -> Vec<String> {
-        // The name of a saved file may tell of another verdict, which would puzzle the reader.
+        // A saved file is named after the earlier run's verdict, which may differ from this one.
         let history = if self.stage == "saved" { ", which an earlier run saved" } else { "" };
         let mut sentences = vec![format!("Found in {}{history}", self.origin)];
         if !self.sightings.is_empty() {

@@ -146,7 +146,7 @@ impl<'a> Candidate<'a> {
             let names = guessed_variables.join(", ");
             questions.push(format!("the limits of {names}, which are guessed from the samples"));
         }
-        // A number between two that a judge's tests have is almost surely valid, so it needs no question. A word is
+        // A number within the range of a judge's tests is almost surely valid, so it needs no question. A word is
         // different: the tests may have only a few keywords, while the description allows any mix of their letters.
         let guessed_words = &accepted.body.guessed_words;
         if !guessed_words.is_empty() && self.format.sample_kind == SampleKind::Tests {

@@ -6,7 +6,6 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridcheck_description::QuestionKind;
 use gridcheck_engine::{Culprit, Kind, Plan, Problem, ProgramKind, Programs, Solution};
 use gridcheck_exec::{Source, SourceProgram};
 use gridcheck_generate::{CaseSource, Literals};
@@ -88,8 +87,7 @@ impl LineSearch {
     /// the subject is blamed.
     pub(super) fn apply(self, roles: &Roles, finding: &mut Finding) -> Result<()> {
         // Without the checker, right outputs count as failures too, and would point to right lines.
-        let lacks_checker = finding.failure.kind == Kind::WrongAnswer
-            && roles.problem.has_open_question(QuestionKind::NeedsChecker);
+        let lacks_checker = roles.problem.may_be_another_right_answer(&finding.failure);
         match self {
             _ if finding.failure.culprit != Culprit::Subject => {}
             Self::None => {}

@@ -136,8 +136,8 @@ impl Stages<'_> {
     }
 
     /// Whether a failure has been found on an input that may be invalid, because a sentence of the
-    /// statement was not understood or a validator cannot run. [`Policy::First`] reports only one inconclusive failure, so
-    /// further generated inputs would add nothing to the report.
+    /// statement was not understood or a validator cannot run. [`Policy::First`] reports only one
+    /// inconclusive failure, so further generated inputs would add nothing to the report.
     fn has_failed_on_possibly_invalid_input(&self, roles: &Roles) -> bool {
         self.policy == Policy::First
             && roles.problem.may_generate_invalid_inputs()

@@ -43,7 +43,7 @@ pub fn load_regressions(
     out: &Path,
 ) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    let mut load_folder = |folder: PathBuf, trust, origin: &str| {
+    let mut load_folder = |folder: PathBuf, trust, source_and_advice: &str| {
         let mut entries = Vec::new();
         let mut errors = Vec::new();
         for path in if folder.is_dir() { inputs_in(&folder)? } else { Vec::new() } {
@@ -54,7 +54,8 @@ pub fn load_regressions(
         }
         if !errors.is_empty() {
             let files = count(errors.len() as u64, "file");
-            warnings.push(format!("skipped {files} {origin}:\n  {}", errors.join("\n  ")));
+            warnings
+                .push(format!("skipped {files} {source_and_advice}:\n  {}", errors.join("\n  ")));
         }
         anyhow::Ok(smallest_first(entries))
     };

@@ -63,7 +63,7 @@ pub(super) struct Reach {
     most_cases: usize,
     /// The smallest input on which a crash was excused.
     excused: Option<ExcusedCrash>,
-    /// Whether [`Self::is_first_hang`] has returned true.
+    /// Whether the reference has hung on a tiny case, which gets only one warning.
     has_hung: bool,
 }
 

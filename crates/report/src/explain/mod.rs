@@ -14,7 +14,7 @@ mod shared_cause;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_description::{Case, Description, QuestionKind};
+use gridcheck_description::{Case, Description};
 use gridcheck_engine::{Culprit, Deadline, Failure, Kind, Problem, Programs, sensitivity};
 
 use crate::picture::{GraphPicture, Picture};
@@ -78,7 +78,7 @@ impl Explanation {
 /// Returns a note for each reason why a right program could fail in this way.
 fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
     let mut notes = Vec::new();
-    if problem.has_open_question(QuestionKind::NeedsChecker) && failure.kind == Kind::WrongAnswer {
+    if problem.may_be_another_right_answer(failure) {
         notes.push("both answers may be right, since the description asks for a checker".into());
     }
     let is_answer_of_submission = problem.is_reference_accepted

@@ -24,8 +24,10 @@ pub(super) fn pictures(
     sensitivity: Sensitivity,
 ) -> Vec<Picture> {
     let mut pictures = Vec::new();
-    // If every value matters, the picture would only repeat the input.
-    if sensitivity.is_needed.values().any(|&is_needed| !is_needed) && note(&sensitivity).is_none() {
+    // If every value matters, the picture would only repeat the input. If none does, `note` says so instead.
+    let has_needed_value = sensitivity.is_needed.values().any(|&is_needed| is_needed);
+    let has_free_value = sensitivity.is_needed.values().any(|&is_needed| !is_needed);
+    if has_needed_value && has_free_value {
         let caption = "what matters";
         pictures.push(draw(caption, description, input, |location| {
             match sensitivity.is_needed.get(&location) {

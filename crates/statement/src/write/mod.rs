@@ -25,7 +25,7 @@ pub struct Body {
     pub text: String,
     /// The variables whose limits the statement does not give.
     pub guessed_variables: Vec<String>,
-    /// Those of the guessed variables that are words with a guessed alphabet.
+    /// The words whose alphabet is guessed. Each is among `guessed_variables` too.
     pub guessed_words: Vec<String>,
     /// The total number of guesses for the guessed variables. Each lower bound, upper bound and kind of item counts as one.
     pub guess_count: usize,
