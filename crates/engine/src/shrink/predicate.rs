@@ -225,14 +225,19 @@ impl<'a> StillFails<'a> {
 
     /// Runs a candidate within the time that is left. The outcome is uncompared if the run tells nothing.
     pub fn run_candidate(&self, input: &[Case]) -> Result<Outcome<Failure>> {
-        let limit = self.request.limit.unwrap_or(self.programs.time_limit());
+        self.run_as(self.request, input)
+    }
+
+    /// Does what [`Self::run_candidate`] does, with the start and the time limit of `request`.
+    fn run_as(&self, request: Request, input: &[Case]) -> Result<Outcome<Failure>> {
+        let limit = request.limit.unwrap_or(self.programs.time_limit());
         let left = self.shrink_options.deadline.left();
         if left.is_zero() {
             return Ok(Outcome::Uncompared(Reason::NotAsked));
         }
-        let wait = self.request.limit.map_or(left, |limit| limit.min(left));
+        let wait = request.limit.map_or(left, |limit| limit.min(left));
         let options = TrialOptions {
-            request: Request { limit: Some(limit.min(left)), ..self.request },
+            request: Request { limit: Some(limit.min(left)), ..request },
             reference_wait: Some(if self.needs_truth() { wait } else { Duration::ZERO }),
             ..TrialOptions::default()
         };
@@ -251,6 +256,12 @@ impl<'a> StillFails<'a> {
             }
             _ => self.programs.blame(input, trial)?.map_or(Outcome::Compared, Outcome::Failed),
         })
+    }
+
+    /// Whether a candidate fails in the same way in a fresh process, under the whole time limit.
+    fn fails_in_fresh_process(&self, input: &[Case]) -> Result<bool> {
+        let outcome = self.run_as(Request::FRESH, input)?;
+        Ok(matches!(outcome, Outcome::Failed(failure) if self.accepts(&failure)))
     }
 
     /// Whether a candidate's failure is of the same kind as the one that is being shrunk.
@@ -313,8 +324,8 @@ impl<'a> StillFails<'a> {
     }
 
     /// Goes back through the earlier failures in ever longer strides, while there is time, and returns the first that
-    /// is confirmed, with its number of cases. The last steps of shrinking may have gone too far: a warm run may have a
-    /// little less stack than a fresh one, and under a shortened limit a slow run looks like a hang.
+    /// is confirmed, with its number of cases. The last steps of shrinking may have gone too far: a warm run may give another
+    /// answer than a fresh one, and under a shortened limit a slow run looks like a hang.
     fn confirm_earlier(&self, deadline: Deadline) -> Result<Option<(Failure, usize)>> {
         let strides = std::iter::successors(Some(1), |stride| Some(2 * stride));
         let indices = strides.map_while(|stride| self.earlier.len().checked_sub(stride));
@@ -340,7 +351,12 @@ impl<'a> StillFails<'a> {
 impl Predicate for StillFails<'_> {
     fn holds(&mut self, input: &[Case]) -> Result<bool> {
         let Outcome::Failed(failure) = self.run_candidate(input)? else { return Ok(false) };
-        let is_accepted = self.accepts(&failure);
+        // A warm run has a little less stack than a fresh one, and other bytes behind its arrays. Shrinking heads for
+        // the very edge of a failure, so it would end on an input that crashes only in a warm run.
+        let needs_fresh_run =
+            failure.kind == Kind::Crash && !self.request.fresh && !self.best.flaky;
+        let is_accepted =
+            self.accepts(&failure) && (!needs_fresh_run || self.fails_in_fresh_process(input)?);
         if is_accepted {
             self.keep(failure);
         }

@@ -1,10 +1,14 @@
 //! Tests that shrinking keeps the structure that a description requires, and reaches the least size.
 
 use std::collections::HashSet;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use gridcheck_description::Components;
-use gridcheck_engine::{Deadline, ShrinkOptions, TrialOptions, WallClock, shrink_failure};
+use gridcheck_engine::{
+    Deadline, Fault, Kind, Response, ShrinkOptions, TrialOptions, WallClock, shrink_failure,
+};
 use gridcheck_generate::{Generator, SizeClass};
 
 use crate::common::*;
@@ -68,6 +72,50 @@ fn a_vertex_of_degree_three_shrinks_to_four_vertices() {
         shrunk("N: 2..5000 / P: list(i in 2..N, 1..i-1)", has_triplets),
         [vec![4], vec![1, 1, 1]]
     );
+}
+
+/// The text of a path of `length` vertices, in which each vertex also has a leaf. The leaves' labels and edges
+/// alternate with those of the path.
+fn caterpillar(length: usize) -> String {
+    let edges = (1..2 * length).map(|vertex| {
+        let parent = if vertex % 2 == 1 { vertex } else { vertex - 1 };
+        format!("{parent} {}\n", vertex + 1)
+    });
+    format!("{}\n{}", 2 * length, String::from_iter(edges))
+}
+
+/// The number of vertices on the longest path from vertex 1, in a tree whose edges lead away from that vertex in order.
+fn depth(rows: &[Vec<usize>]) -> usize {
+    let mut depths = vec![1; rows[0][0] + 1];
+    rows[1..].iter().for_each(|edge| depths[edge[1]] = depths[edge[0]] + 1);
+    depths.into_iter().max().unwrap()
+}
+
+#[test]
+fn a_stack_overflow_shrinks_to_the_shortest_path_that_crashes_a_fresh_process() {
+    const FRESH_STACK: usize = 20;
+    const WARM_STACK: usize = 17;
+    let puzzle =
+        described("N: 2..5000\nrepeat N-1 { u: 1..N-1  v: u+1..N }\nrequire tree(1..N, u, v)");
+    let reference = script(|_, _| says(0));
+    let runs_with_leaves = AtomicUsize::new(0);
+    let subject = script(|input, request| {
+        let rows = rows(input.text());
+        let depth = depth(&rows);
+        runs_with_leaves.fetch_add(usize::from(rows[0][0] > 100 && depth < rows[0][0]), Relaxed);
+        match depth > if request.fresh { FRESH_STACK } else { WARM_STACK } {
+            true => Response::Fault(Fault::new(Kind::Crash, "stack overflow")),
+            false => says(0),
+        }
+    });
+    let setup = programs(&puzzle, Some(&subject), &reference);
+    let input = puzzle.read(&caterpillar(2000)).unwrap();
+    let mut failure = setup.trial(&input, TrialOptions::default()).unwrap().into_failure().unwrap();
+    let deadline = Deadline::after(&WallClock, Duration::from_secs(60));
+    shrink_failure(&setup, &mut failure, input, ShrinkOptions::until(deadline)).unwrap();
+    assert_eq!(rows(&failure.input.text)[0], [FRESH_STACK + 1]);
+    // The leaves go in the first edit, so only the original input is run with them.
+    assert!(runs_with_leaves.load(Relaxed) <= 3);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! A *link* joins two vertex indices in `0..n`, and an *edge* joins two labels as the input writes
 //! them.
 
+mod deepest_path;
 pub(super) mod routes;
 mod shapes;
 mod smaller;

@@ -7,6 +7,7 @@ use gridcheck_description::{
     Case, Components, Description, Graph, GraphRule, Memo, Number, Round, Size, link,
 };
 
+use super::deepest_path::deepest_path;
 use super::oriented;
 use crate::axis::Resizing;
 use crate::reshape;
@@ -18,6 +19,13 @@ pub enum Removal {
     Contract(Range<usize>),
     /// Removes these vertices with their edges, which is how a leaf is dropped.
     Drop(Range<usize>),
+    /// Removes every vertex that is not on the deepest path from the first vertex. A recursion that
+    /// goes too deep needs only that path. The other vertices may be scattered along it, so that
+    /// no range of vertices or edges could be removed without shortening it.
+    KeepDeepestPath,
+    /// Removes every vertex that is not on the deepest path from the far end of that path. In a
+    /// tree, this leaves a diameter, which suits a solution that does not start at the first vertex.
+    KeepDiameter,
 }
 
 /// Returns the case with a smaller graph in the given round. The result has the right sizes and
@@ -39,23 +47,31 @@ pub fn smaller(
     let edges = edges.collect::<Option<Vec<_>>>()?;
 
     let mut merged = Components::new(vertices);
-    let mut dropped = 0..0;
+    let mut is_kept = vec![true; vertices];
     match removal {
         Removal::Contract(gone) => {
             edges[gone.clone()].iter().for_each(|&[u, v]| _ = merged.join(u, v))
         }
-        Removal::Drop(gone) => dropped = gone.clone(),
+        Removal::Drop(gone) => is_kept[gone.clone()].fill(false),
+        Removal::KeepDeepestPath | Removal::KeepDiameter => {
+            let mut path = deepest_path(vertices, &edges, 0);
+            if let Removal::KeepDiameter = removal {
+                path = deepest_path(vertices, &edges, *path.last()?);
+            }
+            is_kept.fill(false);
+            path.into_iter().for_each(|vertex| is_kept[vertex] = true);
+        }
     }
     // The leader of a vertex is the one that stands for all the vertices that were merged with it.
     let leaders = Vec::from_iter((0..vertices).map(|vertex| merged.leader(vertex)));
     let kept_vertices = Vec::from_iter(
-        (0..vertices).filter(|vertex| leaders[*vertex] == *vertex && !dropped.contains(vertex)),
+        (0..vertices).filter(|&vertex| leaders[vertex] == vertex && is_kept[vertex]),
     );
     let mut seen = HashSet::new();
     let kept_edges = Vec::from_iter((0..edges.len()).filter(|&edge| {
         let [u, v] = edges[edge];
         let [new_u, new_v] = edges[edge].map(|end| leaders[end]);
-        let is_gone = dropped.contains(&u) || dropped.contains(&v) || (new_u == new_v && u != v);
+        let is_gone = !is_kept[u] || !is_kept[v] || (new_u == new_v && u != v);
         match graph.is(GraphRule::Simple) {
             true => !is_gone && seen.insert([new_u.min(new_v), new_u.max(new_v)]),
             false => !is_gone && (!graph.has_distinct_pairs || seen.insert([new_u, new_v])),

@@ -159,6 +159,8 @@ impl<'a> EditList<'a> {
                     .map(Removal::Contract)
                     .chain(parts(vertices, size).map(Removal::Drop))
             });
+            let paths = [Removal::KeepDeepestPath, Removal::KeepDiameter];
+            let removals = paths.into_iter().filter(move |_| vertices > 0).chain(removals);
             removals.map(move |removal| Change::Graph { graph_index, round, removal })
         }))
     }
