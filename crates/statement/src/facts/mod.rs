@@ -7,6 +7,7 @@
 mod bounds;
 mod graphs;
 mod indices;
+mod pairs;
 
 pub use bounds::{Bounds, Quantity, Side};
 pub use graphs::{Direction, Edges};

@@ -2,7 +2,9 @@
 
 mod packages;
 mod pages;
+mod promises;
 mod prose;
+mod prose_pages;
 
 use gridcheck_description::Description;
 use gridcheck_statement::{from_samples, from_statement};
