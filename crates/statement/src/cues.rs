@@ -88,6 +88,7 @@ pub const PROPERTY_WORDS: &str = concat!(
 pub const BOUND: &str = concat!(
     r"(?i)\b(?:at (?:most|least)|exceed\w*|(?:less|greater|more|larger|smaller|longer) than|up to|between|from|range) ~*-?\d[^a-z]*(?:$|[a-z]{2})",
     r"|^\W*(?:which|that) (?:\w+ ){0,2}(?:occurs?|appears?) in\b",
+    r"|\b(?:index|position) of (?:the|its|a) (?:largest|smallest|greatest|maxim\w+|minim\w+)\b",
     r"|guarantee|leading zero|\b(?:are|is) (?:all |pairwise )?(?:distinct|different|unique|sorted|even|odd|prime)\b|\b(?:(?:in|de)creasing|(?:a|de)scending|chronological|sorted|clockwise) order",
     r"|\bha(?:ve|s) (?:pairwise )?(?:distinct|different)\b|\bno two\b|decimal point|\ban? (?:divisor|multiple) of ~?\w\b",
 );
@@ -158,6 +159,9 @@ pub const FOR_EACH_ITEM: &str =
 /// Matches a statement that objects keep apart, such as "no two rooms intersect".
 pub const NO_COLLISIONS: &str =
     r"(?i)\bno two (?:of the )?\w+ (?:intersect|overlap|touch|cross|coincide)\b";
+/// Matches a clause which promises that one value is among others, such as "a letter c, which always occurs in s".
+pub const ALWAYS_OCCURS: &str =
+    r"\b(?:which|that) (?:always (?:occurs|appears)|is always (?:present|contained)) in\b";
 /// Matches words for directed edges, such as "one-way".
 pub const DIRECTED: &str = r"(?i)\bdirected\b|one-way|one-directional|unidirectional|\boriented\b";
 /// Matches words for undirected edges, such as "bidirectional".

@@ -174,7 +174,10 @@ fn is_unmarked_promise(sentence: &str) -> bool {
         });
     let states_a_fact = regex!(cues::NO_COLLISIONS).is_match(sentence)
         || regex!(cues::FOR_EACH_ITEM).is_match(sentence);
-    is_condition_on_input || (states_a_fact && is_about_input(sentence))
+    // The word "always" makes a clause a promise even in a sentence that sets the task.
+    is_condition_on_input
+        || (states_a_fact && is_about_input(sentence))
+        || regex!(cues::ALWAYS_OCCURS).is_match(sentence)
 }
 
 /// Adds a claim for each mention of a structure that some variable of the format could have.

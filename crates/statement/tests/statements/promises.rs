@@ -372,10 +372,19 @@ fn ordinary_wordings_of_a_promise_give_a_rule_or_a_question() {
         r"For each element of the array the condition $a_i \ge i$ holds.",
     ];
     let element = r"The third line contains an integer $s$, where $1 \le s \le 99$ is one of the elements of the array.";
-    let pages =
-        (after_word.iter().map(|[more, sample]| statement("", &format!("{word} {more}"), sample)))
-            .chain(stories.map(|story| statement(story, LIST, "3/1 4 9")))
-            .chain([statement("", &format!("{LIST} {element}"), "3/1 4 9/4")]);
+    let index = r"The third line contains an integer $k$ ($1 \le k \le n$), the index of the largest element.";
+    let index_sentence = r"The third line contains an integer $k$ ($1 \le k \le n$). Here $k$ is the index of the largest element.";
+    let occurs = "Find the first position of the letter $c$, which always occurs in $s$.";
+    let letter = "The second line contains a lowercase letter $c$.";
+    let pages = (after_word
+        .iter()
+        .map(|[more, sample]| statement("", &format!("{word} {more}"), sample)))
+    .chain(stories.map(|story| statement(story, LIST, "3/1 4 9")))
+    .chain([statement("", &format!("{LIST} {element}"), "3/1 4 9/4")])
+    .chain(
+        [index, index_sentence].map(|more| statement("", &format!("{LIST} {more}"), "3/1 9 4/2")),
+    )
+    .chain([statement(occurs, &format!("{word} {letter}"), "ab/b")]);
     for page in pages {
         let description = from_statement(&page, &[]).unwrap().description;
         let is_kept = ["require", "# not understood", "list(i in"]
