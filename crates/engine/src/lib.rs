@@ -72,7 +72,7 @@ mod spec;
 mod text;
 
 pub use neighbours::{InputItemLocation, Sensitivity, sensitivity, visit_similar_failures};
-pub use problem::{BuiltInFormat, Method, Problem, ProblemLimits, StoredTests};
+pub use problem::{BuiltInFormat, Method, PackageFacts, Problem, ProblemLimits, StoredTests};
 pub use run::{
     Activity, AllOf, Answer, AssumedReach, Ballot, CaseIsolation, Clock, Culprit, Deadline,
     Dialogue, EMPTY_ANSWER, Event, Extent, FailingInput, Failure, Fault, Findings, Input,

@@ -22,8 +22,8 @@ pub struct Problem {
     pub path: Option<PathBuf>,
     /// The `.puzzle` file that the description was read from, if there is one.
     pub description_file: Option<PathBuf>,
-    /// Whether the problem comes from a Kattis or Polygon package.
-    pub is_package: bool,
+    /// What is known only of a Kattis or Polygon package, if the problem comes from one.
+    pub package: Option<PackageFacts>,
     /// The inputs that any program may be given.
     pub description: Description,
     /// The limits of a solution.
@@ -38,16 +38,23 @@ pub struct Problem {
     pub tests: StoredTests,
     /// The description's `# not understood:` and `# needs a checker:` lines.
     pub open_questions: Vec<OpenQuestion>,
-    /// Whether the reference is an accepted submission of the package, and so meets the problem's limits.
-    pub is_reference_accepted: bool,
-    /// The name of a validator of the package that cannot run here, if there is one. A new input may then break one of
-    /// its rules.
-    pub skipped_validator: Option<String>,
     /// A message for each part of the package that a run of this problem ignores.
     pub left_out: Vec<String>,
     /// The method that the online judge calls, if solutions are classes and not whole programs.
     pub method: Option<Method>,
     built_in: Option<BuiltInFormat>,
+}
+
+/// What a run needs to know about the package that its problem comes from.
+#[derive(Clone, Default)]
+pub struct PackageFacts {
+    /// Whether the reference is an accepted submission, and so meets the problem's limits.
+    pub is_reference_accepted: bool,
+    /// The accepted submissions that are neither the reference nor a subject. They give a second opinion on an answer
+    /// of the reference, which has passed only the package's tests.
+    pub other_accepted: Vec<Solution>,
+    /// The name of a validator that cannot run here, if there is one. A new input may then break one of its rules.
+    pub skipped_validator: Option<String>,
 }
 
 /// The limits of a problem. Where the time or the memory is not stated, the runner picks a default.
@@ -145,9 +152,7 @@ impl Problem {
             helpers: helpers.collect(),
             submissions: Vec::new(),
             description_file: path.clone(),
-            is_package: false,
-            is_reference_accepted: false,
-            skipped_validator: None,
+            package: None,
             left_out: Vec::new(),
             samples_folder: resolve(&setup.samples),
             tests: StoredTests::default(),
@@ -173,6 +178,33 @@ impl Problem {
     /// Whether something can give the true answer to a new input.
     pub fn has_reference(&self) -> bool {
         self.is_built_in() || self.helpers.contains_key(&HelperRole::Reference)
+    }
+
+    /// Whether the reference is an accepted submission of a package.
+    pub fn is_reference_accepted(&self) -> bool {
+        self.package.as_ref().is_some_and(|package| package.is_reference_accepted)
+    }
+
+    /// Makes an accepted submission of the package the reference. `others` are the remaining ones that may be asked for
+    /// a second opinion.
+    pub fn use_accepted_as_reference(&mut self, reference: ProgramSpec, others: Vec<Solution>) {
+        self.helpers.insert(HelperRole::Reference, reference);
+        let package = self.package.get_or_insert_default();
+        package.is_reference_accepted = true;
+        package.other_accepted = others;
+    }
+
+    /// The name of a validator of the package that cannot run here, if there is one.
+    pub fn skipped_validator(&self) -> Option<&str> {
+        self.package.as_ref()?.skipped_validator.as_deref()
+    }
+
+    /// Whether a failure is a wrong answer only by the word of an accepted submission, and by no stored answer of the
+    /// package.
+    pub fn rests_on_accepted_submission(&self, failure: &Failure) -> bool {
+        self.is_reference_accepted()
+            && (failure.kind, failure.culprit) == (Kind::WrongAnswer, Culprit::Subject)
+            && !self.is_official_test(&failure.origin)
     }
 
     /// Whether solutions talk with an interactor.
@@ -206,7 +238,7 @@ impl Problem {
 
     /// Whether the problem is known to have a rule that nothing checks on a new input.
     pub fn may_generate_invalid_inputs(&self) -> bool {
-        self.has_open_question(QuestionKind::NotUnderstood) || self.skipped_validator.is_some()
+        self.has_open_question(QuestionKind::NotUnderstood) || self.skipped_validator().is_some()
     }
 
     /// Whether a question of this kind is still open.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use gridcheck_description::{Description, QuestionKind, Setup};
-use gridcheck_engine::{HelperRole, Problem, ProgramKind, ProgramSpec};
+use gridcheck_engine::{HelperRole, PackageFacts, Problem, ProgramKind, ProgramSpec};
 use gridcheck_generate::Entry;
 
 use crate::test::Test;
@@ -55,9 +55,8 @@ impl Package {
         };
         let template = self.template_test()?;
         let mut problem = self.with_package_settings(described, template)?;
-        let skipped = self.validators.iter().find(|validator| validator.spec.is_err());
-        problem.skipped_validator = skipped.map(|validator| validator.name.clone());
-        let do_validators_decide = !self.validators.is_empty() && skipped.is_none();
+        let do_validators_decide =
+            !self.validators.is_empty() && problem.skipped_validator().is_none();
         // A question about a checker is always dropped, since the package says how outputs are judged.
         problem.open_questions.retain(|question| {
             question.kind == QuestionKind::NotUnderstood && !do_validators_decide
@@ -195,7 +194,11 @@ impl Package {
     /// they have for `test`.
     fn with_package_settings(&self, mut problem: Problem, test: &Test) -> Result<Problem> {
         problem.path = Some(self.path.clone());
-        problem.is_package = true;
+        let skipped = self.validators.iter().find(|validator| validator.spec.is_err());
+        problem.package = Some(PackageFacts {
+            skipped_validator: skipped.map(|validator| validator.name.clone()),
+            ..PackageFacts::default()
+        });
         problem.samples_folder = None;
         problem.limits.time = self.timing.limit.stated().or(problem.limits.time);
         problem.limits.memory = Some(self.memory_limit);

@@ -105,7 +105,7 @@ impl Lint {
             1 => format!("{checked} matches it"),
             _ => format!("{checked} match it"),
         };
-        let subject = if problem.is_package { "the description of " } else { "" };
+        let subject = if problem.package.is_some() { "the description of " } else { "" };
         console::say(GOOD, &format!("{subject}{} is valid; {inputs_match}", self.puzzle));
         Ok(Exit::Passed)
     }

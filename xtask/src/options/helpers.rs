@@ -76,11 +76,15 @@ impl HelperOptions {
             // If the description marks a helper as `kattis`, the program that replaces it keeps the
             // mark.
             let is_kattis = problem.helpers.get(&role).is_some_and(|helper| helper.is_kattis);
-            problem.helpers.insert(role, ProgramSpec { is_kattis, ..ProgramSpec::new(program) });
-        }
-        // The user's validator takes the place of the package's, including any that cannot run.
-        if self.program(HelperRole::Validator).is_some() {
-            problem.skipped_validator = None;
+            let spec = ProgramSpec { is_kattis, ..ProgramSpec::new(program) };
+            let replaced = problem.helpers.insert(role, spec.clone());
+            // A package's validators say what is valid, so the user's runs after them. It stands in
+            // only for any that cannot run.
+            if let (HelperRole::Validator, Some(package)) = (role, &mut problem.package) {
+                package.skipped_validator = None;
+                let all = ProgramKind::All(replaced.into_iter().chain([spec]).collect());
+                problem.helpers.insert(role, ProgramSpec::new(all));
+            }
         }
         for role in [HelperRole::Checker, HelperRole::Interactor] {
             problem.helpers.entry(role).and_modify(|judge| judge.is_kattis |= self.kattis);

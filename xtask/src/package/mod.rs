@@ -190,14 +190,11 @@ impl<'a> OpenPackage<'a> {
             }
             copy.is_some()
         };
-        let reference = self.accepted(&problem).find(|solution| !is_subject(solution));
-        if let Some(Solution { name, spec }) = reference {
-            console::note(&format!("the reference is {name}"));
-            problem.helpers.insert(HelperRole::Reference, spec.clone());
-            problem.is_reference_accepted = true;
-            if let Some(why) =
-                answers::why_unjudgeable(self.app, &problem, &Solution { name, spec })?
-            {
+        let mut candidates = self.accepted().filter(|solution| !is_subject(solution));
+        if let Some(reference) = candidates.find(|solution| self.builds(&problem, solution)) {
+            console::note(&format!("the reference is {}", reference.name));
+            problem.use_accepted_as_reference(reference.spec.clone(), candidates.collect());
+            if let Some(why) = answers::why_unjudgeable(self.app, &problem, &reference)? {
                 bail!(why);
             }
         }
@@ -207,12 +204,18 @@ impl<'a> OpenPackage<'a> {
     /// The names of the accepted submissions that build here.
     pub fn accepted_names(&self) -> Result<Vec<String>> {
         let problem = self.package.problem_for_test(self.package.template_test()?)?;
-        Ok(self.accepted(&problem).map(|solution| solution.name).collect())
+        let accepted = self.accepted().filter(|solution| self.builds(&problem, solution));
+        Ok(accepted.map(|solution| solution.name).collect())
     }
 
-    /// The accepted submissions that build here, best reference first. Each is built only when the
-    /// iterator reaches it.
-    fn accepted<'s>(&'s self, problem: &'s Problem) -> impl Iterator<Item = Solution> + 's {
+    /// Builds a solution as a reference, and says whether that worked.
+    fn builds(&self, problem: &Problem, solution: &Solution) -> bool {
+        let builder = Builder::for_helper(self.app, problem, HelperRole::Reference, true);
+        builder.launch(&solution.spec).is_ok()
+    }
+
+    /// The accepted submissions, best reference first.
+    fn accepted(&self) -> impl Iterator<Item = Solution> {
         let mut accepted = Vec::from_iter(
             self.package.submissions.iter().filter(|submission| submission.is_accepted()),
         );
@@ -225,11 +228,7 @@ impl<'a> OpenPackage<'a> {
         };
         accepted
             .sort_by_key(|submission| (submission.category != "main", !is_c_or_cpp(submission)));
-        let builder = Builder::for_helper(self.app, problem, HelperRole::Reference, true);
-        accepted
-            .into_iter()
-            .filter_map(Submission::solution)
-            .filter(move |solution| builder.launch(&solution.spec).is_ok())
+        accepted.into_iter().filter_map(Submission::solution)
     }
 }
 

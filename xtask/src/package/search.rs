@@ -12,7 +12,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_engine::{Culprit, Failure, HelperRole, Problem, Solution, TrialOptions};
+use gridcheck_engine::{Culprit, Failure, Problem, Solution, TrialOptions};
 use gridcheck_package::{Verdict, VerdictMismatch};
 
 use gridcheck_report::SMALL_TESTS_STAGE;
@@ -149,11 +149,12 @@ impl PackageCheck<'_> {
             );
             return Ok(());
         }
-        if let Some(quickest) =
-            problem.submissions.first().filter(|_| !open.package.has_kattis_interactor())
+        let needs_reference = !problem.has_reference() && !open.package.has_kattis_interactor();
+        if let [quickest, ..] = &problem.submissions[..]
+            && needs_reference
         {
-            problem.is_reference_accepted = !problem.has_reference();
-            problem.helpers.entry(HelperRole::Reference).or_insert(quickest.spec.clone());
+            // The others have just been compared with this one, so none is asked for a second opinion.
+            problem.use_accepted_as_reference(quickest.spec.clone(), Vec::new());
         }
         // Undefined behaviour that gives the right answer would not fail the submission on a judge.
         let options = SubjectOptions { no_sanitize: true, sanitize: false, ..self.options.clone() };

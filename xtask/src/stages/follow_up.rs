@@ -15,7 +15,7 @@ use gridcheck_engine::{
 };
 use gridcheck_report::{Explanation, FailurePrinter, console};
 
-use super::{Finding, LineSearch, Policy, Roles, Saved, Stages, explain};
+use super::{Finding, LineSearch, Policy, Roles, Saved, Stages, explain, second_opinion};
 use crate::checkout;
 use crate::options::{SubjectOptions, path_argument};
 use crate::store::{self, StoredCase};
@@ -110,12 +110,25 @@ impl Stages<'_> {
             };
             if !self.policy.shrinks() || !self.findings.iter().any(is_same) {
                 result = result.and_then(|()| {
+                    self.ask_for_second_opinion(failure_roles, &mut finding)?;
                     self.explain_and_show(failure_roles, &mut finding, deadline, line_search)
                 });
                 self.findings.push(finding);
             }
         }
         result
+    }
+
+    /// Makes a finding inconclusive if a package's accepted submissions disagree on its input.
+    fn ask_for_second_opinion(&mut self, roles: &Roles, finding: &mut Finding) -> Result<()> {
+        if let Some(other) = second_opinion::dissenting_submission(roles, &finding.failure)? {
+            finding.is_inconclusive = true;
+            self.reporter.add_question(format!(
+                "which accepted submission is right, since {other} disagrees with the reference and agrees with {}. Name the right one with --reference",
+                roles.subject_name()
+            ));
+        }
+        Ok(())
     }
 
     /// Prints a shrunk failure at once, and then each thing that is found out about it.
@@ -296,9 +309,10 @@ fn stored_case<'a>(roles: &Roles, failure: &'a Failure) -> StoredCase<'a> {
         (other, _) => format!("the {other}"),
     };
     let mut case = StoredCase::of_failure(roles.problem, failure, &culprit);
-    // A majority may be wrong, and its stored answer would then fail the right program for ever. So
-    // the answer is stored as unknown.
-    if roles.is_vote() && roles.options.has_external_subject() {
+    // A majority or an accepted submission may be wrong, and its stored answer would then fail the
+    // right program for ever. So the answer is stored as unknown.
+    let may_be_wrong = roles.is_vote() || roles.problem.rests_on_accepted_submission(failure);
+    if may_be_wrong && roles.options.has_external_subject() {
         case.answers = Some(roles.problem.unknown_answers(case.input));
     }
     case

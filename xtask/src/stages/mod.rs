@@ -18,6 +18,7 @@ mod plans;
 mod preflight;
 mod roles;
 mod sanitize;
+mod second_opinion;
 mod stage;
 mod subject;
 
@@ -241,7 +242,7 @@ impl Stages<'_> {
         finding.is_inconclusive = roles.problem.is_inconclusive(&finding.failure);
         // A skipped validator casts no doubt on a pass, so it becomes a question only with a failure.
         if let Some(validator) =
-            roles.problem.skipped_validator.as_ref().filter(|_| finding.is_inconclusive)
+            roles.problem.skipped_validator().filter(|_| finding.is_inconclusive)
         {
             self.reporter.add_question(format!(
                 "whether the failing input is valid, since the validator {validator} could not check it"

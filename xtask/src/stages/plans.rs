@@ -33,7 +33,8 @@ impl Roles<'_> {
             keep_going: self.problem.unanswered_questions().next().is_some(),
             ..Plan::new(CaseSource::Stored(tests.samples.clone()))
         };
-        let samples_stage = if self.problem.is_package { SMALL_TESTS_STAGE } else { "samples" };
+        let samples_stage =
+            if self.problem.package.is_some() { SMALL_TESTS_STAGE } else { "samples" };
         let mut plans = vec![(samples_stage, samples)];
         for (stage, entries) in
             [("saved", &tests.saved), ("corpus", &tests.corpus), (OTHER_TESTS_STAGE, &tests.larger)]

@@ -253,7 +253,7 @@ impl<'a> Roles<'a> {
             },
             output_limit: self.problem.limits.output,
             reference: reference.or(oracle),
-            is_reference_fast: self.problem.is_reference_accepted,
+            is_reference_fast: self.problem.is_reference_accepted(),
             // Who is blamed if the reference fails. An oracle can fail only through its certifier,
             // the built-in solver. With no user's subject and no mutant, that solver is also the
             // subject.

@@ -340,6 +340,30 @@ fn a_copy_of_an_accepted_submission_is_not_compared_with_its_original() {
 }
 
 #[test]
+fn a_wrong_accepted_submission_does_not_fail_a_right_solution() {
+    let sandbox = profit();
+    let right = sandbox.read("profit/submissions/accepted/pairs.py");
+    sandbox.write("mine.py", right).shell("rm profit/submissions/accepted/pairs.py").exits(0);
+    let command = "check profit --source mine.py --seed 1 --cases 100";
+    let run = sandbox.run(command).exits(3);
+    assert!(run.stderr.contains("the reference is profit/submissions/accepted/scan.py"));
+    run.says("suffix.py disagrees with the reference and agrees with mine.py");
+    // The saved inputs must not keep the wrong answer.
+    sandbox.run(&format!("{command} --reference profit/submissions/accepted/suffix.py")).exits(0);
+}
+
+#[test]
+fn a_validator_that_the_user_names_does_not_replace_those_of_the_package() {
+    let sandbox = profit();
+    // The package's validator refuses every input on which the accepted scan.py is wrong.
+    let rises = "import sys\ninput()\nprices = list(map(int, input().split()))\n\
+                 sys.exit(42 if any(a <= b for a, b in zip(prices, prices[1:])) else 43)";
+    sandbox.write("profit/input_validators/validate.py", rises);
+    sandbox.write("lax.py", "import sys\nsys.exit(42)");
+    sandbox.run("check profit --seed 1 --cases 100 --validator lax.py").exits(0);
+}
+
+#[test]
 fn a_validator_that_the_user_names_checks_the_tests_too() {
     let sandbox = profit();
     sandbox.write("strict.py", "import sys\nsys.exit('no test is good enough')");

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridcheck_description::{Case, Description};
-use gridcheck_engine::{Culprit, Deadline, Failure, Kind, Problem, Programs, sensitivity};
+use gridcheck_engine::{Culprit, Deadline, Failure, Problem, Programs, sensitivity};
 
 use crate::picture::{GraphPicture, Picture};
 
@@ -81,12 +81,10 @@ fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
     if problem.may_be_another_right_answer(failure) {
         notes.push("both answers may be right, since the description asks for a checker".into());
     }
-    let is_answer_of_submission = problem.is_reference_accepted
-        && failure.kind == Kind::WrongAnswer
-        && !problem.is_official_test(&failure.origin);
-    if is_answer_of_submission {
+    if problem.rests_on_accepted_submission(failure) {
         notes.push(
-            "the expected output is that of one accepted submission, which may be wrong itself. A check of the package alone compares all of them".into(),
+            "the expected output is that of an accepted submission, which may be wrong itself"
+                .into(),
         );
     }
     // An input that has a stored answer is valid.
@@ -99,7 +97,7 @@ fn doubts(problem: &Problem, failure: &Failure) -> Vec<String> {
         let mut note = String::from(
             "this input may be invalid. Before you change the solution, compare the input with the whole statement",
         );
-        if problem.skipped_validator.is_some() {
+        if problem.skipped_validator().is_some() {
             note += ", or make the skipped validator run";
         }
         notes.push(note);
