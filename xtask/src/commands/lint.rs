@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use crate::Exit;
 use crate::app::App;
 use crate::options::{HelperOptions, SubjectOptions};
+use crate::package::OpenPackage;
 use crate::stages::Roles;
 use crate::store::{self, File};
 
@@ -68,7 +69,11 @@ impl Lint {
     pub fn run(self, app: &App) -> Result<Exit> {
         let options =
             SubjectOptions { helpers: self.helpers, cold: true, ..SubjectOptions::default() };
-        let problem = &app.problem(&self.puzzle, &options)?;
+        // No solution runs here, so none of a package's submissions is built as the reference.
+        let problem = &match app.package_path(&self.puzzle) {
+            Some(path) => OpenPackage::open(app, path)?.problem(&options)?,
+            None => app.problem(&self.puzzle, &options)?,
+        };
         if let Some(warning) = problem.description.warning() {
             console::say(console::WARNING, &format!("warning: {warning}"));
         }

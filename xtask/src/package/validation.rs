@@ -39,7 +39,9 @@ impl OpenPackage<'_> {
         let users_validator = self.users_validator(options)?;
         if users_validator.is_none() && self.validators.iter().all(Option::is_none) {
             let why = match self.validators.is_empty() {
-                true => "the package has no validator. Add one, or give --validator FILE",
+                true => {
+                    "the package has no validator. Add one (in a Kattis package, to input_validators/), or give --validator FILE"
+                }
                 false => "no validator of the package can run here",
             };
             stages.reporter.skip(TESTS_STAGE, &package.name, why);
