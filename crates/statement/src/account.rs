@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::alphabet;
 use crate::text::on_one_line;
 
 /// What became of a sentence.
@@ -109,8 +110,12 @@ impl Account {
         self.claims.push(Claim::new(index, "", Certainty::Promise));
     }
 
-    /// Adds a sentence whose whole text is one claim, and certainly a promise.
+    /// Adds a sentence whose whole text is one claim, and certainly a promise. If it has two readings, it becomes an
+    /// open question.
     pub fn add_promise(&mut self, sentence: &str) {
+        if alphabet::is_ambiguous_guarantee(sentence) {
+            return self.add_question(sentence);
+        }
         let index = self.add(sentence, Fate::Used);
         self.claims.push(Claim::new(index, sentence, Certainty::Promise));
     }

@@ -153,12 +153,13 @@ pub const DEFINES_RANK: &str = r"(?i)^(?:formally,? )?(?:the|a) (?:median|[^ ]*-
 /// or "You are given an array of odd length". The first group has the words between "given" and the condition.
 pub const GIVEN_WITH_CONDITION: &str =
     r"^You are given ([^,.]*?) (?:such that [^ ]*[≤<≠≥>]|of (?:odd|even) (?:length|size)\W*$)";
-/// Matches a condition on all items, such as "For each element the condition a_i ≥ i holds".
-pub const FOR_EACH_ITEM: &str =
-    r"^For (?:each|every|all) elements?\b.*[≤<≠≥>].* (?:holds|is satisfied)\W*$";
-/// Matches a statement that objects keep apart, such as "no two rooms intersect".
-pub const NO_COLLISIONS: &str =
-    r"(?i)\bno two (?:of the )?\w+ (?:intersect|overlap|touch|cross|coincide)\b";
+/// Matches a fact about all objects of a kind. Examples are "For each element the condition a_i ≥ i holds", "no two
+/// rooms intersect" and "each color appears on exactly 3 balls".
+pub const FACT_ABOUT_ALL: &str = concat!(
+    r"^For (?:each|every|all) elements?\b.*[≤<≠≥>].* (?:holds|is satisfied)\W*$",
+    r"|(?i:\bno two (?:of the )?\w+ (?:intersect|overlap|touch|cross|coincide)\b)",
+    r"|(?i:\b(?:each|every) \w+ (?:appears|occurs) (?:\w+ ){0,3}exactly ~?(?:\d|twice|two|three))",
+);
 /// Matches a clause which promises that one value is among others, such as "a letter c, which always occurs in s".
 pub const ALWAYS_OCCURS: &str =
     r"\b(?:which|that) (?:always (?:occurs|appears)|is always (?:present|contained)) in\b";

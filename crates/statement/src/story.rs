@@ -172,8 +172,7 @@ fn is_unmarked_promise(sentence: &str) -> bool {
         regex!(cues::GIVEN_WITH_CONDITION).captures(sentence).is_some_and(|found| {
             is_about_input(&found[1]) && !regex!(r"\b(?:find|count|asked)\b").is_match(&found[1])
         });
-    let states_a_fact = regex!(cues::NO_COLLISIONS).is_match(sentence)
-        || regex!(cues::FOR_EACH_ITEM).is_match(sentence);
+    let states_a_fact = regex!(cues::FACT_ABOUT_ALL).is_match(sentence);
     // The word "always" makes a clause a promise even in a sentence that sets the task.
     is_condition_on_input
         || (states_a_fact && is_about_input(sentence))

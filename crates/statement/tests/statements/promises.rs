@@ -344,6 +344,13 @@ fn a_promise_that_a_symbol_occurs_is_not_taken_for_an_alphabet() {
             description.contains("require count") || description.contains("# not understood");
         assert!(is_kept, "{description}");
     }
+    let story = "It is guaranteed that $s$ contains `a` or `b`.";
+    let any_letters =
+        r"The line contains a string $s$ ($1 \le |s| \le 9$) of lowercase English letters.";
+    check(
+        &statement(story, any_letters, "ab"),
+        "s: word(1..9, \"a\"..\"z\") / # not understood: It is guaranteed that s contains `a` or `b`.",
+    );
 }
 
 #[test]
@@ -368,6 +375,7 @@ fn ordinary_wordings_of_a_promise_give_a_rule_or_a_question() {
     let stories = [
         "You are given an array $a$ such that $a_i < a_j$ for $i < j$.",
         "You are given an array of odd length.",
+        "A box holds at most 3 balls, and each color appears on exactly 3 balls.",
         "The median is the middle element in sorted order ($n$ is odd).",
         r"For each element of the array the condition $a_i \ge i$ holds.",
     ];
