@@ -18,7 +18,7 @@ use gridcheck_description::{Case, Description, Field, Number, Rule};
 use serde::{Deserialize, Serialize};
 
 use super::adversary::{self, Attack};
-use super::{Aim, Caps, Generator, Levels, Rng, SizeClass, Space, UNIFORM};
+use super::{Aim, Caps, Generator, Levels, Rng, Scope, SizeClass, Space, UNIFORM};
 
 /// The most items in an input of several cases, even if no total bounds them. An input with the
 /// most cases, each of the largest size, could otherwise take gigabytes, which no judge's test
@@ -90,6 +90,11 @@ pub struct WorstCases {
 pub type Validator<'a> = &'a dyn Fn(&[Case]) -> Result<bool>;
 
 impl WorstCases {
+    /// Whether the inputs may be as large as the description allows, with no smaller limit on their sides.
+    pub fn has_full_scope(&self) -> bool {
+        self.generator.scope.max_side == Scope::ANY.max_side
+    }
+
     /// Lists the worst cases of a space, those likeliest to break a limit first. Without
     /// `many_cases`, each input has as few cases as the description allows.
     pub fn new(space: Space, generator: Generator, many_cases: bool) -> Self {

@@ -4,8 +4,10 @@
 //! counts what became of their cases. The *reference* is the solution that is taken to be right, and a *worst-case
 //! input* is one at the problem's limits, which users know as a maximum test.
 
+use gridcheck_description::Number;
 use gridcheck_engine::{
-    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reason, RejectedWorstCase, Slowest, clip,
+    CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reached, Reason, RejectedWorstCase,
+    Slowest, clip,
 };
 use gridcheck_generate::{CaseSource, Enumeration};
 
@@ -14,6 +16,10 @@ use crate::{summary, text};
 
 /// A run with a time budget that compares fewer cases than this gets a warning that its evidence is thin.
 const FEW_CASES: u64 = 300;
+
+/// A worst-case input counts as small if each size is below its limit divided by this. Rules that bound a sum or a
+/// product often keep a size from its limit, but seldom keep all sizes this far away.
+const SMALL_SIZE_DIVISOR: Number = 10;
 
 /// What became of the inputs that a stage's plan lists.
 #[derive(Default)]
@@ -150,6 +156,11 @@ pub fn for_passed_stage(
         }
         _ => {}
     }
+    if let CaseSource::Worst(worst_cases) = &plan.source
+        && worst_cases.has_full_scope()
+    {
+        warnings.extend(for_small_worst_cases(ledger));
+    }
     let CaseSource::Generated { count: wanted, .. } = plan.source else { return warnings };
     let has_uncompared = |reason| ledger.uncompared.contains_key(&reason);
     warnings.push(match () {
@@ -166,6 +177,18 @@ pub fn for_passed_stage(
         () => return warnings,
     });
     warnings
+}
+
+/// Returns a warning if no size of any worst-case input came near its limit. More time would not help then: the
+/// generator cannot meet some rule in a large input.
+fn for_small_worst_cases(ledger: &Ledger) -> Option<String> {
+    let mut sizes = ledger.reached.values().filter(|reached| reached.is_size).peekable();
+    let is_small = |reached: &Reached| {
+        reached.run.zip(reached.limit).is_some_and(|(run, limit)| run < limit / SMALL_SIZE_DIVISOR)
+    };
+    (sizes.peek().is_some() && sizes.all(is_small)).then(|| {
+        "even the maximum tests were small, since gridcheck found no large input that meets the description's rules. If there are such inputs, write a program that prints them, and give it as --generator".into()
+    })
 }
 
 #[cfg(test)]

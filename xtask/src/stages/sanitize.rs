@@ -173,6 +173,13 @@ impl Stages<'_> {
                 console::count(unchecked, "input")
             ));
         }
+        // The stage also compares answers, and its title alone would suggest undefined behaviour.
+        let mut failures = self.pending.iter().filter(|finding| finding.stage == STAGE).peekable();
+        if failures.peek().is_some()
+            && failures.all(|finding| finding.failure.undefined_behaviour.is_none())
+        {
+            omissions.push("the failure is not one that the sanitizers report".into());
+        }
         open.stage.coverage = (!omissions.is_empty()).then(|| omissions.join(", and "));
         let result = self.add_to_report(open, result);
         for overflow in

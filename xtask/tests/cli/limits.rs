@@ -1,7 +1,7 @@
 //! Tests worst-case inputs, limits on whole inputs, brute forces that cannot handle large inputs,
 //! and `--max`.
 
-use crate::sandbox::{sandbox_with, text};
+use crate::sandbox::{Sandbox, sandbox_with, text};
 
 const MANY_CASES: &str = "cases t: 1..500\nn: 1..1000\na: list(n, 1..9)\nrequire total(n) <= 1000";
 const LIST: &str = "n: 1..5000\na: list(n, 1..10^9)";
@@ -179,4 +179,15 @@ fn a_brute_force_that_hangs_on_a_tiny_input_is_not_just_called_slow() {
     let run =
         sandbox.run("check p.puzzle --reference brute.py --source right.py --cases 30 --seed 1");
     run.exits(0).says("the input breaks a guarantee that the description lacks:\n3\n");
+}
+
+#[test]
+fn maximum_tests_that_a_rule_keeps_small_get_a_warning() {
+    let sandbox = Sandbox::new();
+    let list = "n: 1..1000\na: list(n, 1..1000)\n";
+    let advice = "give it as --generator";
+    let command = "check p.puzzle --reference-cmd cat --cmd cat --seed 1 --cases 40";
+    assert!(!sandbox.write("p.puzzle", list).run(command).exits(0).stdout.contains(advice));
+    sandbox.write("p.puzzle", format!("{list}require n % 997 == n % 991 % 7\n"));
+    sandbox.run(command).exits(0).says(advice);
 }

@@ -111,7 +111,7 @@ fn shrink_with(
                     return Ok(None);
                 }
                 // Shrink again with fresh processes only. A program that reads past an array finds other bytes there in
-                // a warm run, and so fails on other inputs.
+                // a warm run, and so gives wrong answers on other inputs.
                 let input = programs.space.description.read(&failure.input.text)?;
                 return shrink_with(programs, failure, input, shrink_options, Request::FRESH);
             };
@@ -351,8 +351,9 @@ impl<'a> StillFails<'a> {
 impl Predicate for StillFails<'_> {
     fn holds(&mut self, input: &[Case]) -> Result<bool> {
         let Outcome::Failed(failure) = self.run_candidate(input)? else { return Ok(false) };
-        // A warm run has a little less stack than a fresh one, and other bytes behind its arrays. Shrinking heads for
-        // the very edge of a failure, so it would end on an input that crashes only in a warm run.
+        // A warm run has a little less stack than a fresh one. Shrinking heads for the very edge of a failure, so a
+        // stack overflow would end on an input that crashes only in a warm run. A stack overflow often looks like any
+        // other crash, so all crashes are confirmed.
         let needs_fresh_run =
             failure.kind == Kind::Crash && !self.request.fresh && !self.best.flaky;
         let is_accepted =

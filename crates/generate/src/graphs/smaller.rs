@@ -23,8 +23,9 @@ pub enum Removal {
     /// goes too deep needs only that path. The other vertices may be scattered along it, so that
     /// no range of vertices or edges could be removed without shortening it.
     KeepDeepestPath,
-    /// Removes every vertex that is not on the deepest path from the far end of that path. In a
-    /// tree, this leaves a diameter, which suits a solution that does not start at the first vertex.
+    /// Finds the deepest path from the first vertex, searches again from its far end, and keeps
+    /// only that second path. In a tree, this leaves a diameter, which suits a solution that does
+    /// not start at the first vertex.
     KeepDiameter,
 }
 

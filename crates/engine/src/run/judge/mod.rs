@@ -212,10 +212,13 @@ impl Judge<'_> {
         let mut picked = failures.remove((self.pick)(failures.len()));
         // A vote shows every output anyway.
         for other in failures.into_iter().filter(|other| other.votes.is_empty()) {
+            if !picked.detail.is_empty() && !picked.detail.ends_with('\n') {
+                picked.detail.push('\n');
+            }
             picked.detail += &format!(
                 "{} fails on this input too: {}\n",
                 other.program.unwrap_or_default(),
-                other.kind
+                other.kind.verdict()
             );
         }
         Err(Halt::Fails(picked))
