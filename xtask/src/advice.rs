@@ -63,9 +63,14 @@ fn unused_checker(problem: &Problem) -> Option<String> {
 /// Says what to do about a validator that rejects inputs which the description allows.
 pub fn for_rejected_inputs(problem: &Problem) -> String {
     format!(
-        "The validator probably checks a rule that the description lacks. {}, and add that rule as a `require` line.",
-        how_to_open(problem)
+        "The validator probably checks a rule that the description lacks. {}",
+        for_missing_rule(problem)
     )
+}
+
+/// Says how to add a rule that the description lacks.
+pub fn for_missing_rule(problem: &Problem) -> String {
+    format!("{}, and add that rule as a `require` line.", how_to_open(problem))
 }
 
 /// Returns the start of a sentence that tells the user to open the description for editing.

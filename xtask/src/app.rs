@@ -72,7 +72,8 @@ impl App {
     /// select a planted bug, only the puzzle with that bug is returned.
     pub fn problems(&self, name: Option<&str>, options: &SubjectOptions) -> Result<Vec<Problem>> {
         if let Some(path) = name.and_then(|name| self.package_path(name)) {
-            return Ok(vec![OpenPackage::open(self, path)?.problem_with_reference(options)?]);
+            let package = OpenPackage::open_for_judging(self, path, &options.helpers)?;
+            return Ok(vec![package.problem_with_reference(options)?]);
         }
         let problems = options.narrow(self.catalog, self.catalog.select(&self.signals, name)?)?;
         problems.into_iter().map(|problem| options.apply(problem)).collect()

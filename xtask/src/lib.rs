@@ -55,8 +55,8 @@ use crate::signals::Signals;
 enum Exit {
     Passed,
     Failed,
-    /// The result cannot be trusted, since a part of the statement was not understood or a checker
-    /// is missing.
+    /// The result cannot be trusted, since it is an open question which inputs are valid or which
+    /// outputs are right.
     Inconclusive,
 }
 

@@ -10,7 +10,7 @@ use gridcheck_description::{
 };
 use gridcheck_generate::{Entry, Space, Strategies};
 
-use crate::run::{Culprit, Failure, Kind, Matching, UNKNOWN_ANSWER};
+use crate::run::{Culprit, Failure, Kind, Matching, Rerun, UNKNOWN_ANSWER};
 use crate::spec::{HelperRole, ProgramKind, ProgramSpec, Solution};
 
 /// A problem: a `.puzzle` file, a package or a built-in puzzle, with what the command line adds.
@@ -194,6 +194,18 @@ impl Problem {
         package.other_accepted = others;
     }
 
+    /// Adds a validator that runs after any that the problem has. It stands in for those that cannot run.
+    pub fn add_validator(&mut self, validator: ProgramSpec) {
+        let combined = match self.helpers.remove(&HelperRole::Validator) {
+            Some(earlier) => ProgramSpec::new(ProgramKind::All(vec![earlier, validator])),
+            None => validator,
+        };
+        self.helpers.insert(HelperRole::Validator, combined);
+        if let Some(package) = &mut self.package {
+            package.skipped_validator = None;
+        }
+    }
+
     /// The name of a validator of the package that cannot run here, if there is one.
     pub fn skipped_validator(&self) -> Option<&str> {
         self.package.as_ref()?.skipped_validator.as_deref()
@@ -202,9 +214,13 @@ impl Problem {
     /// Whether a failure is a wrong answer only by the word of an accepted submission, and by no stored answer of the
     /// package.
     pub fn rests_on_accepted_submission(&self, failure: &Failure) -> bool {
+        // A shrunk input keeps the name of the test that it comes from, but not its answer.
+        let has_official_answer =
+            failure.rerun == Rerun::StoredInput && self.is_official_test(&failure.origin);
         self.is_reference_accepted()
+            && !self.is_interactive()
             && (failure.kind, failure.culprit) == (Kind::WrongAnswer, Culprit::Subject)
-            && !self.is_official_test(&failure.origin)
+            && !has_official_answer
     }
 
     /// Whether solutions talk with an interactor.

@@ -47,7 +47,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 pub use archive::MAX_UNPACKED_BYTES;
-use gridcheck_engine::ProgramSpec;
+use gridcheck_engine::{HelperRole, ProgramSpec};
 pub use programs::PackageProgram;
 pub use submission::{Expectation, Strictness, Submission, Verdict, VerdictMismatch};
 pub use test::{GeneratorCall, Test};
@@ -78,6 +78,9 @@ pub struct Package {
     checkers: Vec<ProgramSpec>,
     /// The program that submissions talk to, if the problem is interactive.
     interactor: Option<ProgramSpec>,
+    /// The checker or the interactor, if the package asks for one and has none. No output can then be judged unless the
+    /// user names one.
+    pub missing_helper: Option<HelperRole>,
     /// The tests, in the order in which a judge runs them.
     pub tests: Vec<Test>,
     /// Inputs that some validator must refuse.
@@ -121,6 +124,7 @@ impl Package {
             validators: Vec::new(),
             checkers: Vec::new(),
             interactor: None,
+            missing_helper: None,
             tests: Vec::new(),
             invalid_inputs: Vec::new(),
             submissions: Vec::new(),

@@ -147,13 +147,18 @@ impl Package {
         }) {
             lines.extend((bound > 0.0).then(|| format!("output within {bound:e} {kind}")));
         }
-        if self.is_interactive() || !self.checkers.is_empty() {
+        if self.needs_judging_program() {
             lines.push(format!(
                 "{} to use this file without its package, name the package's checker or interactor here. Inside the package, ignore this line",
                 QuestionKind::NeedsChecker.prefix()
             ));
         }
         Ok(lines.join("\n") + "\n")
+    }
+
+    /// Whether a checker or an interactor judges the outputs, so that they are not simply compared.
+    fn needs_judging_program(&self) -> bool {
+        self.is_interactive() || !self.checkers.is_empty() || self.missing_helper.is_some()
     }
 
     /// Finds the package's own `.puzzle` file, if it has one. Having several is an error.
@@ -229,7 +234,7 @@ impl Package {
         // A Kattis answer file may hold anything that the package's checker wants to read, so it need not be a valid
         // output.
         setup.unchecked_answers = self.checkers.iter().any(|checker| checker.is_kattis);
-        if self.checkers.is_empty() && !self.is_interactive() {
+        if !self.needs_judging_program() {
             kattis::apply_default_validator_flags(setup, &test.checker_arguments)?;
         }
         Ok(problem)

@@ -107,7 +107,7 @@ impl Check {
             self.shard.is_none(),
             "--shard does not work for a package; give each machine its own --seed instead"
         );
-        let package = OpenPackage::open(app, path)?;
+        let package = OpenPackage::open_for_judging(app, path, &self.subject.helpers)?;
         let package_check = PackageCheck {
             options: &self.subject,
             generator_options: &self.generator_options,

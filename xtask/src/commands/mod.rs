@@ -57,7 +57,7 @@ Exit status:
   0    nothing failed
   1    a failure was found
   2    an error, such as a wrong flag, an unreadable file or a compile error
-  3    inconclusive, because a part of the statement was not understood
+  3    inconclusive, because of an open question, such as a sentence that was not understood
   130  interrupted"
 )]
 pub struct Cli {

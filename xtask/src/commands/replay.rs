@@ -53,7 +53,8 @@ impl Replay {
         if let [first, paths @ ..] = &self.paths[..]
             && Package::is_package(first)
         {
-            return self.replay_package(app, &OpenPackage::open(app, first)?, paths);
+            let package = OpenPackage::open_for_judging(app, first, &self.subject.helpers)?;
+            return self.replay_package(app, &package, paths);
         }
         // Whether an argument names the problem, and not an input. A `.txt` file may well be an
         // input, so it counts as a statement only if a `.puzzle` file of the same name is beside

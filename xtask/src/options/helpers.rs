@@ -1,7 +1,8 @@
 //! The flags for the samples and the *helpers*, which are the programs that help to judge a
 //! solution: the reference solution, the validator, the checker, the generator and the interactor.
 //!
-//! Each flag overrides a line of the problem's *description*, which is its `.puzzle` file.
+//! Each flag overrides a line of the problem's *description*, which is its `.puzzle` file. For a
+//! package, a validator is added to the package's own.
 
 use std::path::PathBuf;
 
@@ -73,18 +74,15 @@ impl HelperOptions {
                 role == HelperRole::Reference || !problem.is_built_in(),
                 "thief and wind take no {role}"
             );
+            // A package's validators define which inputs are valid, so none of them is replaced.
+            if role == HelperRole::Validator && problem.package.is_some() {
+                problem.add_validator(ProgramSpec::new(program));
+                continue;
+            }
             // If the description marks a helper as `kattis`, the program that replaces it keeps the
             // mark.
             let is_kattis = problem.helpers.get(&role).is_some_and(|helper| helper.is_kattis);
-            let spec = ProgramSpec { is_kattis, ..ProgramSpec::new(program) };
-            let replaced = problem.helpers.insert(role, spec.clone());
-            // A package's validators say what is valid, so the user's runs after them. It stands in
-            // only for any that cannot run.
-            if let (HelperRole::Validator, Some(package)) = (role, &mut problem.package) {
-                package.skipped_validator = None;
-                let all = ProgramKind::All(replaced.into_iter().chain([spec]).collect());
-                problem.helpers.insert(role, ProgramSpec::new(all));
-            }
+            problem.helpers.insert(role, ProgramSpec { is_kattis, ..ProgramSpec::new(program) });
         }
         for role in [HelperRole::Checker, HelperRole::Interactor] {
             problem.helpers.entry(role).and_modify(|judge| judge.is_kattis |= self.kattis);

@@ -28,7 +28,7 @@ pub use search::PackageCheck;
 use unrunnable::{leave_out_other_languages, why_not_installed};
 
 use crate::app::App;
-use crate::options::SubjectOptions;
+use crate::options::{HelperOptions, SubjectOptions};
 use crate::stages::Stages;
 use crate::stages::build::Builder;
 
@@ -41,6 +41,24 @@ pub struct OpenPackage<'a> {
 }
 
 impl<'a> OpenPackage<'a> {
+    /// Opens a package in order to judge solutions. Fails if it lacks its checker or its interactor,
+    /// and the `helpers` name none either.
+    pub fn open_for_judging(app: &'a App, path: &Path, helpers: &HelperOptions) -> Result<Self> {
+        let open = Self::open(app, path)?;
+        if let Some(role) = open.package.missing_helper
+            && helpers.program(role).is_none()
+        {
+            bail!(
+                "problem.yaml asks for an output validator (its name for the {role}), but {} has none. \
+                 Put one in output_validators/, where exit status 42 accepts an output and 43 rejects it. \
+                 Or give --{role} FILE, which `gridcheck check --help` explains",
+                path.display()
+            );
+        }
+        Ok(open)
+    }
+
+    /// Opens a package, generates its missing tests and builds its validators.
     pub fn open(app: &'a App, path: &Path) -> Result<Self> {
         let scratch = app.session.new_folder()?;
         let mut package = Package::open(path, &scratch)?;

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridcheck_engine::{Culprit, Failure, Problem, Solution, TrialOptions};
+use gridcheck_engine::{Culprit, Failure, HelperRole, Problem, Solution, TrialOptions};
 use gridcheck_package::{Verdict, VerdictMismatch};
 
 use gridcheck_report::SMALL_TESTS_STAGE;
@@ -23,7 +23,7 @@ use super::jury::{Jury, SubmissionResult};
 use super::{OpenPackage, table};
 use crate::options::{GeneratorOptions, SubjectOptions};
 use crate::stages::{LineSearch, Roles, Stages};
-use crate::{store, test_set};
+use crate::{advice, store, test_set};
 
 /// The stage name that the report shows when a search is skipped.
 const STAGE: &str = "check";
@@ -142,10 +142,8 @@ impl PackageCheck<'_> {
         problem.description.setup.unchecked_answers &= problem.has_reference();
         let accepted_disagree = self.search_accepted(stages, &mut problem)?;
         if accepted_disagree && !survivors.is_empty() {
-            stages.reporter.skip(
-                STAGE,
-                &problem.name,
-                "the accepted submissions disagree, so the right answers are not known",
+            stages.reporter.leave_out(
+                "the search for tests that fail the wrong submissions: the right answers are not known".into(),
             );
             return Ok(());
         }
@@ -210,6 +208,7 @@ impl PackageCheck<'_> {
             .map_or("the statement and the tests".into(), |file| file.display().to_string());
         stages.reporter.say(PLAIN, &format!("\nThe input format and its limits are read from {source}. All tests fit them, and new inputs do too."));
         let deadline = stages.app.session.deadline(self.time.unwrap_or_default());
+        let first_finding = stages.findings.len();
         for round in 0.. {
             let count = console::count(roles.subjects().len() as u64, "accepted submission");
             let start = if round == 0 { "Testing" } else { "\nTesting the remaining" };
@@ -231,10 +230,25 @@ impl PackageCheck<'_> {
                 return Ok(true);
             };
             problem.submissions.retain(|solution| !failed.contains(&&solution.name));
-            if problem.submissions.is_empty() && original.submissions.len() > 1 {
+            let failed_count = original.submissions.len() - problem.submissions.len();
+            let have_most_failed = failed_count > 1 && failed_count > problem.submissions.len();
+            if have_most_failed && !problem.helpers.contains_key(&HelperRole::Validator) {
+                // Nothing has checked the new inputs, and one missing rule is likelier than a bug in
+                // most of the jury's solutions.
+                stages.findings[first_finding..]
+                    .iter_mut()
+                    .for_each(|finding| finding.is_inconclusive = true);
+                stages.reporter.add_question(format!(
+                    "whether the failing inputs are valid. Most accepted submissions fail, so the description probably lacks a rule. \
+                     Compare the inputs with the whole statement, including its story. {}",
+                    advice::for_missing_rule(problem)
+                ));
+                return Ok(true);
+            }
+            if have_most_failed && problem.submissions.is_empty() {
                 stages.reporter.warn(
-                    "every accepted submission has failed, so the inputs may be invalid. \
-                     Compare them with the statement, and correct the description or add a validator"
+                    "every accepted submission has failed, so the validator may accept invalid inputs. \
+                     Compare the failing inputs with the statement"
                         .into(),
                 );
             }

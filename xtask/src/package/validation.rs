@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use gridcheck_engine::{
-    Culprit, FailingInput, Failure, Fault, HelperRole, Input, Kind, Outcome, Program, Question,
-    Request, Response, SharedProgram,
+    Culprit, FailingInput, Failure, Fault, HelperRole, Input, Kind, Outcome, Program, ProgramSpec,
+    Question, Request, Response, SharedProgram,
 };
 use gridcheck_package::Test;
 use gridcheck_report::{Stage, Status, TESTS_STAGE};
@@ -112,14 +112,10 @@ impl OpenPackage<'_> {
 
     /// Builds the validator that the options name, if they name one.
     fn users_validator(&self, options: &SubjectOptions) -> Result<Option<SharedProgram>> {
-        if options.helpers.program(HelperRole::Validator).is_none() {
-            return Ok(None);
-        }
-        let problem =
-            options.apply(self.package.problem_for_test(self.package.template_test()?)?)?;
+        let Some(program) = options.helpers.program(HelperRole::Validator) else { return Ok(None) };
+        let problem = self.package.problem_for_test(self.package.template_test()?)?;
         let builder = Builder::for_helper(self.app, &problem, HelperRole::Validator, false);
-        let built =
-            builder.build(&problem.helpers[&HelperRole::Validator]).context("the validator")?;
+        let built = builder.build(&ProgramSpec::new(program)).context("the validator")?;
         Ok(Some(built.program))
     }
 

@@ -17,6 +17,8 @@ use gridcheck_engine::{Plan, Run};
 use gridcheck_generate::{CaseSource, Entry, Generator, WorstCases};
 
 use super::sanitize::{self, SanitizeShare};
+use gridcheck_report::console::PLAIN;
+
 use super::stage::OpenStage;
 use super::{Roles, Stages};
 
@@ -48,6 +50,29 @@ impl Stages<'_> {
     /// `limits_name` is given and the run is long enough, Limits runs under that name. A subject in
     /// C or C++ also gets Sanitize. Finally, any failures are shrunk and explained.
     pub fn check(
+        &mut self,
+        roles: &Roles,
+        stored: Vec<(&'static str, Plan)>,
+        compare: Plan,
+        limits_name: Option<&str>,
+    ) -> Result<()> {
+        self.check_once(roles, stored.clone(), compare.clone(), limits_name)?;
+        // If the reference is an accepted submission that another one contradicts, the failure that
+        // ended the run may be the reference's own. A real one must not stay hidden behind it.
+        let dissenter = self.new_findings().iter().find_map(|finding| finding.dissenter.clone());
+        let Some(dissenter) = dissenter.filter(|_| !self.has_failed()) else { return Ok(()) };
+        self.reporter
+            .say(PLAIN, &format!("\nTesting again with {} as the reference", dissenter.name));
+        self.check_once(
+            &roles.with_submission_as_reference(&dissenter)?,
+            stored,
+            compare,
+            limits_name,
+        )
+    }
+
+    /// Does what [`Self::check`] does, with one reference.
+    fn check_once(
         &mut self,
         roles: &Roles,
         stored: Vec<(&'static str, Plan)>,

@@ -3,7 +3,7 @@
 //! The engine's [`Failure`] holds only the input and what went wrong on it. *Suspect lines* are the
 //! lines of the failing program's source that most likely hold the bug.
 
-use gridcheck_engine::{Culprit, Failure, Proof, UndefinedBehaviour};
+use gridcheck_engine::{Culprit, Failure, Proof, Solution, UndefinedBehaviour};
 use gridcheck_locate::{LineChange, Location, SuspectLine};
 use gridcheck_report::{Explanation, FailureReport, RepairReport, SuspectReport};
 use gridcheck_statement::Template;
@@ -15,9 +15,11 @@ pub struct Finding {
     pub puzzle: String,
     /// The name of the stage that found the failure.
     pub stage: String,
-    /// Whether a right program could also fail on the unshrunk input, because a part of the
-    /// statement was not understood or a checker is missing.
+    /// Whether a right program could also fail in this way, because of an open question.
     pub is_inconclusive: bool,
+    /// An accepted submission of the package that agrees with the failing program, against the
+    /// reference.
+    pub dissenter: Option<Solution>,
     /// Which smaller inputs the shrinker has tried without seeing this failure.
     pub proof: Option<Proof>,
     /// Where the failure is saved, if it is on disk.
@@ -51,6 +53,7 @@ impl Finding {
             puzzle: puzzle.into(),
             stage: stage.into(),
             is_inconclusive: false,
+            dissenter: None,
             proof: None,
             saved: None,
             explanation: Explanation::default(),

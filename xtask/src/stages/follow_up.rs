@@ -15,7 +15,7 @@ use gridcheck_engine::{
 };
 use gridcheck_report::{Explanation, FailurePrinter, console};
 
-use super::{Finding, LineSearch, Policy, Roles, Saved, Stages, explain, second_opinion};
+use super::{Finding, LineSearch, Policy, Roles, Saved, Stages, explain};
 use crate::checkout;
 use crate::options::{SubjectOptions, path_argument};
 use crate::store::{self, StoredCase};
@@ -110,25 +110,12 @@ impl Stages<'_> {
             };
             if !self.policy.shrinks() || !self.findings.iter().any(is_same) {
                 result = result.and_then(|()| {
-                    self.ask_for_second_opinion(failure_roles, &mut finding)?;
                     self.explain_and_show(failure_roles, &mut finding, deadline, line_search)
                 });
                 self.findings.push(finding);
             }
         }
         result
-    }
-
-    /// Makes a finding inconclusive if a package's accepted submissions disagree on its input.
-    fn ask_for_second_opinion(&mut self, roles: &Roles, finding: &mut Finding) -> Result<()> {
-        if let Some(other) = second_opinion::dissenting_submission(roles, &finding.failure)? {
-            finding.is_inconclusive = true;
-            self.reporter.add_question(format!(
-                "which accepted submission is right, since {other} disagrees with the reference and agrees with {}. Name the right one with --reference",
-                roles.subject_name()
-            ));
-        }
-        Ok(())
     }
 
     /// Prints a shrunk failure at once, and then each thing that is found out about it.
@@ -174,7 +161,9 @@ impl Stages<'_> {
         deadline: Deadline,
     ) -> Result<()> {
         let time = deadline.left();
-        if self.policy.shrinks() && !time.is_zero() {
+        let mut proof = Ok(None);
+        let should_shrink = self.policy.shrinks() && !time.is_zero();
+        if should_shrink {
             let failure = &mut finding.failure;
             console::note("shrinking the failing input");
             // A tenth of the time, up to a cap, is kept for the explanation.
@@ -184,16 +173,21 @@ impl Stages<'_> {
                 keep_symptom: self.policy == Policy::Distinct,
                 ..ShrinkOptions::until(shrink_deadline)
             };
-            let proof = shrink_with(failure_roles, failure, shrink_options);
-            self.save(roles, finding, "shrunk");
-            finding.proof = proof?;
+            proof = shrink_with(failure_roles, failure, shrink_options);
         }
+        // The shrunk input is saved even after an error or an interrupt.
+        let second_opinion = self.ask_for_second_opinion(failure_roles, finding);
+        if should_shrink {
+            self.save(roles, finding, "shrunk");
+        }
+        finding.proof = proof?;
+        second_opinion?;
         if finding.failure.contradicts_record && self.corpus_stem.take().is_some() {
             let warning = "the input is not added to the corpus, since the reference contradicts its stored answer. Correct or remove that answer first";
             self.reporter.warn(warning.into());
         }
         if let Some(stem) = self.corpus_stem.take() {
-            let path = stored_case(roles, &finding.failure).save_as(&stem)?;
+            let path = stored_case(roles, finding).save_as(&stem)?;
             finding.saved = Some(saved_failure(roles, self.policy, &finding.failure, &path));
         }
         self.app.session.check_cancelled()
@@ -277,7 +271,7 @@ impl Stages<'_> {
                     .join(store::name_for("generator", failure.input.text.as_bytes()));
                 store::write_atomically(&path, failure.input.text.as_bytes()).map(|()| path)
             }
-            _ => stored_case(roles, failure).save_in(
+            _ => stored_case(roles, finding).save_in(
                 &self.out_for(roles.problem).join(&roles.problem.name),
                 &format!("{state}-{}", failure.kind),
             ),
@@ -296,7 +290,8 @@ impl Stages<'_> {
 }
 
 /// The files to store for a failure, with a note that names the culprit.
-fn stored_case<'a>(roles: &Roles, failure: &'a Failure) -> StoredCase<'a> {
+fn stored_case<'a>(roles: &Roles, finding: &'a Finding) -> StoredCase<'a> {
+    let failure = &finding.failure;
     let culprit = match (failure.culprit, roles.options.to_arguments()) {
         (Culprit::Subject, _)
             if roles.subjects().len() > 1 || !roles.problem.submissions.is_empty() =>
@@ -309,10 +304,10 @@ fn stored_case<'a>(roles: &Roles, failure: &'a Failure) -> StoredCase<'a> {
         (other, _) => format!("the {other}"),
     };
     let mut case = StoredCase::of_failure(roles.problem, failure, &culprit);
-    // A majority or an accepted submission may be wrong, and its stored answer would then fail the
-    // right program for ever. So the answer is stored as unknown.
-    let may_be_wrong = roles.is_vote() || roles.problem.rests_on_accepted_submission(failure);
-    if may_be_wrong && roles.options.has_external_subject() {
+    // A majority may be wrong, and so may a reference that another accepted submission contradicts.
+    // The stored answer would then fail the right program in every replay, so it is stored as unknown.
+    let is_by_majority = roles.is_vote() && roles.options.has_external_subject();
+    if is_by_majority || finding.dissenter.is_some() {
         case.answers = Some(roles.problem.unknown_answers(case.input));
     }
     case

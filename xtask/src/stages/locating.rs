@@ -93,6 +93,8 @@ impl LineSearch {
             Self::None => {}
             // The solution may be right, so its lines are not the next thing to look at.
             Self::Offer if finding.is_inconclusive => {}
+            // The search would suggest copying a bug of the reference.
+            Self::Run(_) if finding.dissenter.is_some() => {}
             Self::Run(_) if lacks_checker => finding
                 .location
                 .notes

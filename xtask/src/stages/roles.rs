@@ -172,11 +172,16 @@ impl<'a> Roles<'a> {
     }
 
     /// Makes this subject the reference.
-    pub fn with_reference(mut self, subject: &Subject) -> Self {
-        self.helpers.insert(
-            HelperRole::Reference,
-            Built { program: subject.program.clone(), source: subject.source.clone() },
-        );
+    pub fn with_reference(self, subject: &Subject) -> Self {
+        self.with_built_reference(Built {
+            program: subject.program.clone(),
+            source: subject.source.clone(),
+        })
+    }
+
+    /// Makes this program the reference.
+    pub(super) fn with_built_reference(mut self, reference: Built) -> Self {
+        self.helpers.insert(HelperRole::Reference, reference);
         self
     }
 

@@ -337,6 +337,10 @@ fn a_copy_of_an_accepted_submission_is_not_compared_with_its_original() {
         assert!(run.stderr.contains(note), "{}", run.stderr);
     }
     run.says("profit: small tests").says("Wrong answer in mine.py").says("may be wrong itself");
+    sandbox
+        .run("replay profit gridcheck-failures/profit --source mine.py")
+        .exits(1)
+        .says("Wrong answer in mine.py");
 }
 
 #[test]
@@ -347,9 +351,15 @@ fn a_wrong_accepted_submission_does_not_fail_a_right_solution() {
     let command = "check profit --source mine.py --seed 1 --cases 100";
     let run = sandbox.run(command).exits(3);
     assert!(run.stderr.contains("the reference is profit/submissions/accepted/scan.py"));
-    run.says("suffix.py disagrees with the reference and agrees with mine.py");
-    // The saved inputs must not keep the wrong answer.
-    sandbox.run(&format!("{command} --reference profit/submissions/accepted/suffix.py")).exits(0);
+    run.says("suffix.py disagrees with the reference and agrees with mine.py")
+        .says("Testing again with profit/submissions/accepted/suffix.py as the reference");
+    // The shrunk input does not keep the disputed answer.
+    let answers = sandbox.shell("cat gridcheck-failures/profit/shrunk-*.ans").exits(0).stdout;
+    assert_eq!(answers, "?\n");
+
+    // A bug of the solution is still found, although the saved input shows the reference's bug first.
+    let wrong = sandbox.read("mine.py").replace("print(", "print(10**9 if days > 5 else ");
+    sandbox.write("mine.py", wrong).run(command).exits(1).says("Wrong answer in mine.py");
 }
 
 #[test]
@@ -359,8 +369,7 @@ fn a_validator_that_the_user_names_does_not_replace_those_of_the_package() {
     let rises = "import sys\ninput()\nprices = list(map(int, input().split()))\n\
                  sys.exit(42 if any(a <= b for a, b in zip(prices, prices[1:])) else 43)";
     sandbox.write("profit/input_validators/validate.py", rises);
-    sandbox.write("lax.py", "import sys\nsys.exit(42)");
-    sandbox.run("check profit --seed 1 --cases 100 --validator lax.py").exits(0);
+    sandbox.run("check profit --seed 1 --cases 100 --validator-cmd true").exits(0);
 }
 
 #[test]
@@ -372,6 +381,19 @@ fn a_validator_that_the_user_names_checks_the_tests_too() {
 }
 
 #[test]
+fn a_validator_that_the_user_names_leaves_each_group_its_own_arguments() {
+    let sandbox = profit();
+    // A test is valid only if the validator gets no argument, or the test has the size that it names.
+    let validator = "import sys\nsys.exit(42 if sys.argv[1:] in ([], [input()]) else 43)";
+    sandbox.write("profit/input_validators/validate.py", validator);
+    sandbox.write("profit/data/secret/zz/testdata.yaml", "input_validator_flags: '2'");
+    sandbox
+        .write("profit/data/secret/zz/1.in", "2\n1 2\n")
+        .write("profit/data/secret/zz/1.ans", "1\n");
+    sandbox.run("replay profit --validator-cmd true").exits(0);
+}
+
+#[test]
 fn a_failure_is_inconclusive_if_a_validator_could_not_check_its_input() {
     let sandbox = profit();
     sandbox.write("profit/input_validators/other.hs", "main = pure ()");
@@ -379,9 +401,40 @@ fn a_failure_is_inconclusive_if_a_validator_could_not_check_its_input() {
     run.says("Possible wrong answer").says("other.hs could not check it");
 
     // A validator of the user's settles the question, and a pass does not raise it.
-    sandbox.run("check profit --seed 1 --cases 100 --validator-cmd true").exits(1);
+    sandbox
+        .run("check profit --seed 1 --cases 100 --validator-cmd true")
+        .exits(1)
+        .says("Wrong answer in profit/submissions/accepted/scan.py");
     sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
     sandbox.run("check profit --seed 1 --cases 20").exits(0);
+}
+
+#[test]
+fn failures_of_most_accepted_submissions_are_inconclusive_without_a_validator() {
+    let sandbox = profit();
+    // Every submission relies on a promise that the statement does not make.
+    let assumption = "assert len(set(prices)) > 1 or len(prices) < 6\nprint(";
+    for name in ["pairs", "suffix"] {
+        let path = format!("profit/submissions/accepted/{name}.py");
+        sandbox.write(&path, sandbox.read(&path).replace("print(", assumption));
+    }
+    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
+    let command = "check profit --seed 1 --cases 100";
+    sandbox.run(command).exits(1).says("every accepted submission has failed");
+    sandbox.shell("rm -r profit/input_validators").exits(0);
+    sandbox.run(command).exits(3).says("the description probably lacks a rule");
+}
+
+#[test]
+fn a_checker_of_the_user_stands_in_for_a_missing_output_validator() {
+    let sandbox = profit();
+    let manifest = sandbox.read("profit/problem.yaml") + "validation: custom\n";
+    sandbox.write("profit/problem.yaml", manifest);
+    let run = sandbox.run("replay profit").exits(2);
+    assert!(run.stderr.contains("give --checker FILE"), "{}", run.stderr);
+    let checker = "import sys\nsys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())";
+    sandbox.write("check.py", checker);
+    sandbox.run("replay profit --checker check.py").exits(0).says("WA on secret/early-peak");
 }
 
 #[test]

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use data::DataReader;
 use expectations::{Rules, Settings};
 use gridcheck_description::{Setup, Tolerance};
-use gridcheck_engine::{ProgramKind, ProgramSpec};
+use gridcheck_engine::{HelperRole, ProgramKind, ProgramSpec};
 use manifest::Manifest;
 use staging::Staging;
 
@@ -163,12 +163,11 @@ impl Reader<'_> {
             [only] if only.is_dir() => vec![only.clone()],
             _ => vec![single],
         };
-        let manifest = self.root.join(MANIFEST);
-        ensure!(
-            !is_required || !paths.is_empty(),
-            "{} asks for an output validator, but the package has none",
-            manifest.display()
-        );
+        if is_required && paths.is_empty() {
+            let role = if is_interactive { HelperRole::Interactor } else { HelperRole::Checker };
+            package.missing_helper = Some(role);
+            return Ok(String::new());
+        }
         for path in &paths {
             let spec =
                 self.validator_spec(path)?.map_err(|why| anyhow!("{}: {why}", path.display()))?;
@@ -178,7 +177,7 @@ impl Reader<'_> {
             ensure!(
                 paths.len() == 1,
                 "{} says interactive, so there must be only one output validator",
-                manifest.display()
+                self.root.join(MANIFEST).display()
             );
             package.interactor = package.checkers.pop();
         }

@@ -6,7 +6,9 @@
 use gridcheck_engine::clip;
 use indexmap::IndexMap;
 
+use crate::console::count;
 use crate::report::{Report, Status, TESTS_STAGE};
+use crate::submissions::SubmissionRow;
 
 /// The most bytes of a warning that the list repeats. The whole warning has been printed already.
 const MOST_WARNING_BYTES: usize = 300;
@@ -33,38 +35,76 @@ pub fn needs_attention(report: &Report) -> Option<String> {
         .map(|question| on_one_line(&format!("answer this open question: {question}")));
     let items = failures
         .chain(questions)
-        .chain(unchecked_parts(report))
+        .chain(
+            skipped_steps(report)
+                .into_iter()
+                .map(|SkippedStep { what, why }| format!("{what}: {why}")),
+        )
+        .chain(skipped_parts(report))
         .chain(report.warnings.iter().map(on_one_line));
     let list = String::from_iter(items.map(|item| format!("\n  - {item}")));
     let is_wanted = !report.packages.is_empty() && !list.is_empty();
     is_wanted.then(|| format!("What needs your attention:{list}"))
 }
 
-/// Returns a phrase for each part of a package that the run has left out.
-pub(super) fn unchecked_parts(report: &Report) -> Vec<String> {
-    let why_skipped = |name| {
-        let mut stages = report.stages.iter().filter(|_| !report.packages.is_empty());
-        stages.find(|stage| stage.name == name && stage.status == Status::Skipped)?.reason.as_ref()
-    };
-    let mut skipped_submissions = IndexMap::<&str, Vec<&str>>::new();
-    for row in report.packages.iter().flat_map(|table| &table.submissions) {
-        if row.status == Status::Skipped {
-            let reason = row.reason.as_deref().unwrap_or_default();
-            skipped_submissions.entry(reason).or_default().push(&row.name);
-        }
-    }
+/// A step of an audit that has not run at all.
+pub(super) struct SkippedStep<'a> {
+    /// What is lacking as a result, such as "no new input was tried".
+    pub what: &'static str,
+    why: &'a str,
+}
 
-    let mut parts = Vec::new();
-    parts.extend(
-        why_skipped(TESTS_STAGE)
-            .map(|why| format!("no input validator has checked the tests: {why}")),
-    );
-    parts.extend(report.left_out.iter().map(|omission| format!("skipped {omission}")));
-    parts.extend(
-        skipped_submissions
+/// The steps of an audit that were skipped in every round of its search.
+pub(super) fn skipped_steps(report: &Report) -> Vec<SkippedStep<'_>> {
+    let steps = [
+        (TESTS_STAGE, "no input validator has checked the tests"),
+        ("check", "no new input was tried"),
+    ];
+    let if_skipped = |(name, what)| {
+        let stages = Vec::from_iter(report.stages.iter().filter(|stage| stage.name == name));
+        let why = stages.first()?.reason.as_deref()?;
+        let is_skipped = stages.iter().all(|stage| stage.status == Status::Skipped);
+        (is_skipped && !report.packages.is_empty()).then_some(SkippedStep { what, why })
+    };
+    steps.into_iter().filter_map(if_skipped).collect()
+}
+
+/// The submissions of a package that could not run.
+fn skipped_submissions(report: &Report) -> impl Iterator<Item = &SubmissionRow> {
+    let rows = report.packages.iter().flat_map(|table| &table.submissions);
+    rows.filter(|row| row.status == Status::Skipped)
+}
+
+/// Says how many submissions and other parts of a package the run has left out, if there are any.
+pub(super) fn count_of_skipped_parts(report: &Report) -> Option<String> {
+    let counts =
+        [(skipped_submissions(report).count(), "submission"), (report.left_out.len(), "part")];
+    let phrases = Vec::from_iter(
+        counts
             .iter()
-            .map(|(why, names)| format!("skipped {}: {why}", names.join(", "))),
+            .filter(|(number, _)| *number > 0)
+            .map(|&(number, noun)| count(number as u64, noun)),
     );
-    parts.extend(why_skipped("check").map(|why| format!("no new input was tried: {why}")));
-    parts
+    let verb =
+        if counts.iter().map(|(number, _)| number).sum::<usize>() == 1 { "was" } else { "were" };
+    (!phrases.is_empty())
+        .then(|| format!("{} of the package {verb} skipped", phrases.join(" and ")))
+}
+
+/// Names the submissions and other parts of a package that the run has left out, with the reasons.
+fn skipped_parts(report: &Report) -> Vec<String> {
+    let mut names_by_reason = IndexMap::<&str, Vec<&str>>::new();
+    for row in skipped_submissions(report) {
+        let reason = row.reason.as_deref().unwrap_or_default();
+        names_by_reason.entry(reason).or_default().push(&row.name);
+    }
+    let submissions =
+        names_by_reason.iter().map(|(why, names)| format!("{}: {why}", names.join(", ")));
+    report
+        .left_out
+        .iter()
+        .cloned()
+        .chain(submissions)
+        .map(|part| format!("skipped {part}"))
+        .collect()
 }

@@ -93,12 +93,8 @@ fn with_gaps(line: String, separator: &str, report: &Report, ledger: &Ledger) ->
         gaps.extend((!sizes.is_empty()).then(|| format!("{scope}{}", sizes.join(", and "))));
     }
     gaps.extend(gap_of_sanitizers(report));
-    gaps.extend(match &audit::unchecked_parts(report)[..] {
-        [] => None,
-        // The reason, which follows the colon, has been printed already.
-        [only] => only.split(": ").next().map(String::from),
-        all => Some(format!("{} parts of the package were skipped", all.len())),
-    });
+    gaps.extend(audit::skipped_steps(report).iter().map(|step| step.what.into()));
+    gaps.extend(audit::count_of_skipped_parts(report));
     if gaps.is_empty() { line } else { format!("{line}{separator}{}", gaps.join("; ")) }
 }
 
