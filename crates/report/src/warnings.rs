@@ -53,7 +53,7 @@ fn why_not_all_ran(planned: u64, progress: &PlanProgress) -> Option<String> {
     let inputs = count(planned, "input");
     Some(match (rejected, out_of_time) {
         (0, 0) => return None,
-        (0, _) => format!("--time was enough for only {run} of {inputs}"),
+        (0, _) => format!("only {run} of {inputs} ran, so raise --time for the rest"),
         (_, 0) => format!("the validator rejected {rejected} of {inputs}"),
         _ => format!(
             "the validator rejected {rejected} of {inputs}, and --time was too short for {out_of_time}"
@@ -203,7 +203,7 @@ mod tests {
             why_not_all_ran(9, &PlanProgress { items_run, rejections })
         };
         assert_eq!(remark(9, 0), None);
-        assert_eq!(remark(3, 0).unwrap(), "--time was enough for only 3 of 9 inputs");
+        assert_eq!(remark(3, 0).unwrap(), "only 3 of 9 inputs ran, so raise --time for the rest");
         assert_eq!(remark(7, 2).unwrap(), "the validator rejected 2 of 9 inputs");
         assert_eq!(
             remark(3, 2).unwrap(),

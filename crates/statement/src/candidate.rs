@@ -215,7 +215,7 @@ impl<'a> Candidate<'a> {
             {
                 *accepted = more;
                 questions.push(format!(
-                    "whether {}. That is true in every test, so it is assumed. If it is right, no line needs to be added",
+                    "whether {}. That is true in every test, so the description has that rule already",
                     promise.wording
                 ));
             }

@@ -59,8 +59,13 @@ pub(crate) fn likely_promises(bounds: &Bounds) -> Vec<LikelyPromise> {
     for (variable, declared) in bounds.format.variables.iter().enumerate() {
         let is_edge_endpoint = edges.iter().any(|edges| edges.ends.contains(&variable));
         let Some(lists) = numbers(bounds, variable).filter(|_| !is_edge_endpoint) else { continue };
-        let is_sorted = is_sorted_by_design(&lists);
-        let is_distinct = is_distinct_by_design(&lists) || (is_sorted && are_distinct(&lists));
+        // Evidence for one half of "strictly increasing" is enough, if no test breaks the other half.
+        let is_increasing = are_distinct(&lists) && lists.iter().all(|list| list.is_sorted());
+        let has_evidence = [is_sorted_by_design(&lists), is_distinct_by_design(&lists)];
+        let [is_sorted, is_distinct] = match is_increasing && has_evidence.contains(&true) {
+            true => [true, true],
+            false => has_evidence,
+        };
         for (holds, op, word) in
             [(is_sorted, Op::Sorted, "sorted"), (is_distinct, Op::Distinct, "distinct")]
         {

@@ -175,7 +175,8 @@ fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement>
     const HOW_TO_DESCRIBE: &str = "\
 # Below, describe the hidden input, which only the interactor reads.
 # Add a line for each secret value, such as `a: list(n, 1..100)`, and remove any value that the judge computes later.
-# Then make play_case in the interactor read the values in the same order.
+# Then make the interactor read the values in the same order.
+# For several cases, start with a line such as `cases t: 1..100`, and add a loop to the interactor's main.
 ";
     const PLACEHOLDER: &str = "n: 1..100  # a placeholder";
     let statement = InteractiveStatement::new(markdown);

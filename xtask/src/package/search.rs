@@ -206,7 +206,12 @@ impl PackageCheck<'_> {
             .description_file
             .as_ref()
             .map_or("the statement and the tests".into(), |file| file.display().to_string());
-        stages.reporter.say(PLAIN, &format!("\nThe input format and its limits are read from {source}. All tests fit them, and new inputs do too."));
+        stages.reporter.say(
+            PLAIN,
+            &format!(
+                "\nThe input format and its limits are read from {source}. All tests fit them."
+            ),
+        );
         let deadline = stages.app.session.deadline(self.time.unwrap_or_default());
         let first_finding = stages.findings.len();
         for round in 0.. {

@@ -43,7 +43,7 @@ fn a_report_opens_with_the_open_questions() {
     check
         .says("2 open questions")
         .says("N is a lucky number")
-        .says("an unrelated example of the syntax: require size >= 2")
+        .says("(its names are made up): require size >= 2")
         .says("inconclusive: 1 possible failure, with 2 open questions");
 }
 

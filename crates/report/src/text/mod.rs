@@ -35,7 +35,8 @@ pub fn open_questions(report: &Report) -> Option<String> {
     for (question, example) in report.open_questions.iter().zip(&report.example_answers) {
         text += &format!("\n  {question}");
         if !example.is_empty() {
-            text += &format!("\n      an unrelated example of the syntax: {example}");
+            text +=
+                &format!("\n      a line of this kind may help (its names are made up): {example}");
         }
     }
     (!report.open_questions.is_empty()).then_some(text)

@@ -1,4 +1,4 @@
-"""Talks with a solution, and judges it. Complete play_case, which is called once for each case of the hidden input."""
+"""Talks with a solution, and judges it. Complete play_case, which main calls to play one case."""
 
 import sys
 from typing import NoReturn, Optional

@@ -52,6 +52,8 @@ impl InputReader {
         let mut cases = self.for_each_case("cases", call);
         if matches!(self.cases, Some(CaseCount::Named(_))) {
             cases.insert_str(0, "    cases = given.number()\n    send(cases)\n");
+        } else if self.cases.is_none() {
+            cases.insert_str(0, "    # The hidden input is one case. For several, read and send their number here, and call play_case in a loop.\n");
         }
         // The reader stores an input's queries in `queries`, but the interactor uses that name to count the
         // solution's queries.

@@ -29,6 +29,11 @@ fn a_property_of_all_tests_becomes_a_rule_if_a_sentence_is_not_understood() {
     let description = from_tests(Some(&statement), &INCREASING).unwrap();
     assert!(description.contains("require sorted(d) and distinct(d)"), "{description}");
 
+    // Equal steps are no evidence of an order, but so many distinct days are no accident.
+    let every_day = "15\n1 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n";
+    let description = from_tests(Some(&statement), &[every_day]).unwrap();
+    assert!(description.contains("require sorted(d) and distinct(d)"), "{description}");
+
     let description = from_tests(Some(&statement), &[INCREASING[1], "3\n9 4 9\n"]).unwrap();
     assert!(!description.contains("require"), "{description}");
 }
