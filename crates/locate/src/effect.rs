@@ -103,6 +103,15 @@ impl Effect {
     pub fn is_perfect(self) -> bool {
         self.fixed > 0 && self.fixed == self.failing && self.broken == 0
     }
+
+    /// Describes the effect of an edit on a crash whose right answer is not known. Such an edit may only hide the crash
+    /// and leave a wrong output, so it is not said to fix anything.
+    pub fn on_unchecked_crash(self) -> String {
+        let inputs = share_of_inputs(self.fixed, self.failing, "failing");
+        format!(
+            "stops the error on {inputs}, but the output could not be checked and may still be wrong"
+        )
+    }
 }
 
 /// An effect is shown as the rest of a sentence whose subject is the edit, as in "fixes all 32 failing inputs".

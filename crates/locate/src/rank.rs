@@ -212,9 +212,13 @@ impl Evidence {
     /// inputs execute the line.
     fn reason(&self, source: &ParsedSource, search: &EditSearch, totals: InputCounts) -> String {
         let InputCounts { failing, passing } = self.reached;
-        let edit = self
-            .best_edit()
-            .map(|(edit, effect)| format!("{} {effect}", search.edit(edit).phrase(source)));
+        let edit = self.best_edit().map(|(edit, effect)| {
+            let outcome = match effect.is_perfect() && search.lacks_true_answer() {
+                true => effect.on_unchecked_crash(),
+                false => effect.to_string(),
+            };
+            format!("{} {outcome}", search.edit(edit).phrase(source))
+        });
         match Vec::from_iter(self.stop.clone().into_iter().chain(edit)) {
             reasons
                 if reasons.is_empty() && failing == totals.failing && passing == totals.passing =>

@@ -109,6 +109,14 @@ impl HelperOptions {
         Ok(problem)
     }
 
+    /// Removes all flags about the reference.
+    pub fn remove_reference(&mut self) {
+        self.reference = None;
+        self.reference_cmd = None;
+        self.reference_compiler = None;
+        self.reference_flags = None;
+    }
+
     /// The program that the flags name for a role, if they name one.
     pub fn program(&self, role: HelperRole) -> Option<ProgramKind> {
         let (file, command) = match role {

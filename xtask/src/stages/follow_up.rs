@@ -334,13 +334,22 @@ fn saved_failure(roles: &Roles, policy: Policy, failure: &Failure, file: &Path) 
             ("replay", shell_words::quote(&path_argument(file)).into())
         }
     };
+    // A reference that had no answer to this input would only keep the replay waiting for its limit.
+    let is_beyond_reference = failure.culprit == Culprit::Subject
+        && failure.expected.is_none()
+        && matches!(failure.kind, Kind::Crash | Kind::Timeout | Kind::MemoryLimit)
+        && !roles.problem.is_interactive();
+    let mut options = roles.options_for(failure);
+    if is_beyond_reference {
+        options.helpers.remove_reference();
+    }
     let puzzle = shell_words::join(roles.problem.path.as_deref().map(path_argument));
     let parts = [
         &checkout::program_name(),
         command,
         &puzzle,
         &input_arguments,
-        &shell_words::join(roles.arguments_for(failure)),
+        &shell_words::join(options.to_arguments()),
     ];
     let command = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ");
     let transcript = failure

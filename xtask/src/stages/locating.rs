@@ -134,7 +134,8 @@ fn locate_command(roles: &Roles, finding: &Finding) -> Option<String> {
     roles.locatable_source()?;
     let problem = roles.problem.path.as_deref().map_or(roles.problem.name.clone(), path_argument);
     let file = path_argument(finding.saved.as_ref()?.file.as_ref()?.as_ref());
-    let words = [problem, file].into_iter().chain(roles.arguments_for(&finding.failure));
+    let words =
+        [problem, file].into_iter().chain(roles.options_for(&finding.failure).to_arguments());
     Some(format!("{} locate {}", checkout::program_name(), shell_words::join(words)))
 }
 

@@ -282,8 +282,8 @@ impl<'a> Roles<'a> {
         }
     }
 
-    /// The command-line arguments that give a later command the programs needed to reproduce a failure.
-    pub fn arguments_for(&self, failure: &Failure) -> Vec<String> {
+    /// The options that give a later command the programs needed to reproduce a failure.
+    pub fn options_for(&self, failure: &Failure) -> SubjectOptions {
         let names = self.problem.submissions.iter().map(|solution| solution.name.clone());
         // Of a package's submissions only the failing one is needed, since the right answer is
         // saved with the failure. All are kept if the user's own solutions take part, or if no
@@ -304,7 +304,7 @@ impl<'a> Roles<'a> {
             }
             _ => self.options.clone(),
         };
-        SubjectOptions { submission: names.filter(is_needed).collect(), ..options }.to_arguments()
+        SubjectOptions { submission: names.filter(is_needed).collect(), ..options }
     }
 
     /// What the user calls the first subject.

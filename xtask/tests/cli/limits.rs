@@ -191,3 +191,18 @@ fn maximum_tests_that_a_rule_keeps_small_get_a_warning() {
     sandbox.write("p.puzzle", format!("{list}require n % 997 == n % 991 % 7\n"));
     sandbox.run(command).exits(0).says(advice);
 }
+
+#[test]
+fn a_crash_beyond_the_brute_force_is_replayed_without_it_and_no_edit_is_called_a_fix() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.puzzle", "n: 1..10^6").write("large.in", "900000\n");
+    sandbox.write("brute.py", "n = int(input())\nif n > 50: raise RecursionError\nprint(n)");
+    sandbox
+        .write("mine.py", "n = int(input())\nif n > 100 and n == 900000:\n    n //= 0\nprint(n)");
+    let command = "locate p.puzzle large.in --reference brute.py --source mine.py --shrink-time 0s";
+    let report = sandbox.run(&format!("{command} --seed 1 --json")).exits(1).json();
+    let failure = &report["failures"][0];
+    assert!(text(failure, "command").ends_with(".in --source mine.py"), "{failure}");
+    let reason = text(&failure["suspects"][0], "reason");
+    assert!(reason.contains("the output could not be checked"), "{failure}");
+}

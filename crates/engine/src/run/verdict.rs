@@ -38,7 +38,7 @@ impl Verdict {
             Self::AllAgree | Self::NoFailure => Ok(true),
             Self::NoAnswer => Err(
                 "nothing was compared: the reference ran out of time or memory on every case that it got. \
-                 --timeout and --memory-limit give it more",
+                 --timeout and --memory-limit give it more. To look only for crashes and exceeded limits, leave the reference out",
             ),
             Self::NothingRun => Err("nothing was compared: there was no case to run"),
         }
