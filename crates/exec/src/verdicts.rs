@@ -49,7 +49,12 @@ pub(super) fn of_validator(finished: &Finished, is_kattis: bool, limits: Limits)
             message(finished)
         )),
         _ if is_refusal => Response::Refusal(message(finished)),
-        _ => failure_without_verdict(finished, limits),
+        _ => match failure_without_verdict(finished, limits) {
+            Response::Fault(fault) if has_uncaught_error(finished) => Response::Fault(fault.with_detail(
+                "An uncaught exception is not a verdict. To reject an input, the validator must exit with status 1.\n",
+            )),
+            other => other,
+        },
     }
 }
 

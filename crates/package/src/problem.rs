@@ -110,7 +110,7 @@ impl Package {
         .with_context(|| {
             format!(
                 "no new input can be made for {} until you describe its input in a .puzzle file in its top folder, \
-                 as docs/describing.md explains",
+                 as `gridcheck lint --help` explains",
                 self.path.display()
             )
         })?;

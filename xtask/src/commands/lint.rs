@@ -37,6 +37,7 @@ A description has a line for each line of the input, and rules that start with `
   n: 2..10^5  k: 1..n                   two integers on one line
   a: list(n, 1..10^9)                   n integers on one line
   s: word(n, \"01\")                      a string of n of these characters
+  row: text(1..80, \"!\"..\"~\")             a whole line, which may have spaces
   g: grid(n, k, \".#\")                   n rows of k characters
   side: oneof(\"left\", \"right\")          one of these words
   repeat n-1 { u: 1..n  v: 1..n }       n-1 lines of two integers
@@ -52,6 +53,8 @@ A description has a line for each line of the input, and rules that start with `
   output within 1e-6                    the allowed error of a number in the output
   output any case                       upper and lower case letters count as equal
   checker \"check.py\"                    a program that judges each output
+Values on a line are separated by spaces. If your input has commas between them, describe the line
+as `text`, and check with --generator FILE --family generator, which uses only your own inputs.
 Expressions have + - * / % ^, comparisons, and, or, not. docs/descriptions.md has the whole language.
 
 Exit status: 1 if an input does not match the description, and 2 if the description has a mistake.")]
@@ -176,6 +179,6 @@ mod tests {
         let lines = lines.take_while(|line| line.starts_with("  "));
         // An explanation follows its line after at least three blanks.
         let text = Vec::from_iter(lines.map(|line| line.split("   ").next().unwrap()));
-        assert_eq!(Description::parse(&text.join("\n")).unwrap().fields.len(), 9);
+        assert_eq!(Description::parse(&text.join("\n")).unwrap().fields.len(), 10);
     }
 }

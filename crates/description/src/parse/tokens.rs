@@ -2,6 +2,9 @@
 
 use crate::{DescriptionError, Span};
 
+/// The advice for a user who has tried to escape a quote with a backslash.
+const NO_ESCAPES: &str = "there are no escapes, so write \" as '\"'";
+
 /// The most tokens on a line. A long chain such as `1+1+1+…` makes a deep expression tree without any brackets, and
 /// this limit bounds that depth.
 const MAX_TOKENS: usize = 500;
@@ -74,8 +77,7 @@ pub(super) fn of_line(
             Some(quote @ ('"' | '\'')) => match rest[1..].find(quote) {
                 Some(length) => (TokenKind::Quoted, length + 2),
                 None => {
-                    let cause =
-                        "the quote is not closed; there are no escapes, so write \" as '\"'";
+                    let cause = format!("the quote is not closed; {NO_ESCAPES}");
                     return Err(DescriptionError::new(source, span(rest.len()), cause));
                 }
             },
@@ -88,6 +90,7 @@ pub(super) fn of_line(
                 None => {
                     let cause = match HABITS.iter().find(|(habit, _)| rest.starts_with(habit)) {
                         Some((habit, ours)) => format!("write `{ours}` instead of `{habit}`"),
+                        None if first == '\\' => NO_ESCAPES.into(),
                         None => format!("unexpected character {first:?}"),
                     };
                     return Err(DescriptionError::new(source, span(first.len_utf8()), cause));

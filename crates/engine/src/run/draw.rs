@@ -64,10 +64,18 @@ pub(super) fn valid_case(
         };
         drawn = another?;
     }
+    let advice = match run.programs.generator {
+        Some(_) => {
+            "Those were gridcheck's own, so add --family generator to use only your generator's inputs"
+        }
+        None => {
+            "Add its conditions to the description as `require` lines, or give samples to start from, or use a program of your own with --generator FILE --family generator"
+        }
+    };
     bail!(NoInput::new(
         space.description,
         format!(
-            "the validator rejected {MAX_REFUSALS} generated inputs in a row. Give samples to start from, or add its conditions to the description as `require` lines. With a --generator of your own, add --family generator to use only its inputs.\n{why}"
+            "the validator rejected {MAX_REFUSALS} generated inputs in a row. {advice}.\n{why}"
         )
     ))
 }
