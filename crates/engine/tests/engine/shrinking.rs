@@ -9,6 +9,8 @@ use gridcheck_description::Components;
 use gridcheck_engine::{
     Deadline, Fault, Kind, Response, ShrinkOptions, TrialOptions, WallClock, shrink_failure,
 };
+use gridcheck_generate::order::Complexity;
+use gridcheck_generate::simplify::{Sweep, edits};
 use gridcheck_generate::{Generator, SizeClass};
 
 use crate::common::*;
@@ -116,6 +118,20 @@ fn a_stack_overflow_shrinks_to_the_shortest_path_that_crashes_a_fresh_process() 
     assert_eq!(rows(&failure.input.text)[0], [FRESH_STACK + 1]);
     // The leaves go in the first edit, so only the original input is run with them.
     assert!(runs_with_leaves.load(Relaxed) <= 3);
+}
+
+#[test]
+fn the_queries_about_a_large_tree_are_cut_before_any_edit_of_the_tree() {
+    let queries = "Q: 1..5000 / repeat Q { x: 1..N  y: 1..N / require x != y }";
+    let puzzle = described(&format!("{TREE} / {queries}").replace(" / ", "\n"));
+    let tree = caterpillar(100);
+    let input = puzzle.read(&format!("{tree}300\n{}", "1 2\n".repeat(300))).unwrap();
+    let complexity = Complexity::of(&puzzle.description, &input[0]);
+    // The largest cuts give each of the two axes a few edits.
+    let mut first_candidates = edits(&puzzle.description, &input[0], Sweep::Quick)
+        .take(8)
+        .filter_map(|edit| edit.apply(&puzzle.description, &input[0], &complexity));
+    assert!(first_candidates.any(|case| puzzle.write(&[case]) == format!("{tree}1\n1 2\n")));
 }
 
 #[test]

@@ -24,7 +24,8 @@ const SMALL_CASE_CELLS: usize = 100;
 pub fn edits<'a>(description: &'a Description, case: &'a Case, sweep: Sweep) -> Stream<'a, Edit> {
     let list = EditList { description, case, sweep };
     let is_small = case.cells() <= SMALL_CASE_CELLS;
-    let passes: [(bool, Pass<'a>); 11] = [
+    let passes: [(bool, Pass<'a>); 12] = [
+        (!is_small && !description.graphs.is_empty(), EditList::largest_cuts),
         (true, EditList::graphs),
         (is_small, EditList::numbers),
         (true, EditList::cuts),
@@ -168,6 +169,17 @@ impl<'a> EditList<'a> {
     /// Removes lines. Every axis gets its largest cut before any gets its second largest, and so
     /// on, so that no axis is cut to nothing while another is still long.
     fn cuts(self) -> Stream<'a, Change> {
+        self.cuts_up_to(usize::MAX)
+    }
+
+    /// Gives each axis only its largest cut. In a large case these go before the edits of a graph.
+    /// With very many queries about its vertices, nearly every such edit makes some query invalid.
+    fn largest_cuts(self) -> Stream<'a, Change> {
+        self.cuts_up_to(1)
+    }
+
+    /// Lists the cuts, with at most `sizes` different sizes for each axis.
+    fn cuts_up_to(self, sizes: usize) -> Stream<'a, Change> {
         let axes = axes(self.description, self.case).take(self.max_slots().min(1000));
         let spare = |axis: Axis| {
             Some(
@@ -177,7 +189,7 @@ impl<'a> EditList<'a> {
         };
         let mut cuts = Vec::from_iter(axes.flat_map(|axis| {
             (0..)
-                .zip(halvings(spare(axis).unwrap_or(0)))
+                .zip(halvings(spare(axis).unwrap_or(0)).take(sizes))
                 .map(move |level_and_lines| (level_and_lines, axis))
         }));
         cuts.sort_by_key(|((level, _), _): &((u32, usize), Axis)| *level);
