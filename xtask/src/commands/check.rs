@@ -43,7 +43,7 @@ pub struct Check {
     /// Run this many random test cases for each puzzle, counted over all shards
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
-    /// Run random tests for this long, such as 30s or 2m. Compiling, stored tests and shrinking take extra time [default without --cases: 10s, or 30s for a package]
+    /// Run random tests for this long, such as 30s or 2m. Compiling, stored tests and shrinking take extra time [default without --cases: 10s, or 30s for a package's own submissions]
     #[arg(long, value_parser = options::parse_time)]
     time: Option<Duration>,
     #[command(flatten)]

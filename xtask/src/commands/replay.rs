@@ -126,11 +126,18 @@ impl Replay {
         if !options.has_subjects() {
             options.submission = package.accepted_names()?;
         }
-        let problem = package.problem(&options)?;
+        let mut problem = package.problem(&options)?;
         stages::report_on(app, &self.run, None, Policy::Replay { as_bytes: false }, |stages| {
             let entries = load(stages, std::slice::from_ref(&problem), paths)?
                 .remove(&problem.name)
                 .context("there is no stored test to replay")?;
+            // A solution of the user's is compared with an accepted submission where no answer is
+            // stored. A stored answer needs no such submission, which may be the one that it exposes.
+            if options.has_external_subject()
+                && entries.iter().any(|entry| entry.recorded.is_none())
+            {
+                problem = package.problem_with_reference(&options)?;
+            }
             let roles = Roles::with_solver(app, &problem, &options)?;
             entries.iter().try_for_each(|entry| roles.require_valid(entry))?;
             stages.replay(&roles, "replay", entries)

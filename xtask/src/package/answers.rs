@@ -38,8 +38,10 @@ pub fn why_unjudgeable(
     for sample in problem.tests.samples.iter().take(TRIAL_SAMPLES) {
         if programs.trial(&sample.cases, TrialOptions::FRESH)?.failure().is_some() {
             return Ok(Some(format!(
-                "new inputs cannot be judged, since {} needs an answer file in the package's own format. Name a program that writes one with --reference",
-                sample.name
+                "new inputs cannot be judged, since {} fails on {} when its own output is the answer file. \
+                 If answer files have a format of their own, name a program that writes them with --reference. \
+                 If you gave a --checker, note that it is called as the package's own is, or else as --kattis says",
+                accepted.name, sample.name
             )));
         }
     }

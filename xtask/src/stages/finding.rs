@@ -17,8 +17,7 @@ pub struct Finding {
     pub stage: String,
     /// Whether a right program could also fail in this way, because of an open question.
     pub is_inconclusive: bool,
-    /// An accepted submission of the package that agrees with the failing program, against the
-    /// reference.
+    /// An accepted submission of the package that disagrees with the reference on this input.
     pub dissenter: Option<Solution>,
     /// Which smaller inputs the shrinker has tried without seeing this failure.
     pub proof: Option<Proof>,

@@ -110,6 +110,7 @@ impl Stages<'_> {
             };
             if !self.policy.shrinks() || !self.findings.iter().any(is_same) {
                 result = result.and_then(|()| {
+                    self.ask_for_second_opinion(failure_roles, &mut finding)?;
                     self.explain_and_show(failure_roles, &mut finding, deadline, line_search)
                 });
                 self.findings.push(finding);
@@ -161,9 +162,7 @@ impl Stages<'_> {
         deadline: Deadline,
     ) -> Result<()> {
         let time = deadline.left();
-        let mut proof = Ok(None);
-        let should_shrink = self.policy.shrinks() && !time.is_zero();
-        if should_shrink {
+        if self.policy.shrinks() && !time.is_zero() {
             let failure = &mut finding.failure;
             console::note("shrinking the failing input");
             // A tenth of the time, up to a cap, is kept for the explanation.
@@ -173,21 +172,16 @@ impl Stages<'_> {
                 keep_symptom: self.policy == Policy::Distinct,
                 ..ShrinkOptions::until(shrink_deadline)
             };
-            proof = shrink_with(failure_roles, failure, shrink_options);
-        }
-        // The shrunk input is saved even after an error or an interrupt.
-        let second_opinion = self.ask_for_second_opinion(failure_roles, finding);
-        if should_shrink {
+            let proof = shrink_with(failure_roles, failure, shrink_options);
             self.save(roles, finding, "shrunk");
+            finding.proof = proof?;
         }
-        finding.proof = proof?;
-        second_opinion?;
         if finding.failure.contradicts_record && self.corpus_stem.take().is_some() {
             let warning = "the input is not added to the corpus, since the reference contradicts its stored answer. Correct or remove that answer first";
             self.reporter.warn(warning.into());
         }
         if let Some(stem) = self.corpus_stem.take() {
-            let path = stored_case(roles, finding).save_as(&stem)?;
+            let path = stored_case(roles, &finding.failure).save_as(&stem)?;
             finding.saved = Some(saved_failure(roles, self.policy, &finding.failure, &path));
         }
         self.app.session.check_cancelled()
@@ -271,7 +265,7 @@ impl Stages<'_> {
                     .join(store::name_for("generator", failure.input.text.as_bytes()));
                 store::write_atomically(&path, failure.input.text.as_bytes()).map(|()| path)
             }
-            _ => stored_case(roles, finding).save_in(
+            _ => stored_case(roles, failure).save_in(
                 &self.out_for(roles.problem).join(&roles.problem.name),
                 &format!("{state}-{}", failure.kind),
             ),
@@ -290,8 +284,7 @@ impl Stages<'_> {
 }
 
 /// The files to store for a failure, with a note that names the culprit.
-fn stored_case<'a>(roles: &Roles, finding: &'a Finding) -> StoredCase<'a> {
-    let failure = &finding.failure;
+fn stored_case<'a>(roles: &Roles, failure: &'a Failure) -> StoredCase<'a> {
     let culprit = match (failure.culprit, roles.options.to_arguments()) {
         (Culprit::Subject, _)
             if roles.subjects().len() > 1 || !roles.problem.submissions.is_empty() =>
@@ -304,10 +297,10 @@ fn stored_case<'a>(roles: &Roles, finding: &'a Finding) -> StoredCase<'a> {
         (other, _) => format!("the {other}"),
     };
     let mut case = StoredCase::of_failure(roles.problem, failure, &culprit);
-    // A majority may be wrong, and so may a reference that another accepted submission contradicts.
-    // The stored answer would then fail the right program in every replay, so it is stored as unknown.
-    let is_by_majority = roles.is_vote() && roles.options.has_external_subject();
-    if is_by_majority || finding.dissenter.is_some() {
+    // A majority or an accepted submission may be wrong, and its stored answer would then fail the
+    // right program in every replay. So the answer is stored as unknown, and a replay asks again.
+    let may_be_wrong = roles.is_vote() || roles.problem.rests_on_accepted_submission(failure);
+    if may_be_wrong && roles.options.has_external_subject() {
         case.answers = Some(roles.problem.unknown_answers(case.input));
     }
     case

@@ -238,7 +238,7 @@ fn an_output_does_not_stand_in_for_an_answer_file_that_holds_more() {
     sandbox.run("replay profit --source mine.py").exits(0);
     sandbox
         .run("check profit --source mine.py --cases 9")
-        .refuses("needs an answer file in the package's own format");
+        .refuses("If answer files have a format of their own");
 }
 
 #[test]
@@ -351,15 +351,41 @@ fn a_wrong_accepted_submission_does_not_fail_a_right_solution() {
     let command = "check profit --source mine.py --seed 1 --cases 100";
     let run = sandbox.run(command).exits(3);
     assert!(run.stderr.contains("the reference is profit/submissions/accepted/scan.py"));
-    run.says("suffix.py disagrees with the reference and agrees with mine.py")
+    run.says("suffix.py disagrees with the reference")
         .says("Testing again with profit/submissions/accepted/suffix.py as the reference");
-    // The shrunk input does not keep the disputed answer.
-    let answers = sandbox.shell("cat gridcheck-failures/profit/shrunk-*.ans").exits(0).stdout;
-    assert_eq!(answers, "?\n");
+    // No saved input keeps the disputed answer.
+    sandbox.run("replay profit gridcheck-failures/profit --source mine.py").exits(3);
 
     // A bug of the solution is still found, although the saved input shows the reference's bug first.
     let wrong = sandbox.read("mine.py").replace("print(", "print(10**9 if days > 5 else ");
-    sandbox.write("mine.py", wrong).run(command).exits(1).says("Wrong answer in mine.py");
+    sandbox
+        .write("mine.py", wrong)
+        .run(command)
+        .exits(1)
+        .says("Wrong answer in mine.py")
+        .says("--reference profit/submissions/accepted/suffix.py");
+}
+
+#[test]
+fn a_reference_that_crashes_gives_way_to_another_accepted_submission() {
+    let sandbox = profit();
+    let [pairs, suffix] =
+        ["pairs", "suffix"].map(|name| format!("profit/submissions/accepted/{name}.py"));
+    let crashing = |path: &str| {
+        sandbox
+            .read(path)
+            .replace("print(", "assert len(set(prices)) > 1 or len(prices) < 6\nprint(")
+    };
+    sandbox.write("mine.py", sandbox.read(&pairs)).write(&pairs, crashing(&pairs));
+    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
+    let command = "check profit --source mine.py --seed 1 --cases 100";
+    sandbox.run(command).exits(3).says("Testing again with");
+
+    // If all of them crash, only a validator can show that the input is valid.
+    sandbox.write("mine.py", crashing("mine.py") + "# mine").write(&suffix, crashing(&suffix));
+    sandbox.run(command).exits(1);
+    sandbox.shell("rm -r profit/input_validators").exits(0);
+    sandbox.run(command).exits(3).says("the description probably lacks a rule");
 }
 
 #[test]
