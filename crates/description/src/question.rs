@@ -6,7 +6,7 @@
 ///
 /// Keywords cannot tell what a question really means, so an example must not look like its answer. Each has names that
 /// statements rarely use, and a comment that says what it means.
-const EXAMPLES: [(&[&str], &str); 19] = [
+const EXAMPLES: [(&[&str], &str); 21] = [
     (
         &["which words", "one of", "either"],
         "items: list(size, oneof(\"left\", \"right\"))  # each item is one of these words",
@@ -16,6 +16,10 @@ const EXAMPLES: [(&[&str], &str); 19] = [
     (
         &["the input format", "the hidden input"],
         "items: list(size, 1..10^9)  # a line of `size` integers",
+    ),
+    (
+        &["at most one road", "at most one edge"],
+        "require distinct(from, to)  # no edge is given twice",
     ),
     (&["tree"], "require tree(1..size, from, to)  # the edges form a tree"),
     (&["cycle", "acyclic"], "require acyclic(from, to)  # the directed edges form no cycle"),
@@ -49,7 +53,8 @@ const EXAMPLES: [(&[&str], &str); 19] = [
         "require any(x * x == size for x in 1..1000)  # some x meets the condition",
     ),
     (&["i < j"], "require sorted(items) and distinct(items)  # the items increase"),
-    (&["≤", "<", "≠"], "require all(items[i] <= size for i in 1..size)  # a limit on every item"),
+    (&["≠"], "require all(from[i] != to[i] for i in 1..size-1)  # two values differ on every line"),
+    (&["≤", "<"], "require all(items[i] <= size for i in 1..size)  # a limit on every item"),
 ];
 
 /// The example for a question that has none of the keywords.

@@ -41,6 +41,8 @@ impl FailureReport {
         };
         let verdict = match (self.kind, self.culprit) {
             (Kind::BadOutput, Culprit::Generator) => "invalid input",
+            // An interactor may also report a failure of its own, without crashing.
+            (Kind::Crash, Culprit::Interactor) => "error",
             (kind, _) => kind.verdict(),
         };
         let verdict = if self.inconclusive { &format!("possible {verdict}") } else { verdict };
@@ -144,7 +146,9 @@ impl FailureReport {
     pub(crate) fn whereabouts(&self) -> Vec<String> {
         // A saved file is named after the earlier run's verdict, which may differ from this one.
         let history = if self.stage == "saved" { ", which an earlier run saved" } else { "" };
-        let mut sentences = vec![format!("Found in {}{history}", self.origin)];
+        let origin =
+            (!self.origin.is_empty()).then(|| format!("Found in {}{history}", self.origin));
+        let mut sentences = Vec::from_iter(origin);
         if !self.sightings.is_empty() {
             let times = count(self.sightings.len() as u64, "time");
             sentences.push(format!("Seen {times}: {}", self.sightings.join("; ")));

@@ -48,8 +48,10 @@ A description has a line for each line of the input, and rules that start with `
   require count(s, \"0\") >= k
   require all(a[i] != i for i in 1..n)   indices start at 1
   require any(a[i] == k for i in 1..n)   at least one i meets the condition
-  require tree(1..n, u, v)
-  require all(u[i] != u[j] or v[i] != v[j] for i in 1..n-1 for j in 1..i-1)
+  require tree(1..n, u, v)              there are also connected(1..n, u, v), simple(u, v) and acyclic(u, v)
+  require reaches(1..n, u, v, 1, n)     a directed path leads from 1 to n
+  require distinct(u, v)                no pair is repeated
+  require all(u[i] != v[j] for i in 1..n-1 for j in 1..i)
   output within 1e-6                    the allowed error of a number in the output
   output any case                       upper and lower case letters count as equal
   checker \"check.py\"                    a program that judges each output

@@ -116,7 +116,7 @@ impl PackageCheck<'_> {
         let unreached = test_set::unreached_limits(&problem.description, tests);
         if !unreached.is_empty() {
             stages.reporter.warn(format!(
-                "consider adding tests for these limits, which no test reaches:\n  {}",
+                "no test reaches these limits, so add a test for each that a valid input can reach:\n  {}",
                 unreached.join("\n  ")
             ));
         }

@@ -265,6 +265,7 @@ impl Stages<'_> {
     fn add_unfinished_interactor(&mut self, mut finding: Finding) {
         if !self.findings.iter().any(Finding::is_of_unfinished_interactor) {
             finding.failure.input = FailingInput::default();
+            finding.failure.origin.clear();
             finding.failure.transcript = None;
             finding.failure.actual = "the interactor is not filled in yet".into();
             self.findings.push(finding);

@@ -88,7 +88,8 @@ impl<'a> Roles<'a> {
         let Programs { subject, reference, protocol, .. } = roles.programs();
         ensure!(
             subject.or(reference).is_some(),
-            "there is nothing to run: name your solution with --source or --cmd, and a brute force with --reference"
+            "there is nothing to run: name your solution with --source or --cmd{}",
+            if problem.is_interactive() { "" } else { ", and a brute force with --reference" }
         );
         let needs_checker = problem.description.setup.unchecked_answers
             && subject.is_some()

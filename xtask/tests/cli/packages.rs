@@ -374,7 +374,7 @@ fn a_reference_that_crashes_gives_way_to_another_accepted_submission() {
     let crashing = |path: &str| {
         sandbox
             .read(path)
-            .replace("print(", "assert len(set(prices)) > 1 or len(prices) < 6\nprint(")
+            .replace("print(", "assert len(prices) != 2 or prices[0] <= prices[1]\nprint(")
     };
     sandbox.write("mine.py", sandbox.read(&pairs)).write(&pairs, crashing(&pairs));
     sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);

@@ -223,7 +223,8 @@ impl<'a, 'b> InputRun<'a, 'b> {
             shared.reach().learn(cases, reply);
             if shared.reach().is_first_hang(cases, reply) {
                 findings.warnings.push(format!(
-                    "the reference did not finish this input, although it has answered larger ones. Either it has a bug, or the input breaks a guarantee that the description lacks:\n{}",
+                    "the reference was stopped after {:.1} s on this input, although it has answered larger ones. It may just be slow here. If it never finishes, it has a bug, or the input breaks a guarantee that the description lacks:\n{}",
+reply.time.as_secs_f64(),
                     input.text().trim_end()
                 ));
             }

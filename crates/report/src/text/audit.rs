@@ -19,7 +19,11 @@ pub fn needs_attention(report: &Report) -> Option<String> {
         let lines = Vec::from_iter(warning.lines().map(str::trim));
         let text = match lines.split_first() {
             Some((heading, items)) if !items.is_empty() => {
-                format!("{heading} {}", items.join("; "))
+                let whole = format!("{heading} {}", items.join("; "));
+                match whole.len() <= MOST_WARNING_BYTES {
+                    true => whole,
+                    false => format!("{heading} see above"),
+                }
             }
             _ => warning.clone(),
         };

@@ -66,7 +66,8 @@ impl FailurePrinter {
         if let Some(RepairReport { line, old, new }) = &failure.repair {
             text.extend(titled(REPAIR_HEADING, &format!("{line} - {old}\n{line} + {new}")));
         }
-        let mut ending = failure.whereabouts().join("\n") + "\n";
+        let mut ending =
+            String::from_iter(failure.whereabouts().into_iter().map(|line| line + "\n"));
         if let Some(Section { heading, text: command }) = failure.next_commands().next() {
             ending += &format!("{heading}:\n{}", indent(&command));
         }
