@@ -5,6 +5,7 @@
 
 use gridcheck_description::QuestionKind;
 use gridcheck_engine::{HelperRole, Problem};
+use gridcheck_report::console;
 
 use crate::options::path_argument;
 use crate::{checkout, describe};
@@ -13,13 +14,20 @@ use crate::{checkout, describe};
 pub fn for_open_questions(problem: &Problem) -> String {
     let mut lines = Vec::new();
     if problem.has_open_question(QuestionKind::NotUnderstood) {
+        // With no file to open, the user could not tell whether the description already covers a question.
+        if problem.description_file.is_none() {
+            let source = problem.description.source().lines();
+            let rules = source.filter(|line| !line.is_empty() && !line.starts_with('#'));
+            let rules = console::indent(&Vec::from_iter(rules).join("\n"));
+            lines.push(format!("So far, the description is:\n{}", rules.trim_end()));
+        }
         lines.extend([
             format!("{}, and find each comment that starts with `{}`.", how_to_open(problem), QuestionKind::NotUnderstood.prefix()),
             "If it restricts nothing, or the description already says the same, just delete the comment. Otherwise add what is missing, and then delete it.".into(),
             "`gridcheck lint --help` has a summary of the syntax.".into(),
             match problem.helpers.contains_key(&HelperRole::Validator) {
                 true => "You can also delete a comment whose rule the validator checks.".into(),
-                false => "For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator.".into(),
+                false => "For a rule that no line can express, write a program that rejects invalid inputs, and give it as --validator. If few random inputs meet the rule, also write one that prints valid inputs, and give it as --generator.".into(),
             },
         ]);
     }
@@ -63,7 +71,7 @@ fn unused_checker(problem: &Problem) -> Option<String> {
 /// Says what to do about a validator that rejects inputs which the description allows.
 pub fn for_rejected_inputs(problem: &Problem) -> String {
     format!(
-        "The validator probably checks a rule that the description lacks. {}",
+        "The validator probably checks a rule that the description lacks. {} If no line can express it, give a --generator of valid inputs.",
         for_missing_rule(problem)
     )
 }

@@ -54,7 +54,7 @@ const EXAMPLES: [(&[&str], &str); 21] = [
     ),
     (&["i < j"], "require sorted(items) and distinct(items)  # the items increase"),
     (&["≠"], "require all(from[i] != to[i] for i in 1..size-1)  # two values differ on every line"),
-    (&["≤", "<"], "require all(items[i] <= size for i in 1..size)  # a limit on every item"),
+    (&["_i"], "require all(items[i] <= size for i in 1..size)  # a limit on every item"),
 ];
 
 /// The example for a question that has none of the keywords.

@@ -137,6 +137,7 @@ impl fmt::Display for Effect {
 fn share_of_inputs(count: usize, total: usize, adjective: &str) -> String {
     match total {
         1 => format!("the one {adjective} input that was tried"),
+        2 if count == 2 => format!("both {adjective} inputs"),
         _ if count == total => format!("all {total} {adjective} inputs"),
         _ => format!("{count} of {total} {adjective} inputs"),
     }

@@ -17,6 +17,9 @@ use crate::{summary, text};
 /// A run with a time budget that compares fewer cases than this gets a warning that its evidence is thin.
 const FEW_CASES: u64 = 300;
 
+/// The share of inputs that a validator rejects says little if it has seen fewer than this.
+const FEW_SCREENED: u64 = 20;
+
 /// A worst-case input counts as small if each size is below its limit divided by this. Rules that bound a sum or a
 /// product often keep a size from its limit, but seldom keep all sizes this far away.
 const SMALL_SIZE_DIVISOR: Number = 10;
@@ -70,7 +73,7 @@ pub fn for_untried_worst_cases(
 ) -> Option<String> {
     let CaseSource::Worst(worst_cases) = &plan.source else { return None };
     let is_important = |index| index < worst_cases.count() && !worst_cases.is_shape_variant(index);
-    let risk = "some maximum tests did not run, so a slow solution could pass";
+    let risk = "some maximum tests did not run, so a slow solution or an overflow could pass";
     let Some(rejected) = progress.rejections.iter().find(|rejected| is_important(rejected.index))
     else {
         let first_untried = progress.items_run + progress.rejections.len() as u64;
@@ -162,6 +165,12 @@ pub fn for_passed_stage(
         warnings.extend(for_small_worst_cases(ledger));
     }
     let CaseSource::Generated { count: wanted, .. } = plan.source else { return warnings };
+    if were_most_refused(ledger) {
+        warnings.push(format!(
+            "{}. Those that it accepts may mostly be small or simple, so a wrong solution could pass. Write a program that prints valid inputs, and give it as --generator",
+            text::refusals(ledger)
+        ));
+    }
     let has_uncompared = |reason| ledger.uncompared.contains_key(&reason);
     warnings.push(match () {
         () if wanted == 0 => "no random test was generated, so only stored tests were checked".into(),
@@ -169,6 +178,11 @@ pub fn for_passed_stage(
         () if has_uncompared(Reason::CheckerOnly) => "there is no reference, so the checker got the solution's own output as the answer. It can tell that an output is valid, but not that it is optimal".into(),
         () if has_uncompared(Reason::NoSubject) => "only the reference ran. Name the solution to test with --source or --cmd".into(),
         // A wanted count of `u64::MAX` means that only time limits the stage.
+        () if ledger.compared_cases < FEW_CASES && wanted == u64::MAX && ledger.uncompared_cases > ledger.compared_cases => format!(
+            "the reference answered only {} of {}, which is little evidence. Use a quicker reference, or lower a limit with --max NAME=N",
+            ledger.compared_cases,
+            count(ledger.cases, "case")
+        ),
         () if ledger.compared_cases < FEW_CASES && wanted == u64::MAX => format!(
             "there was time to compare only {}, which is little evidence. Run for longer with --time 1m{}",
             count(ledger.compared_cases, "case"),
@@ -177,6 +191,11 @@ pub fn for_passed_stage(
         () => return warnings,
     });
     warnings
+}
+
+/// Whether the validator rejected most of a stage's inputs, out of enough for that to be no accident.
+pub(crate) fn were_most_refused(ledger: &Ledger) -> bool {
+    ledger.screened >= FEW_SCREENED && 2 * ledger.refused > ledger.screened
 }
 
 /// Returns a warning if no size of any worst-case input came near its limit. More time would not help then: the

@@ -206,3 +206,15 @@ fn a_crash_beyond_the_brute_force_is_replayed_without_it_and_no_edit_is_called_a
     let reason = text(&failure["suspects"][0], "reason");
     assert!(reason.contains("the output could not be checked"), "{failure}");
 }
+
+#[test]
+fn the_last_line_says_if_the_validator_rejects_most_inputs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.puzzle", "n: 1..10^9");
+    sandbox.write("valid.py", "import sys\nsys.exit(int(input()) % 7 != 3)");
+    let command = "check p.puzzle --reference-cmd cat --cmd cat --validator valid.py";
+    let run = sandbox.run(&format!("{command} --seed 1 --cases 30")).exits(0);
+    let last_line = run.stdout.lines().last().unwrap();
+    assert!(last_line.starts_with("all agree, but the validator rejected"), "{last_line}");
+    run.says("give it as --generator");
+}

@@ -7,10 +7,11 @@
 use gridcheck_engine::{Culprit, Ledger, Reached, Reason, Verdict};
 use indicatif::HumanCount;
 
-use super::audit;
+use super::{audit, refusals};
 use crate::console::count;
 use crate::report::{Report, SANITIZE_STAGE, Status};
 use crate::summary;
+use crate::warnings::were_most_refused;
 
 /// States the run's verdict in one line. Returns `None` if an error ended the run before any failure was found.
 pub fn last_line(report: &Report) -> Option<String> {
@@ -91,6 +92,10 @@ fn with_gaps(line: String, separator: &str, report: &Report, ledger: &Ledger) ->
         // The sizes of a package's own tests are not counted here. Another warning is about those.
         let scope = if report.packages.is_empty() { "" } else { "in the new inputs " };
         gaps.extend((!sizes.is_empty()).then(|| format!("{scope}{}", sizes.join(", and "))));
+    }
+    let mut random_stages = report.stages.iter().filter(|stage| stage.name == "check");
+    if let Some(stage) = random_stages.find(|stage| were_most_refused(&stage.ledger)) {
+        gaps.push(refusals(&stage.ledger));
     }
     gaps.extend(gap_of_sanitizers(report));
     gaps.extend(audit::skipped_steps(report).iter().map(|step| step.what.into()));
