@@ -11,7 +11,7 @@ use std::hint::black_box;
 use common::{THIEF_HARD, THIEF_SLOWEST, deserts, for_oracle, museums};
 use criterion::{Criterion, Throughput};
 use gridcheck_description::Case;
-use gridcheck_engine::{Plan, Programs};
+use gridcheck_engine::{Findings, Plan, Programs};
 use gridcheck_fuzz::{InProcessSolver, Oracle, WIND};
 use gridcheck_generate::{CaseSource, Generator};
 use gridcheck_oracle::thief::Engine;
@@ -108,13 +108,24 @@ fn runs(criterion: &mut Criterion) {
     for &built_in in gridcheck_fuzz::PUZZLES {
         let puzzle = built_in.problem();
         let subject = InProcessSolver::new(built_in, None).unwrap();
-        let oracle = Oracle::new(built_in, None);
+        // The oracle needs the solver's proof for a case that is too large for its own search.
+        let certifier = InProcessSolver::new(built_in, None).unwrap();
+        let oracle = Oracle::new(built_in, Some(Box::new(certifier)));
         let programs = Programs {
             subject: Some(&subject),
             reference: Some(&oracle),
             ..Programs::new(puzzle.readable_space(), puzzle.matching())
         };
         let plan = Plan::new(CaseSource::generated(Generator::new(programs.space, 1), CASES));
+        // A run that ended early would look very quick.
+        let mut cases_run = 0;
+        let count_cases = |findings: Findings| {
+            assert!(findings.failures.is_empty(), "{:?}", findings.failures[0].actual);
+            cases_run += findings.ledger.cases;
+            true
+        };
+        programs.run(&plan, count_cases).unwrap();
+        assert_eq!(cases_run, CASES);
         group.bench_function(built_in.name, |bencher| {
             bencher.iter(|| programs.run(&plan, |_| true).unwrap())
         });
