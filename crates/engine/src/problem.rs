@@ -211,8 +211,8 @@ impl Problem {
         self.package.as_ref()?.skipped_validator.as_deref()
     }
 
-    /// Whether a failure is a wrong answer only by the word of an accepted submission, and by no stored answer of the
-    /// package.
+    /// Whether a failure is a wrong answer whose expected output comes from an accepted submission, and not from one
+    /// of the package's answer files.
     pub fn rests_on_accepted_submission(&self, failure: &Failure) -> bool {
         // A shrunk input keeps the name of the test that it comes from, but not its answer.
         let has_official_answer =

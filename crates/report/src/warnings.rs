@@ -193,7 +193,7 @@ pub fn for_passed_stage(
     warnings
 }
 
-/// Whether the validator rejected most of a stage's inputs, out of enough for that to be no accident.
+/// Whether the validator saw at least [`FEW_SCREENED`] of a stage's inputs, and rejected most of them.
 pub(crate) fn were_most_refused(ledger: &Ledger) -> bool {
     ledger.screened >= FEW_SCREENED && 2 * ledger.refused > ledger.screened
 }

@@ -59,7 +59,7 @@ pub(crate) fn likely_promises(bounds: &Bounds) -> Vec<LikelyPromise> {
     for (variable, declared) in bounds.format.variables.iter().enumerate() {
         let is_edge_endpoint = edges.iter().any(|edges| edges.ends.contains(&variable));
         let Some(lists) = numbers(bounds, variable).filter(|_| !is_edge_endpoint) else { continue };
-        // Evidence for one half of "strictly increasing" is enough, if no test breaks the other half.
+        // If the list strictly increases in every test, evidence that it is sorted or that it is distinct gives both rules.
         let is_increasing = are_distinct(&lists) && lists.iter().all(|list| list.is_sorted());
         let has_evidence = [is_sorted_by_design(&lists), is_distinct_by_design(&lists)];
         let [is_sorted, is_distinct] = match is_increasing && has_evidence.contains(&true) {

@@ -132,7 +132,8 @@ impl Replay {
                 .remove(&problem.name)
                 .context("there is no stored test to replay")?;
             // A solution of the user's is compared with an accepted submission where no answer is
-            // stored. A stored answer needs no such submission, which may be the one that it exposes.
+            // stored. Where all answers are stored, no submission runs, since an audit may have saved
+            // the input because that very submission fails on it.
             if options.has_external_subject()
                 && entries.iter().any(|entry| entry.recorded.is_none())
             {

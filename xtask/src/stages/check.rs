@@ -15,10 +15,9 @@ use std::time::Duration;
 use anyhow::Result;
 use gridcheck_engine::{Plan, Run};
 use gridcheck_generate::{CaseSource, Entry, Generator, WorstCases};
-
-use super::sanitize::{self, SanitizeShare};
 use gridcheck_report::console::PLAIN;
 
+use super::sanitize::{self, SanitizeShare};
 use super::stage::OpenStage;
 use super::{Roles, Stages};
 
@@ -58,7 +57,8 @@ impl Stages<'_> {
     ) -> Result<()> {
         self.check_once(roles, stored.clone(), compare.clone(), limits_name)?;
         // If the reference is an accepted submission that another one contradicts, the failure that
-        // ended the run may be the reference's own. A real one must not stay hidden behind it.
+        // ended the run may be the reference's own. So the solution is checked again, in case it
+        // has a bug that the first run did not reach.
         let dissenter = self.new_findings().iter().find_map(|finding| finding.dissenter.clone());
         let Some(dissenter) = dissenter.filter(|_| !self.has_failed()) else { return Ok(()) };
         self.reporter

@@ -2,8 +2,8 @@
 //!
 //! A solution that is checked against a package is compared with one accepted submission, the
 //! *reference*. That submission has passed only the package's tests, so on a new input it may be the
-//! one that is wrong. A *dissenter* is another accepted submission with which, as the reference, the
-//! failure does not happen.
+//! one that is wrong. A *dissenter* is another accepted submission that makes the failure go away
+//! when it is used as the reference.
 
 use anyhow::Result;
 use gridcheck_description::Case;
@@ -59,8 +59,8 @@ impl<'a> Roles<'a> {
         let role = HelperRole::Reference;
         let builder = Builder::for_helper(self.app, self.problem, role, self.options.cold);
         let mut roles = self.clone().with_built_reference(builder.build(&submission.spec)?);
-        // The commands that a report suggests must use this reference too. A file from a zipped
-        // package is gone by then.
+        // The commands that a report suggests must use this reference too. A file that was
+        // unpacked from a zip file is deleted after the run, so it cannot be named.
         if let ProgramKind::File(path) = &submission.spec.kind
             && path.as_os_str() == submission.name.as_str()
         {
@@ -129,7 +129,7 @@ fn find_dissenter<'a>(
         match other_roles.outcome_in_fresh_processes(input)? {
             Outcome::Compared => return Ok(Some(submission)),
             Outcome::Failed(again) if again.culprit == failure.culprit => opinions += 1,
-            // The jury's own failure is gone, and one of the solution remains.
+            // With this reference, the solution is blamed in place of the reference or the checker.
             Outcome::Failed(again) if again.culprit == Culprit::Subject => {
                 return Ok(Some(submission));
             }

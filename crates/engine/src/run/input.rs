@@ -224,7 +224,7 @@ impl<'a, 'b> InputRun<'a, 'b> {
             if shared.reach().is_first_hang(cases, reply) {
                 findings.warnings.push(format!(
                     "the reference was stopped after {:.1} s on this input, although it has answered larger ones. It may just be slow here. If it never finishes, it has a bug, or the input breaks a guarantee that the description lacks:\n{}",
-reply.time.as_secs_f64(),
+                    reply.time.as_secs_f64(),
                     input.text().trim_end()
                 ));
             }

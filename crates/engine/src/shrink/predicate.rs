@@ -351,9 +351,9 @@ impl<'a> StillFails<'a> {
 impl Predicate for StillFails<'_> {
     fn holds(&mut self, input: &[Case]) -> Result<bool> {
         let Outcome::Failed(failure) = self.run_candidate(input)? else { return Ok(false) };
-        // A warm run has a little less stack than a fresh one. Shrinking heads for the very edge of a failure, so a
-        // stack overflow would end on an input that crashes only in a warm run. A stack overflow often looks like any
-        // other crash, so all crashes are confirmed.
+        // A warm run has a little less stack than a fresh one. The smallest input that overflows the stack in a warm
+        // run would therefore pass in a fresh one. A stack overflow often looks like any other crash, so all crashes
+        // are confirmed.
         let needs_fresh_run =
             failure.kind == Kind::Crash && !self.request.fresh && !self.best.flaky;
         let is_accepted =

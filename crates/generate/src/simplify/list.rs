@@ -172,8 +172,9 @@ impl<'a> EditList<'a> {
         self.cuts_up_to(usize::MAX)
     }
 
-    /// Gives each axis only its largest cut. In a large case these go before the edits of a graph.
-    /// With very many queries about its vertices, nearly every such edit makes some query invalid.
+    /// Gives each axis only its largest cut. In a large case these cuts go before the edits of a
+    /// graph. While there are very many queries about the vertices, nearly every edit of the graph
+    /// makes some query invalid.
     fn largest_cuts(self) -> Stream<'a, Change> {
         self.cuts_up_to(1)
     }
