@@ -9,7 +9,7 @@ use gridcheck_engine::{
     CaseIsolation, EMPTY_ANSWER, Ledger, Plan, Programs, Reached, Reason, RejectedWorstCase,
     Slowest, clip,
 };
-use gridcheck_generate::{CaseSource, Enumeration};
+use gridcheck_generate::{CaseSource, Enumeration, WorstCases};
 
 use crate::console::{count, indent};
 use crate::{summary, text};
@@ -64,14 +64,31 @@ fn why_not_all_ran(planned: u64, progress: &PlanProgress) -> Option<String> {
     })
 }
 
-/// Returns a warning if an important worst-case input of the stage did not run. The inputs run in order, and the last
-/// ones only repeat the largest sizes in other shapes, such as a star for a tree. Skipping those gets no warning.
-pub fn for_untried_worst_cases(
+/// Returns a warning if the stage's worst-case inputs did not test the problem's limits: either an important one did
+/// not run, or all ran and all were small.
+pub fn for_worst_cases(
     plan: &Plan,
+    ledger: &Ledger,
     progress: &PlanProgress,
     advice_if_rejected: &str,
 ) -> Option<String> {
     let CaseSource::Worst(worst_cases) = &plan.source else { return None };
+    if progress.items_run < worst_cases.count() {
+        for_untried_worst_cases(worst_cases, progress, advice_if_rejected)
+    } else if worst_cases.has_full_scope() {
+        for_small_worst_cases(ledger)
+    } else {
+        None
+    }
+}
+
+/// Returns a warning if an important worst-case input did not run. The inputs run in order, and the last ones only
+/// repeat the largest sizes in other shapes, such as a star for a tree. Skipping those gets no warning.
+fn for_untried_worst_cases(
+    worst_cases: &WorstCases,
+    progress: &PlanProgress,
+    advice_if_rejected: &str,
+) -> Option<String> {
     let is_important = |index| index < worst_cases.count() && !worst_cases.is_shape_variant(index);
     let risk = "some maximum tests did not run, so a slow solution or an overflow could pass";
     let Some(rejected) = progress.rejections.iter().find(|rejected| is_important(rejected.index))
@@ -159,11 +176,6 @@ pub fn for_passed_stage(
         }
         _ => {}
     }
-    if let CaseSource::Worst(worst_cases) = &plan.source
-        && worst_cases.has_full_scope()
-    {
-        warnings.extend(for_small_worst_cases(ledger));
-    }
     let CaseSource::Generated { count: wanted, .. } = plan.source else { return warnings };
     if were_most_refused(ledger) {
         warnings.push(format!(
@@ -212,7 +224,33 @@ fn for_small_worst_cases(ledger: &Ledger) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use gridcheck_description::Description;
+    use gridcheck_generate::{Generator, Space};
+
     use super::*;
+
+    #[test]
+    fn small_worst_cases_are_blamed_on_the_rules_only_if_all_of_them_ran() {
+        let description = Description::parse("n: 1..1000\na: list(n, 1..9)").unwrap();
+        let space = Space::of(&description);
+        let worst_cases = WorstCases::new(space, Generator::new(space, 1), true);
+        let planned = worst_cases.count();
+        let plan = Plan::of_worst_cases(worst_cases, None);
+        let warning = |items_run, largest_n| {
+            let reached = Reached {
+                run: Some(largest_n),
+                limit: Some(1000),
+                is_size: true,
+                ..Reached::default()
+            };
+            let mut ledger = Ledger::default();
+            ledger.reached.insert("n".into(), reached);
+            for_worst_cases(&plan, &ledger, &PlanProgress { items_run, rejections: Vec::new() }, "")
+        };
+        assert_eq!(warning(planned, 1000), None);
+        assert!(warning(planned, 20).unwrap().starts_with("even the maximum tests were small"));
+        assert!(warning(0, 20).unwrap().ends_with("They need more --time"));
+    }
 
     #[test]
     fn each_reason_for_leaving_out_worst_cases_is_counted() {

@@ -244,7 +244,7 @@ impl PackageCheck<'_> {
                     .iter_mut()
                     .for_each(|finding| finding.is_inconclusive = true);
                 stages.reporter.add_question(format!(
-                    "whether the failing inputs are valid. Most accepted submissions fail, so the description probably lacks a rule. \
+                    "whether the failing inputs above are valid. Most accepted submissions fail, so the description probably lacks a rule, and none of those failures is certain. \
                      Compare the inputs with the whole statement, including its story. {}",
                     advice::for_missing_rule(problem)
                 ));

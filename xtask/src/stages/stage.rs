@@ -140,8 +140,9 @@ impl Stages<'_> {
             let programs = roles.programs();
             // A run that has failed was cut short, so warnings about its weak coverage would be noise.
             if !self.should_stop() {
-                open.warnings.extend(warnings::for_untried_worst_cases(
+                open.warnings.extend(warnings::for_worst_cases(
                     plan,
+                    ledger,
                     &open.progress,
                     &advice::for_rejected_inputs(roles.problem),
                 ));

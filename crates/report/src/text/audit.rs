@@ -36,7 +36,7 @@ pub fn needs_attention(report: &Report) -> Option<String> {
     let questions = report
         .open_questions
         .iter()
-        .map(|question| on_one_line(&format!("an open question about the statement: {question}")));
+        .map(|question| on_one_line(&format!("an open question: {question}")));
     let items = failures
         .chain(questions)
         .chain(
