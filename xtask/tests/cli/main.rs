@@ -17,6 +17,8 @@ mod locate;
 mod maintainers;
 mod nothing_lost;
 mod outside;
+mod package_as_reference;
+mod package_validators;
 mod packages;
 mod sandbox;
 mod several;

@@ -1,4 +1,4 @@
-//! Tests `replay` and `check` on Kattis and Polygon packages.
+//! Tests the audit of Kattis and Polygon packages by `replay` and `check`.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, text};
 
 /// A sandbox with the example package in the folder `profit`. The accepted `scan.py` is wrong where
 /// prices only fall.
-fn profit() -> Sandbox {
+pub fn profit() -> Sandbox {
     let sandbox = Sandbox::new();
     let example = crate::sandbox::repository().join("examples/profit");
     sandbox.shell(&format!("cp -r {} .", shell_words::quote(example.to_str().unwrap()))).exits(0);
@@ -73,23 +73,6 @@ fn a_wrong_submission_that_passes_the_tests_fails_replay_and_gets_a_killing_inpu
     let stem = text(&failure, "file").trim_end_matches(".in");
     sandbox.shell(&format!("cp {stem}.in {stem}.ans profit/data/secret")).exits(0);
     sandbox.run("replay profit").exits(0);
-}
-
-#[test]
-fn a_test_that_a_validator_refuses_is_a_failure() {
-    let sandbox = profit();
-    sandbox.write("profit/data/secret/flat.in", "2\n1001 1001\n");
-    let failure = sandbox.run("replay profit --json").failure("invalid-test");
-    assert_eq!(failure["origin"], "profit/data/secret/flat.in");
-}
-
-#[test]
-fn the_users_own_solution_is_checked_against_an_accepted_one() {
-    let sandbox = profit();
-    sandbox.shell("mv profit/submissions/accepted/scan.py mine.py").exits(0);
-    sandbox.run("replay profit --source mine.py").exits(0);
-    let command = "check profit --source mine.py --seed 1 --cases 60 --json";
-    assert_eq!(sandbox.run(command).failure("wrong-answer")["input"], "2\n2 1\n");
 }
 
 #[test]
@@ -279,22 +262,6 @@ fn an_included_driver_finds_the_submission_beside_its_own_file() {
 }
 
 #[test]
-fn the_inputs_are_doubted_if_every_accepted_submission_fails() {
-    // No test of the package has more than 5 prices.
-    let crashes_on_longer_lists = "import io, sys\ntext = sys.stdin.read()\nassert int(text.split()[0]) <= 5\nsys.stdin = io.StringIO(text)\n";
-    let sandbox = profit();
-    let right = sandbox.read("profit/submissions/accepted/suffix.py");
-    for name in ["pairs", "scan", "suffix"] {
-        let path = format!("profit/submissions/accepted/{name}.py");
-        sandbox.write(&path, format!("{crashes_on_longer_lists}{right}"));
-    }
-    sandbox
-        .run("check profit --seed 1 --cases 100 --shrink-time 0s")
-        .exits(1)
-        .says("every accepted submission has failed");
-}
-
-#[test]
 fn list_takes_a_package() {
     profit().run("list profit").exits(0).says("profit --family uniform");
 }
@@ -325,145 +292,6 @@ fn a_wrong_submission_that_nothing_fails_gets_advice() {
 }
 
 #[test]
-fn a_copy_of_an_accepted_submission_is_not_compared_with_its_original() {
-    let sandbox = profit();
-    sandbox.shell("rm profit/submissions/accepted/pairs.py").exits(0);
-    sandbox.write("mine.py", sandbox.read("profit/submissions/accepted/scan.py"));
-    let run = sandbox.run("check profit --source mine.py --seed 1 --cases 100").exits(1);
-    for note in [
-        "scan.py cannot be the reference",
-        "the reference is profit/submissions/accepted/suffix.py",
-    ] {
-        assert!(run.stderr.contains(note), "{}", run.stderr);
-    }
-    run.says("profit: small tests").says("Wrong answer in mine.py").says("may be wrong itself");
-    sandbox
-        .run("replay profit gridcheck-failures/profit --source mine.py")
-        .exits(1)
-        .says("Wrong answer in mine.py");
-}
-
-#[test]
-fn a_wrong_accepted_submission_does_not_fail_a_right_solution() {
-    let sandbox = profit();
-    let right = sandbox.read("profit/submissions/accepted/pairs.py");
-    sandbox.write("mine.py", right).shell("rm profit/submissions/accepted/pairs.py").exits(0);
-    let command = "check profit --source mine.py --seed 1 --cases 100";
-    let run = sandbox.run(command).exits(3);
-    assert!(run.stderr.contains("the reference is profit/submissions/accepted/scan.py"));
-    run.says("suffix.py disagrees with the reference")
-        .says("Testing again with profit/submissions/accepted/suffix.py as the reference");
-    // No saved input keeps the disputed answer.
-    sandbox.run("replay profit gridcheck-failures/profit --source mine.py").exits(3);
-
-    // A bug of the solution is still found, although the saved input shows the reference's bug first.
-    let wrong = sandbox.read("mine.py").replace("print(", "print(10**9 if days > 5 else ");
-    sandbox
-        .write("mine.py", wrong)
-        .run(command)
-        .exits(1)
-        .says("Wrong answer in mine.py")
-        .says("--reference profit/submissions/accepted/suffix.py");
-}
-
-#[test]
-fn a_reference_that_crashes_gives_way_to_another_accepted_submission() {
-    let sandbox = profit();
-    let [pairs, suffix] =
-        ["pairs", "suffix"].map(|name| format!("profit/submissions/accepted/{name}.py"));
-    let crashing = |path: &str| {
-        sandbox
-            .read(path)
-            .replace("print(", "assert len(prices) != 2 or prices[0] <= prices[1]\nprint(")
-    };
-    sandbox.write("mine.py", sandbox.read(&pairs)).write(&pairs, crashing(&pairs));
-    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
-    let command = "check profit --source mine.py --seed 1 --cases 100";
-    sandbox.run(command).exits(3).says("Testing again with");
-
-    // If all of them crash, only a validator can show that the input is valid.
-    sandbox.write("mine.py", crashing("mine.py") + "# mine").write(&suffix, crashing(&suffix));
-    sandbox.run(command).exits(1);
-    sandbox.shell("rm -r profit/input_validators").exits(0);
-    sandbox.run(command).exits(3).says("the description probably lacks a rule");
-}
-
-#[test]
-fn a_validator_that_the_user_names_does_not_replace_those_of_the_package() {
-    let sandbox = profit();
-    // The package's validator refuses every input on which the accepted scan.py is wrong.
-    let rises = "import sys\ninput()\nprices = list(map(int, input().split()))\n\
-                 sys.exit(42 if any(a <= b for a, b in zip(prices, prices[1:])) else 43)";
-    sandbox.write("profit/input_validators/validate.py", rises);
-    sandbox.run("check profit --seed 1 --cases 100 --validator-cmd true").exits(0);
-}
-
-#[test]
-fn a_validator_that_the_user_names_checks_the_tests_too() {
-    let sandbox = profit();
-    sandbox.write("strict.py", "import sys\nsys.exit('no test is good enough')");
-    let run = sandbox.run("replay profit --validator strict.py").exits(1);
-    run.says("no test is good enough").says("replay profit --validator strict.py");
-}
-
-#[test]
-fn a_validator_that_the_user_names_leaves_each_group_its_own_arguments() {
-    let sandbox = profit();
-    // A test is valid only if the validator gets no argument, or the test has the size that it names.
-    let validator = "import sys\nsys.exit(42 if sys.argv[1:] in ([], [input()]) else 43)";
-    sandbox.write("profit/input_validators/validate.py", validator);
-    sandbox.write("profit/data/secret/zz/testdata.yaml", "input_validator_flags: '2'");
-    sandbox
-        .write("profit/data/secret/zz/1.in", "2\n1 2\n")
-        .write("profit/data/secret/zz/1.ans", "1\n");
-    sandbox.run("replay profit --validator-cmd true").exits(0);
-}
-
-#[test]
-fn a_failure_is_inconclusive_if_a_validator_could_not_check_its_input() {
-    let sandbox = profit();
-    sandbox.write("profit/input_validators/other.hs", "main = pure ()");
-    let run = sandbox.run("check profit --seed 1 --cases 100").exits(3);
-    run.says("Possible wrong answer").says("other.hs could not check it");
-
-    // A validator of the user's settles the question, and a pass does not raise it.
-    sandbox
-        .run("check profit --seed 1 --cases 100 --validator-cmd true")
-        .exits(1)
-        .says("Wrong answer in profit/submissions/accepted/scan.py");
-    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
-    sandbox.run("check profit --seed 1 --cases 20").exits(0);
-}
-
-#[test]
-fn failures_of_most_accepted_submissions_are_inconclusive_without_a_validator() {
-    let sandbox = profit();
-    // Every submission relies on a promise that the statement does not make.
-    let assumption = "assert len(set(prices)) > 1 or len(prices) < 6\nprint(";
-    for name in ["pairs", "suffix"] {
-        let path = format!("profit/submissions/accepted/{name}.py");
-        sandbox.write(&path, sandbox.read(&path).replace("print(", assumption));
-    }
-    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
-    let command = "check profit --seed 1 --cases 100";
-    sandbox.run(command).exits(1).says("every accepted submission has failed");
-    sandbox.shell("rm -r profit/input_validators").exits(0);
-    sandbox.run(command).exits(3).says("the description probably lacks a rule");
-}
-
-#[test]
-fn a_checker_of_the_user_stands_in_for_a_missing_output_validator() {
-    let sandbox = profit();
-    let manifest = sandbox.read("profit/problem.yaml") + "validation: custom\n";
-    sandbox.write("profit/problem.yaml", manifest);
-    let run = sandbox.run("replay profit").exits(2);
-    assert!(run.stderr.contains("give --checker FILE"), "{}", run.stderr);
-    let checker = "import sys\nsys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())";
-    sandbox.write("check.py", checker);
-    sandbox.run("replay profit --checker check.py").exits(0).says("WA on secret/early-peak");
-}
-
-#[test]
 fn an_audit_says_that_the_sizes_which_it_reached_are_those_of_new_inputs() {
     let sandbox = profit();
     sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
@@ -471,25 +299,4 @@ fn an_audit_says_that_the_sizes_which_it_reached_are_those_of_new_inputs() {
         .run("check profit --seed 1 --cases 3")
         .exits(0)
         .says("in the new inputs n reached only");
-}
-
-#[test]
-fn an_accepted_submission_that_is_the_reference_is_asked_on_every_maximum_test() {
-    let sandbox = profit();
-    sandbox.shell("cd profit/submissions/accepted && rm scan.py pairs.py").exits(0);
-    let path = "profit/submissions/accepted/suffix.py";
-    let right = sandbox.read(path);
-    // The reference gives up on the first maximum test, in which all prices are equal. A brute force would then get no
-    // more of them.
-    let gives_up = "import io, sys\ntext = sys.stdin.read()\nsys.stdin = io.StringIO(text)\n\
-                    words = text.split()\nif words[0] == '100' and len(set(words[1:])) == 1: raise RecursionError\n";
-    sandbox.write("mine.py", &right).write(path, format!("{gives_up}{right}"));
-    let report = sandbox
-        .run("check profit --source mine.py --seed 1 --cases 40 --jobs 1 --json")
-        .exits(0)
-        .json();
-    let stages = report["stages"].as_array().unwrap();
-    let limits = stages.iter().find(|stage| stage["name"] == "limits").unwrap();
-    let count = |field: &str| limits[field].as_u64().unwrap();
-    assert!(count("compared_cases") > 0 && count("uncompared_cases") > 0, "{limits}");
 }
