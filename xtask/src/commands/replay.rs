@@ -137,7 +137,7 @@ impl Replay {
             if options.has_external_subject()
                 && entries.iter().any(|entry| entry.recorded.is_none())
             {
-                problem = package.problem_with_reference(&options)?;
+                package.choose_reference(&mut problem, &options)?;
             }
             let roles = Roles::with_solver(app, &problem, &options)?;
             entries.iter().try_for_each(|entry| roles.require_valid(entry))?;

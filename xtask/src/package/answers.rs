@@ -22,7 +22,7 @@ pub fn why_unjudgeable(
     problem: &Problem,
     accepted: &Solution,
 ) -> Result<Option<String>> {
-    if !problem.helpers.contains_key(&HelperRole::Checker) && !problem.is_interactive() {
+    if !problem.has_judging_program() {
         return Ok(None);
     }
     let mut trial_problem = problem.clone();

@@ -188,13 +188,20 @@ impl<'a> OpenPackage<'a> {
                 "{tests} whose group has other validator arguments than the last group. Use `replay` to run those"
             ));
         }
+        self.choose_reference(&mut problem, options)?;
+        Ok(problem)
+    }
+
+    /// If the problem needs a reference and has none, gives it an accepted submission that is not a
+    /// subject.
+    pub fn choose_reference(&self, problem: &mut Problem, options: &SubjectOptions) -> Result<()> {
         // A Kattis interactor gives the verdict itself, so no reference is needed with one.
         if problem.has_reference() || self.package.has_kattis_interactor() {
-            return Ok(problem);
+            return Ok(());
         }
         // A program that is compared with itself would always pass. The user may have named it as a
         // submission, or have given its file or a copy of it.
-        let subjects = options.subjects_of(&problem);
+        let subjects = options.subjects_of(problem);
         let is_subject = |solution: &Solution| {
             if subjects.iter().any(|subject| subject.name == solution.name) {
                 return true;
@@ -209,14 +216,14 @@ impl<'a> OpenPackage<'a> {
             copy.is_some()
         };
         let mut candidates = self.accepted().filter(|solution| !is_subject(solution));
-        if let Some(reference) = candidates.find(|solution| self.builds(&problem, solution)) {
+        if let Some(reference) = candidates.find(|solution| self.builds(problem, solution)) {
             console::note(&format!("the reference is {}", reference.name));
             problem.use_accepted_as_reference(reference.spec.clone(), candidates.collect());
-            if let Some(why) = answers::why_unjudgeable(self.app, &problem, &reference)? {
+            if let Some(why) = answers::why_unjudgeable(self.app, problem, &reference)? {
                 bail!(why);
             }
         }
-        Ok(problem)
+        Ok(())
     }
 
     /// The names of the accepted submissions that build here.

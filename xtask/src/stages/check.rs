@@ -40,8 +40,8 @@ struct LaterStages<'a> {
     /// The name of the Limits stage, if there is one.
     limits: Option<&'a str>,
     sanitize: Option<SanitizeShare>,
-    /// The plans of the stored inputs, which Sanitize runs again.
-    stored: Vec<Plan>,
+    /// The plans of the stored inputs, each with its stage's name. Sanitize runs them again.
+    stored: &'a [(&'static str, Plan)],
 }
 
 impl Stages<'_> {
@@ -55,7 +55,7 @@ impl Stages<'_> {
         compare: Plan,
         limits_name: Option<&str>,
     ) -> Result<()> {
-        self.check_once(roles, stored.clone(), compare.clone(), limits_name)?;
+        self.check_once(roles, &stored, compare.clone(), limits_name)?;
         // If the reference is an accepted submission that another one contradicts, the failure that
         // ended the run may be the reference's own. So the solution is checked again, in case it
         // has a bug that the first run did not reach.
@@ -65,7 +65,7 @@ impl Stages<'_> {
             .say(PLAIN, &format!("\nTesting again with {} as the reference", dissenter.name));
         self.check_once(
             &roles.with_submission_as_reference(&dissenter)?,
-            stored,
+            &stored,
             compare,
             limits_name,
         )
@@ -75,7 +75,7 @@ impl Stages<'_> {
     fn check_once(
         &mut self,
         roles: &Roles,
-        stored: Vec<(&'static str, Plan)>,
+        stored: &[(&'static str, Plan)],
         compare: Plan,
         limits_name: Option<&str>,
     ) -> Result<()> {
@@ -94,9 +94,9 @@ impl Stages<'_> {
             limits: limits_name.filter(|_| has_limits),
             sanitize: (is_first_shard && roles.has_sanitize_stage())
                 .then(|| SanitizeShare::of(&compare)),
-            stored: stored.iter().map(|(_, plan)| plan.clone()).collect(),
+            stored,
         };
-        let result = self.run_plans(roles, stored).and_then(|()| {
+        let result = self.run_plans(roles, stored.iter().cloned()).and_then(|()| {
             if later.limits.is_none() && later.sanitize.is_none() {
                 return self.run_plans(roles, [("check", compare.clone())]);
             }
@@ -196,7 +196,7 @@ impl Stages<'_> {
             })?;
         }
         let Some(share) = later.sanitize else { return Ok(()) };
-        let plans = share.plans(roles, &later.stored, later.generator, later.limits.is_some());
+        let plans = share.plans(roles, later.stored, later.generator, later.limits.is_some());
         self.sanitize(roles, plans, Some(compare))
     }
 }

@@ -54,7 +54,7 @@ impl SanitizeShare {
     pub fn plans(
         self,
         roles: &Roles,
-        stored: &[Plan],
+        stored: &[(&str, Plan)],
         generator: &Generator,
         has_worst_cases: bool,
     ) -> Vec<Plan> {
@@ -63,7 +63,7 @@ impl SanitizeShare {
         // all stored inputs.
         let unsharded =
             |plan: &Plan| stored_plan(Plan { shard: Shard::WHOLE, ..plan.clone() }, half_time);
-        let mut plans = Vec::from_iter(stored.iter().map(unsharded));
+        let mut plans = Vec::from_iter(stored.iter().map(|(_, plan)| unsharded(plan)));
         plans.push(roles.generated(generator.clone(), Some(self.cases), half_time));
         if has_worst_cases {
             let inputs = roles.programs().worst_cases(generator.clone());

@@ -182,12 +182,17 @@ impl Fault {
 
     /// Appends text for the reader to the fault's detail.
     pub fn with_detail(mut self, detail: &str) -> Self {
-        if !detail.is_empty() && !self.detail.is_empty() && !self.detail.ends_with('\n') {
-            self.detail.push('\n');
-        }
-        self.detail += detail;
+        append_on_new_line(&mut self.detail, detail);
         self
     }
+}
+
+/// Appends `addition` to `text`. If both have content, the addition starts on a line of its own.
+pub(super) fn append_on_new_line(text: &mut String, addition: &str) {
+    if !addition.is_empty() && !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text.push_str(addition);
 }
 
 /// The most words of an error message that a symptom quotes. The start of a message names the error, and the rest is

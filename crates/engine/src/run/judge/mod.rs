@@ -13,6 +13,7 @@ mod vote;
 use gridcheck_description::Case;
 use serde::{Deserialize, Serialize};
 
+use super::failure::append_on_new_line;
 use super::matching::Mismatch;
 use super::{
     Culprit, FailingInput, Failure, Fault, Input, Kind, Matching, Output, Protocol, Reply, Response,
@@ -212,14 +213,12 @@ impl Judge<'_> {
         let mut picked = failures.remove((self.pick)(failures.len()));
         // A vote shows every output anyway.
         for other in failures.into_iter().filter(|other| other.votes.is_empty()) {
-            if !picked.detail.is_empty() && !picked.detail.ends_with('\n') {
-                picked.detail.push('\n');
-            }
-            picked.detail += &format!(
+            let remark = format!(
                 "{} fails on this input too: {}\n",
                 other.program.unwrap_or_default(),
                 other.kind.verdict()
             );
+            append_on_new_line(&mut picked.detail, &remark);
         }
         Err(Halt::Fails(picked))
     }
