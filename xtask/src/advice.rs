@@ -51,6 +51,14 @@ pub fn for_open_questions(problem: &Problem) -> String {
     lines.join("\n")
 }
 
+/// Reminds the user of [`for_open_questions`] in one line, for when a failure has pushed that advice off the screen.
+pub fn next_step_for_open_questions(problem: &Problem) -> String {
+    format!(
+        "There is no verdict until the open questions are answered. {}, and answer them there.",
+        how_to_open(problem)
+    )
+}
+
 /// Warns of a checker that was written for the description and is not in use, unless an open question asks for it
 /// anyway. Without the checker, a right output that differs from the reference's fails.
 pub fn for_unused_checker(problem: &Problem) -> Option<String> {
@@ -70,8 +78,14 @@ fn unused_checker(problem: &Problem) -> Option<String> {
 
 /// Says what to do about a validator that rejects inputs which the description allows.
 pub fn for_rejected_inputs(problem: &Problem) -> String {
+    let fallback = match problem.helpers.contains_key(&HelperRole::Generator) {
+        true => "add --family generator, to use only your generator's inputs",
+        false => {
+            "write a program that prints valid inputs, and give it as --generator FILE --family generator"
+        }
+    };
     format!(
-        "The validator probably checks a rule that the description lacks. {} If no line can express it, give a --generator of valid inputs.",
+        "The validator probably checks a rule that the description lacks. {} If no line can express it, {fallback}.",
         for_missing_rule(problem)
     )
 }

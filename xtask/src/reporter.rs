@@ -1,8 +1,8 @@
 //! Prints a report as it grows, and writes it in every requested format at the end.
 //!
 //! A report lists the run's *stages*, which are named steps such as `samples` or `check`. It also
-//! lists *open questions*, which are the parts of a statement that the problem's description does
-//! not capture.
+//! lists *open questions*, which are doubts about which inputs are valid or which outputs are right.
+//! Most are parts of a statement that the problem's description does not capture.
 
 use std::io::Write;
 use std::path::Path;
@@ -45,6 +45,8 @@ pub struct Reporter<'a> {
     pub prints_only_first_failure: bool,
     /// The indices of the failures that have been printed already.
     shown_failures: Vec<usize>,
+    /// How to go on if the description's open questions leave a failure in doubt.
+    next_step: Option<String>,
 }
 
 impl<'a> Reporter<'a> {
@@ -60,6 +62,7 @@ impl<'a> Reporter<'a> {
             report: Report { seed, ..empty_report() },
             prints_only_first_failure: false,
             shown_failures: Vec::new(),
+            next_step: None,
         }
     }
 
@@ -86,6 +89,7 @@ impl<'a> Reporter<'a> {
         if self.report.open_questions.len() > known {
             self.show_questions();
             self.say(WARNING, &advice::for_open_questions(problem));
+            self.next_step = Some(advice::next_step_for_open_questions(problem));
         }
     }
 
@@ -190,6 +194,7 @@ impl<'a> Reporter<'a> {
             report,
             prints_only_first_failure: false,
             shown_failures: Vec::new(),
+            next_step: None,
         };
         reporter.show_questions();
         reporter.report.stages.iter().for_each(|stage| reporter.show_stage(stage));
@@ -233,6 +238,12 @@ impl<'a> Reporter<'a> {
             }
             if let Some(list) = text::needs_attention(report) {
                 console::say(WARNING, &format!("\n{list}"));
+            }
+            if let Some(next_step) = &self.next_step
+                && report.verdict() == Verdict::Inconclusive
+                && !report.failures.is_empty()
+            {
+                console::say(WARNING, &format!("\n{next_step}"));
             }
             if let Some(line) = text::last_line(report) {
                 let is_good = report.failures.is_empty()

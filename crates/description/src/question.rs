@@ -6,7 +6,7 @@
 ///
 /// Keywords cannot tell what a question really means, so an example must not look like its answer. Each has names that
 /// statements rarely use, and a comment that says what it means.
-const EXAMPLES: [(&[&str], &str); 21] = [
+const EXAMPLES: [(&[&str], &str); 20] = [
     (
         &["which words", "one of", "either"],
         "items: list(size, oneof(\"left\", \"right\"))  # each item is one of these words",
@@ -17,14 +17,10 @@ const EXAMPLES: [(&[&str], &str); 21] = [
         &["the input format", "the hidden input"],
         "items: list(size, 1..10^9)  # a line of `size` integers",
     ),
-    (
-        &["at most one road", "at most one edge"],
-        "require distinct(from, to)  # no edge is given twice",
-    ),
     (&["tree"], "require tree(1..size, from, to)  # the edges form a tree"),
     (&["cycle", "acyclic"], "require acyclic(from, to)  # the directed edges form no cycle"),
     (
-        &["loop", "multiple edges", "simple"],
+        &["loop", "multiple edges", "simple", "at most one road", "at most one edge"],
         "require simple(from, to)  # there is no loop and no repeated edge",
     ),
     (

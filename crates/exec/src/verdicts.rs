@@ -51,7 +51,7 @@ pub(super) fn of_validator(finished: &Finished, is_kattis: bool, limits: Limits)
         _ if is_refusal => Response::Refusal(message(finished)),
         _ => match failure_without_verdict(finished, limits) {
             Response::Fault(fault) if has_uncaught_error(finished) => Response::Fault(fault.with_detail(
-                "An uncaught exception is not a verdict. To reject an input, the validator must exit with status 1.\n",
+                "An uncaught exception is not a verdict. To reject an input, call `exit(1)` or let an `assert` fail.\n",
             )),
             other => other,
         },

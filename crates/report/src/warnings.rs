@@ -179,8 +179,12 @@ pub fn for_passed_stage(
     let CaseSource::Generated { count: wanted, .. } = plan.source else { return warnings };
     if were_most_refused(ledger) {
         warnings.push(format!(
-            "{}. Those that it accepts may mostly be small or simple, so a wrong solution could pass. Write a program that prints valid inputs, and give it as --generator",
-            text::refusals(ledger)
+            "{}. Those that it accepts may mostly be small or simple, so a wrong solution could pass. {}",
+            text::refusals(ledger),
+            match programs.generator {
+                Some(_) => "Add --family generator, to use only your generator's inputs",
+                None => "Write a program that prints valid inputs, and give it as --generator FILE --family generator",
+            }
         ));
     }
     let has_uncompared = |reason| ledger.uncompared.contains_key(&reason);

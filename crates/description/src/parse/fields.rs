@@ -230,7 +230,10 @@ impl<'a> Parser<'a> {
         let mut words = Vec::<String>::new();
         self.take();
         while words.is_empty() || self.eat(",") {
-            let word = self.expect_kind(TokenKind::Quoted, "a word in quotes")?;
+            let word = self.expect_kind(
+                TokenKind::Quoted,
+                "a word in quotes (`oneof` cannot mix words with ranges of numbers)",
+            )?;
             if word.text.is_empty()
                 || word.text.contains(|character: char| {
                     character.is_whitespace() || character == '\u{feff}'

@@ -81,8 +81,9 @@ fn skipped_submissions(report: &Report) -> impl Iterator<Item = &SubmissionRow> 
 
 /// Says how many submissions and other parts of a package the run has left out, if there are any.
 pub(super) fn count_of_skipped_parts(report: &Report) -> Option<String> {
-    let counts =
-        [(skipped_submissions(report).count(), "submission"), (report.left_out.len(), "part")];
+    let submissions = skipped_submissions(report).count();
+    let part = if submissions > 0 { "other part" } else { "part" };
+    let counts = [(submissions, "submission"), (report.left_out.len(), part)];
     let phrases = Vec::from_iter(
         counts
             .iter()
