@@ -75,6 +75,27 @@ impl App {
             let package = OpenPackage::open_for_judging(self, path, &options.helpers)?;
             return Ok(vec![package.problem_with_reference(options)?]);
         }
+        self.problems_outside_packages(name, options)
+    }
+
+    /// Like [`Self::problems`], for a command that judges no solution. A package then needs no
+    /// checker, and none of its submissions is built as the reference.
+    pub fn problems_to_inspect(
+        &self,
+        name: Option<&str>,
+        options: &SubjectOptions,
+    ) -> Result<Vec<Problem>> {
+        match name.and_then(|name| self.package_path(name)) {
+            Some(path) => Ok(vec![OpenPackage::open(self, path)?.problem(options)?]),
+            None => self.problems_outside_packages(name, options),
+        }
+    }
+
+    fn problems_outside_packages(
+        &self,
+        name: Option<&str>,
+        options: &SubjectOptions,
+    ) -> Result<Vec<Problem>> {
         let problems = options.narrow(self.catalog, self.catalog.select(&self.signals, name)?)?;
         problems.into_iter().map(|problem| options.apply(problem)).collect()
     }

@@ -48,11 +48,10 @@ pub struct Problem {
 /// What a run needs to know about the package that its problem comes from.
 #[derive(Clone, Default)]
 pub struct PackageFacts {
-    /// Whether the reference is an accepted submission, and so meets the problem's limits.
-    pub is_reference_accepted: bool,
-    /// The accepted submissions that are neither the reference nor a subject. They give a second opinion on an answer
-    /// of the reference, which has passed only the package's tests.
-    pub other_accepted: Vec<Solution>,
+    /// The accepted submissions that may serve as the reference. The first is the reference. It has passed only the
+    /// package's tests, so the others give a second opinion on its answers. The list is empty if the reference is not
+    /// an accepted submission.
+    pub accepted_references: Vec<Solution>,
     /// The name of a validator that cannot run here, if there is one. A new input may then break one of its rules.
     pub skipped_validator: Option<String>,
 }
@@ -180,18 +179,22 @@ impl Problem {
         self.is_built_in() || self.helpers.contains_key(&HelperRole::Reference)
     }
 
-    /// Whether the reference is an accepted submission of a package.
+    /// The package's accepted submissions that may serve as the reference, starting with the one that does.
+    pub fn accepted_references(&self) -> &[Solution] {
+        self.package.as_ref().map_or(&[], |package| &package.accepted_references)
+    }
+
+    /// Whether the reference is an accepted submission of a package, and so meets the problem's limits.
     pub fn is_reference_accepted(&self) -> bool {
-        self.package.as_ref().is_some_and(|package| package.is_reference_accepted)
+        !self.accepted_references().is_empty()
     }
 
     /// Makes an accepted submission of the package the reference. `others` are the remaining ones that may be asked for
     /// a second opinion.
-    pub fn use_accepted_as_reference(&mut self, reference: ProgramSpec, others: Vec<Solution>) {
-        self.helpers.insert(HelperRole::Reference, reference);
-        let package = self.package.get_or_insert_default();
-        package.is_reference_accepted = true;
-        package.other_accepted = others;
+    pub fn use_accepted_as_reference(&mut self, reference: Solution, others: Vec<Solution>) {
+        self.helpers.insert(HelperRole::Reference, reference.spec.clone());
+        self.package.get_or_insert_default().accepted_references =
+            [vec![reference], others].concat();
     }
 
     /// Adds a validator that runs after any that the problem has. It stands in for those that cannot run.
@@ -226,6 +229,12 @@ impl Problem {
     /// Whether solutions talk with an interactor.
     pub fn is_interactive(&self) -> bool {
         self.helpers.contains_key(&HelperRole::Interactor)
+    }
+
+    /// Whether the interactor follows Kattis's convention. Such an interactor gives the verdict alone, so no answer
+    /// from another solution is needed.
+    pub fn has_kattis_interactor(&self) -> bool {
+        self.helpers.get(&HelperRole::Interactor).is_some_and(|interactor| interactor.is_kattis)
     }
 
     /// Whether a checker or an interactor judges the outputs.

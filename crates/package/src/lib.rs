@@ -147,12 +147,6 @@ impl Package {
         self.interactor.is_some()
     }
 
-    /// Whether the package has an interactor that follows Kattis's convention. Such an interactor gives the verdict
-    /// alone, so no answer from another solution is needed.
-    pub fn has_kattis_interactor(&self) -> bool {
-        self.interactor.as_ref().is_some_and(|interactor| interactor.is_kattis)
-    }
-
     /// The names of the groups of tests, in their order.
     pub fn groups(&self) -> Vec<&str> {
         let mut groups = Vec::new();

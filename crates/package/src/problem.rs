@@ -157,7 +157,7 @@ impl Package {
     }
 
     /// Whether a checker or an interactor judges the outputs, so that they are not simply compared.
-    fn needs_judging_program(&self) -> bool {
+    pub(crate) fn needs_judging_program(&self) -> bool {
         self.is_interactive() || !self.checkers.is_empty() || self.missing_helper.is_some()
     }
 
@@ -232,8 +232,9 @@ impl Package {
         let setup = &mut problem.description.setup;
         setup.files = self.files.clone();
         // A Kattis answer file may hold anything that the package's checker wants to read, so it need not be a valid
-        // output.
-        setup.unchecked_answers = self.checkers.iter().any(|checker| checker.is_kattis);
+        // output. Only a Kattis package can lack its checker.
+        setup.unchecked_answers = self.checkers.iter().any(|checker| checker.is_kattis)
+            || self.missing_helper == Some(HelperRole::Checker);
         if !self.needs_judging_program() {
             kattis::apply_default_validator_flags(setup, &test.checker_arguments)?;
         }

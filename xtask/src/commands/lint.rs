@@ -16,7 +16,6 @@ use rayon::prelude::*;
 use crate::Exit;
 use crate::app::App;
 use crate::options::{HelperOptions, SubjectOptions};
-use crate::package::OpenPackage;
 use crate::stages::Roles;
 use crate::store::{self, File};
 
@@ -55,8 +54,9 @@ A description has a line for each line of the input, and rules that start with `
   output within 1e-6                    the allowed error of a number in the output
   output any case                       upper and lower case letters count as equal
   checker \"check.py\"                    a program that judges each output
-Values on a line are separated by spaces. If your input has commas between them, describe the line
-as `text`, and check with --generator FILE --family generator, which uses only your own inputs.
+Two things cannot be described: commas between values, and items that may each be a number or a word.
+Describe such a line as `text`, and check with --generator FILE --family generator, which uses only
+your own inputs.
 Expressions have + - * / % ^, comparisons, and, or, not. docs/descriptions.md has the whole language.
 
 Exit status: 1 if an input does not match the description, and 2 if the description has a mistake.")]
@@ -74,11 +74,7 @@ impl Lint {
     pub fn run(self, app: &App) -> Result<Exit> {
         let options =
             SubjectOptions { helpers: self.helpers, cold: true, ..SubjectOptions::default() };
-        // No solution runs here, so none of a package's submissions is built as the reference.
-        let problem = &match app.package_path(&self.puzzle) {
-            Some(path) => OpenPackage::open(app, path)?.problem(&options)?,
-            None => app.problem(&self.puzzle, &options)?,
-        };
+        let problem = &app.problems_to_inspect(Some(&self.puzzle), &options)?.remove(0);
         if let Some(warning) = problem.description.warning() {
             console::say(console::WARNING, &format!("warning: {warning}"));
         }

@@ -20,7 +20,9 @@ pub struct List {
 impl List {
     pub fn run(self, app: &App) -> Result<()> {
         let mut out = io::stdout().lock();
-        for problem in &app.problems(self.puzzle.as_deref(), &SubjectOptions::default())? {
+        for problem in
+            &app.problems_to_inspect(self.puzzle.as_deref(), &SubjectOptions::default())?
+        {
             let name = printable(&problem.name);
             for family in problem.readable_space().strategies.applicable_names(&problem.description)
             {

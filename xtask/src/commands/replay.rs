@@ -131,17 +131,25 @@ impl Replay {
             let entries = load(stages, std::slice::from_ref(&problem), paths)?
                 .remove(&problem.name)
                 .context("there is no stored test to replay")?;
+            let mut replay = |problem: &Problem, entries: Vec<Entry>| {
+                let roles = Roles::with_solver(app, problem, &options)?;
+                entries.iter().try_for_each(|entry| roles.require_valid(entry))?;
+                stages.replay(&roles, "replay", entries)
+            };
             // A solution of the user's is compared with an accepted submission where no answer is
-            // stored. Where all answers are stored, no submission runs, since an audit may have saved
-            // the input because that very submission fails on it.
-            if options.has_external_subject()
-                && entries.iter().any(|entry| entry.recorded.is_none())
-            {
-                package.choose_reference(&mut problem, &options)?;
+            // stored. No submission runs on the other inputs, since an audit may have saved one
+            // because that very submission fails on it.
+            let lacks_reference = options.has_external_subject() && !problem.has_reference();
+            let (unanswered, others): (Vec<_>, Vec<_>) =
+                entries.into_iter().partition(|entry| lacks_reference && entry.recorded.is_none());
+            if !others.is_empty() {
+                replay(&problem, others)?;
             }
-            let roles = Roles::with_solver(app, &problem, &options)?;
-            entries.iter().try_for_each(|entry| roles.require_valid(entry))?;
-            stages.replay(&roles, "replay", entries)
+            if !unanswered.is_empty() {
+                package.choose_reference(&mut problem, &options)?;
+                replay(&problem, unanswered)?;
+            }
+            Ok(())
         })
     }
 }

@@ -91,10 +91,8 @@ impl HelperOptions {
             !problem.is_interactive() || problem.description.setup.files.is_none(),
             "an interactive solution uses its standard streams, so remove the description's `files` line"
         );
-        let interactor = problem.helpers.get(&HelperRole::Interactor);
-        let has_kattis_interactor = interactor.is_some_and(|interactor| interactor.is_kattis);
         ensure!(
-            !has_kattis_interactor || !problem.helpers.contains_key(&HelperRole::Checker),
+            !problem.has_kattis_interactor() || !problem.helpers.contains_key(&HelperRole::Checker),
             "a Kattis interactor gives the verdict itself and writes nothing for a checker, so remove the checker"
         );
         if self.reference_compiler.is_some() || self.reference_flags.is_some() {

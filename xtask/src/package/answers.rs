@@ -5,7 +5,7 @@
 //! its checker or interactor may need that.
 
 use anyhow::Result;
-use gridcheck_engine::{HelperRole, Problem, Programs, Solution, TrialOptions};
+use gridcheck_engine::{Problem, Programs, Solution, TrialOptions};
 
 use crate::app::App;
 use crate::options::SubjectOptions;
@@ -29,11 +29,9 @@ pub fn why_unjudgeable(
     trial_problem.submissions = vec![accepted.clone()];
     let roles = Roles::new(app, &trial_problem, &SubjectOptions::default())?;
     let programs = roles.programs();
-    let has_kattis_interactor =
-        problem.helpers.get(&HelperRole::Interactor).is_some_and(|interactor| interactor.is_kattis);
     // With no reference solution, the accepted solution writes its own answer file. With a Kattis
     // interactor it does not, since that dialogue leaves no output to use.
-    let answer_writer = programs.subject.filter(|_| !has_kattis_interactor);
+    let answer_writer = programs.subject.filter(|_| !problem.has_kattis_interactor());
     let programs = Programs { reference: programs.reference.or(answer_writer), ..programs };
     for sample in problem.tests.samples.iter().take(TRIAL_SAMPLES) {
         if programs.trial(&sample.cases, TrialOptions::FRESH)?.failure().is_some() {

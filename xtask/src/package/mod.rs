@@ -196,7 +196,7 @@ impl<'a> OpenPackage<'a> {
     /// subject.
     pub fn choose_reference(&self, problem: &mut Problem, options: &SubjectOptions) -> Result<()> {
         // A Kattis interactor gives the verdict itself, so no reference is needed with one.
-        if problem.has_reference() || self.package.has_kattis_interactor() {
+        if problem.has_reference() || problem.has_kattis_interactor() {
             return Ok(());
         }
         // A program that is compared with itself would always pass. The user may have named it as a
@@ -218,7 +218,7 @@ impl<'a> OpenPackage<'a> {
         let mut candidates = self.accepted().filter(|solution| !is_subject(solution));
         if let Some(reference) = candidates.find(|solution| self.builds(problem, solution)) {
             console::note(&format!("the reference is {}", reference.name));
-            problem.use_accepted_as_reference(reference.spec.clone(), candidates.collect());
+            problem.use_accepted_as_reference(reference.clone(), candidates.collect());
             if let Some(why) = answers::why_unjudgeable(self.app, problem, &reference)? {
                 bail!(why);
             }

@@ -22,7 +22,7 @@ use super::answers::why_unjudgeable;
 use super::jury::{Jury, SubmissionResult};
 use super::{OpenPackage, table};
 use crate::options::{GeneratorOptions, SubjectOptions};
-use crate::stages::{LineSearch, Roles, Stages};
+use crate::stages::{Finding, LineSearch, Roles, Stages};
 use crate::{advice, store, test_set};
 
 /// The stage name that the report shows when a search is skipped.
@@ -147,12 +147,12 @@ impl PackageCheck<'_> {
             );
             return Ok(());
         }
-        let needs_reference = !problem.has_reference() && !open.package.has_kattis_interactor();
+        let needs_reference = !problem.has_reference() && !problem.has_kattis_interactor();
         if let [quickest, ..] = &problem.submissions[..]
             && needs_reference
         {
             // The others have just been compared with this one, so none is asked for a second opinion.
-            problem.use_accepted_as_reference(quickest.spec.clone(), Vec::new());
+            problem.use_accepted_as_reference(quickest.clone(), Vec::new());
         }
         // Undefined behaviour that gives the right answer would not fail the submission on a judge.
         let options = SubjectOptions { no_sanitize: true, sanitize: false, ..self.options.clone() };
@@ -172,9 +172,9 @@ impl PackageCheck<'_> {
                 .submissions
                 .iter()
                 .find(|submission| submission.program.name == survivor.name);
-            let is_expected_failure = |failure: &Failure| {
+            let is_expected_failure = |Finding { failure, is_inconclusive, .. }: &Finding| {
                 failure.culprit == Culprit::Subject
-                    && !problem.is_inconclusive(failure)
+                    && !is_inconclusive
                     && submission
                         .is_some_and(|submission| submission.requires(Verdict::of(failure.kind)))
             };
@@ -220,21 +220,18 @@ impl PackageCheck<'_> {
             let against = if roles.is_vote() { " against each other" } else { "" };
             stages.reporter.say(PLAIN, &format!("{start} {count}{against} on new inputs"));
             let time = self.time.map(|time| deadline.left().max(time.mul_f64(MIN_TIME_SHARE)));
-            let failures = self.search(stages, &roles, time, self.seed.wrapping_add(round))?;
+            let findings = self.search(stages, &roles, time, self.seed.wrapping_add(round))?;
             // A failure is inconclusive if it may come from a gap in the problem's description,
             // such as an input that may be invalid. It would recur for one submission after
             // another, and prove nothing.
-            if failures.iter().any(|failure| problem.is_inconclusive(failure)) {
+            if findings.iter().any(|finding| finding.is_inconclusive) {
                 return Ok(true);
             }
             // If a failure names no submission, none can be removed, and another round would only
             // find the same failure.
-            let Some(failed) =
-                failures.iter().map(|failure| failure.program.as_ref()).collect::<Option<Vec<_>>>()
-            else {
-                return Ok(true);
-            };
-            problem.submissions.retain(|solution| !failed.contains(&&solution.name));
+            let names = findings.iter().map(|finding| finding.failure.program.clone());
+            let Some(failed) = names.collect::<Option<Vec<_>>>() else { return Ok(true) };
+            problem.submissions.retain(|solution| !failed.contains(&solution.name));
             let failed_count = original.submissions.len() - problem.submissions.len();
             let have_most_failed = failed_count > 1 && failed_count > problem.submissions.len();
             if have_most_failed && !problem.helpers.contains_key(&HelperRole::Validator) {
@@ -264,7 +261,7 @@ impl PackageCheck<'_> {
                 roles
                     .subjects()
                     .iter()
-                    .filter(|subject| !failed.contains(&&subject.name))
+                    .filter(|subject| !failed.contains(&subject.name))
                     .cloned()
                     .collect(),
             );
@@ -272,14 +269,14 @@ impl PackageCheck<'_> {
         Ok(false)
     }
 
-    /// Runs the stages of a check, and returns the failures.
-    fn search(
+    /// Runs the stages of a check, and returns what they have found.
+    fn search<'s>(
         &self,
-        stages: &mut Stages,
+        stages: &'s mut Stages,
         roles: &Roles,
         time: Option<Duration>,
         seed: u64,
-    ) -> Result<Vec<Failure>> {
+    ) -> Result<&'s [Finding]> {
         stages.start_search();
         let generator =
             self.generator_options.generator(roles.problem, roles.programs().space, seed)?;
@@ -307,7 +304,7 @@ impl PackageCheck<'_> {
                 save_answer(roles, &finding.failure, file)?;
             }
         }
-        Ok(stages.new_findings().iter().map(|finding| finding.failure.clone()).collect())
+        Ok(stages.new_findings())
     }
 }
 

@@ -51,7 +51,7 @@ impl Stages<'_> {
     pub fn check(
         &mut self,
         roles: &Roles,
-        stored: Vec<(&'static str, Plan)>,
+        mut stored: Vec<(&'static str, Plan)>,
         compare: Plan,
         limits_name: Option<&str>,
     ) -> Result<()> {
@@ -59,8 +59,23 @@ impl Stages<'_> {
         // If the reference is an accepted submission that another one contradicts, the failure that
         // ended the run may be the reference's own. So the solution is checked again, in case it
         // has a bug that the first run did not reach.
-        let dissenter = self.new_findings().iter().find_map(|finding| finding.dissenter.clone());
-        let Some(dissenter) = dissenter.filter(|_| !self.has_failed()) else { return Ok(()) };
+        if self.has_failed() {
+            return Ok(());
+        }
+        let Some((dissenter, failure)) = self
+            .new_findings()
+            .iter()
+            .find_map(|finding| Some((finding.dissenter.clone()?, &finding.failure)))
+        else {
+            return Ok(());
+        };
+        // The disputed input runs first, since the solution may be wrong on it as well.
+        let disputed = Entry {
+            name: "the input on which the accepted submissions disagree".into(),
+            cases: roles.problem.read(&failure.input.text)?,
+            recorded: None,
+        };
+        stored.insert(0, ("saved", Plan::new(CaseSource::Stored(vec![disputed]))));
         self.reporter
             .say(PLAIN, &format!("\nTesting again with {} as the reference", dissenter.name));
         self.check_once(
@@ -86,6 +101,11 @@ impl Stages<'_> {
         let is_first_shard = compare.shard.number == 1;
         // Worst-case inputs need a generator that can choose sizes. It cannot if `--family` allows
         // only mutated inputs, or only those of the user's own generator.
+        if let Some(name) =
+            limits_name.filter(|_| is_first_shard && !generator.draws_from_scratch())
+        {
+            self.reporter.skip(name, &roles.problem.name, "--family leaves them out");
+        }
         let has_limits = is_first_shard
             && generator.draws_from_scratch()
             && compare.source.items() >= MIN_CASES_FOR_LIMITS;

@@ -3,8 +3,9 @@
 //!
 //! A *plan* is a set of cases to run, and a *stage* is a plan under its name in the report. The
 //! *subject* is the solution under test, and [`Roles`] holds it with the programs that judge it. An
-//! *open question* is a part of the statement that the problem's description does not capture. A
-//! failure is *inconclusive* if an open question could make a right program fail in that way.
+//! *open question* is a doubt about which inputs are valid or which outputs are right, such as a
+//! part of the statement that the problem's description does not capture. A failure is
+//! *inconclusive* if an open question could make a right program fail in that way.
 
 pub mod build;
 mod check;

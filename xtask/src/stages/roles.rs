@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use gridcheck_engine::{
-    CaseIsolation, Culprit, Failure, HelperRole, Kind, Problem, Program, Programs, Protocol,
-    SharedProgram, Solution,
+    CaseIsolation, Culprit, Failure, HelperRole, Kind, Problem, Program, ProgramKind, ProgramSpec,
+    Programs, Protocol, SharedProgram, Solution,
 };
-use gridcheck_exec::{Limits, SourceProgram};
+use gridcheck_exec::{Executable, Limits, SourceProgram};
 use gridcheck_fuzz::{BuiltInPuzzle, Oracle};
 use gridcheck_generate::{Entry, Literals, Weakness};
 use rayon::prelude::*;
@@ -44,6 +44,10 @@ pub struct Roles<'a> {
     /// The programs of all subjects but the first, as the engine takes them.
     other_programs: Vec<SharedProgram>,
     helpers: BTreeMap<HelperRole, Built>,
+    /// The interactor, with which a replacement for the reference must talk too.
+    interactor: Option<Arc<Executable>>,
+    /// The package's accepted submission that is the reference, if one is.
+    accepted_reference: Option<&'a Solution>,
     /// A built-in puzzle's own programs. They serve as the subject and the reference where the user
     /// names none.
     pub built_in: Option<Arc<BuiltInPrograms>>,
@@ -128,11 +132,10 @@ impl<'a> Roles<'a> {
         let build_helper = |&role: &HelperRole| {
             let spec = problem.helpers.get(&role)?;
             let builder = Builder::for_helper(app, problem, role, options.cold);
-            let built = match (role, &interactor) {
-                (HelperRole::Interactor, _) => return None,
-                (HelperRole::Reference, Some(interactor)) => {
-                    interactive::reference(problem, builder, spec, interactor.clone())
-                        .transpose()?
+            let built = match role {
+                HelperRole::Interactor => return None,
+                HelperRole::Reference => {
+                    build_reference(problem, builder, spec, interactor.clone()).transpose()?
                 }
                 _ => builder.build(spec),
             };
@@ -159,6 +162,8 @@ impl<'a> Roles<'a> {
             subjects: Vec::new(),
             other_programs: Vec::new(),
             helpers: helpers.into_iter().collect::<Result<_>>()?,
+            interactor,
+            accepted_reference: problem.accepted_references().first(),
             built_in: built_in.transpose()?.map(Arc::new),
         };
         problem.tests.samples.iter().try_for_each(|sample| roles.require_valid(sample))?;
@@ -173,17 +178,36 @@ impl<'a> Roles<'a> {
     }
 
     /// Makes this subject the reference.
-    pub fn with_reference(self, subject: &Subject) -> Self {
-        self.with_built_reference(Built {
-            program: subject.program.clone(),
-            source: subject.source.clone(),
-        })
-    }
-
-    /// Makes this program the reference.
-    pub(super) fn with_built_reference(mut self, reference: Built) -> Self {
+    pub fn with_reference(mut self, subject: &Subject) -> Self {
+        let reference = Built { program: subject.program.clone(), source: subject.source.clone() };
         self.helpers.insert(HelperRole::Reference, reference);
         self
+    }
+
+    /// Builds an accepted submission of the package, and copies these roles with it as the reference.
+    pub(super) fn with_submission_as_reference(&self, submission: &'a Solution) -> Result<Self> {
+        let role = HelperRole::Reference;
+        let builder = Builder::for_helper(self.app, self.problem, role, self.options.cold);
+        let mut roles = Self { accepted_reference: Some(submission), ..self.clone() };
+        match build_reference(self.problem, builder, &submission.spec, self.interactor.clone())? {
+            Some(reference) => roles.helpers.insert(role, reference),
+            None => roles.helpers.remove(&role),
+        };
+        // The commands that a report suggests must use this reference too. A file that was
+        // unpacked from a zip file is deleted after the run, so it cannot be named.
+        roles.options.helpers.reference = match &submission.spec.kind {
+            ProgramKind::File(path) if path.as_os_str() == submission.name.as_str() => {
+                Some(path.clone())
+            }
+            _ => None,
+        };
+        Ok(roles)
+    }
+
+    /// The package's accepted submissions that could take the place of the reference.
+    pub(super) fn other_accepted(&self) -> impl Iterator<Item = &'a Solution> {
+        let submissions = self.problem.accepted_references().iter();
+        submissions.filter(|&submission| Some(submission) != self.accepted_reference)
     }
 
     pub fn subjects(&self) -> &[Subject] {
@@ -368,6 +392,19 @@ impl<'a> Roles<'a> {
         subject_programs
             .chain(self.helpers.values().map(|built| &built.program))
             .filter_map(|program| program.take_notice())
+    }
+}
+
+/// Builds the reference. Returns `None` if the interactor judges a solution without one.
+fn build_reference(
+    problem: &Problem,
+    builder: Builder,
+    spec: &ProgramSpec,
+    interactor: Option<Arc<Executable>>,
+) -> Result<Option<Built>> {
+    match interactor {
+        Some(interactor) => interactive::reference(problem, builder, spec, interactor),
+        None => builder.build(spec).map(Some),
     }
 }
 

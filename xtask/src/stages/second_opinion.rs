@@ -7,11 +7,8 @@
 
 use anyhow::Result;
 use gridcheck_description::Case;
-use gridcheck_engine::{
-    Culprit, Failure, HelperRole, Kind, Outcome, ProgramKind, Solution, TrialOptions,
-};
+use gridcheck_engine::{Culprit, Failure, HelperRole, Kind, Outcome, Solution, TrialOptions};
 
-use super::build::Builder;
 use super::{Finding, Roles, Stages};
 use crate::advice;
 
@@ -54,26 +51,11 @@ impl Stages<'_> {
 }
 
 impl<'a> Roles<'a> {
-    /// Builds an accepted submission, and copies these roles with it as the reference.
-    pub(super) fn with_submission_as_reference(&self, submission: &Solution) -> Result<Self> {
-        let role = HelperRole::Reference;
-        let builder = Builder::for_helper(self.app, self.problem, role, self.options.cold);
-        let mut roles = self.clone().with_built_reference(builder.build(&submission.spec)?);
-        // The commands that a report suggests must use this reference too. A file that was
-        // unpacked from a zip file is deleted after the run, so it cannot be named.
-        if let ProgramKind::File(path) = &submission.spec.kind
-            && path.as_os_str() == submission.name.as_str()
-        {
-            roles.options.helpers.reference = Some(path.clone());
-        }
-        Ok(roles)
-    }
-
     /// Each other accepted submission that builds here, with the roles in which it is the reference.
     /// A submission is built only when the iterator reaches it.
     fn with_each_other_accepted(&self) -> impl Iterator<Item = (&'a Solution, Self)> {
-        let others = self.problem.package.iter().flat_map(|package| &package.other_accepted);
-        others.filter_map(|other| Some((other, self.with_submission_as_reference(other).ok()?)))
+        self.other_accepted()
+            .filter_map(|other| Some((other, self.with_submission_as_reference(other).ok()?)))
     }
 
     fn outcome_in_fresh_processes(&self, input: &[Case]) -> Result<Outcome> {
@@ -92,7 +74,10 @@ fn crashes_accepted_submissions(roles: &Roles, failure: &Failure, input: &[Case]
     }
     let reference_crashes = |roles: &Roles| {
         let trial = roles.programs().without_subject().trial(input, TrialOptions::FRESH)?;
-        anyhow::Ok(trial.failure().is_some_and(|failure| failure.kind == Kind::Crash))
+        let is_crash_of_reference = |failure: &Failure| {
+            failure.kind == Kind::Crash && failure.culprit == Culprit::Reference
+        };
+        anyhow::Ok(trial.failure().is_some_and(is_crash_of_reference))
     };
     if !reference_crashes(roles)? {
         return Ok(false);

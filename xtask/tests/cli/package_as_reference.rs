@@ -1,6 +1,7 @@
 //! Tests the check of a user's own solution against a package's accepted submissions.
 
 use crate::packages::profit;
+use crate::sandbox::Sandbox;
 
 #[test]
 fn the_users_own_solution_is_checked_against_an_accepted_one() {
@@ -94,4 +95,72 @@ fn an_accepted_submission_that_is_the_reference_is_asked_on_every_maximum_test()
     let limits = stages.iter().find(|stage| stage["name"] == "limits").unwrap();
     let count = |field: &str| limits[field].as_u64().unwrap();
     assert!(count("compared_cases") > 0 && count("uncompared_cases") > 0, "{limits}");
+}
+
+#[test]
+fn two_accepted_submissions_with_different_bugs_do_not_fail_a_right_solution() {
+    let sandbox = profit();
+    let right = sandbox.read("profit/submissions/accepted/pairs.py");
+    // scan.py is the first reference, and is right wherever the second one is wrong.
+    let wrong = right.replace("print(", "print(-1 if days > 5 and prices[0] < prices[1] else ");
+    sandbox.write("mine.py", right).write("profit/submissions/accepted/suffix.py", wrong);
+    sandbox.shell("rm profit/submissions/accepted/pairs.py").exits(0);
+    sandbox
+        .run("check profit --source mine.py --seed 1 --cases 100")
+        .exits(3)
+        .says("suffix.py disagrees with the reference")
+        .says("scan.py disagrees with the reference");
+}
+
+#[test]
+fn an_input_without_an_answer_brings_no_reference_to_those_with_one() {
+    let sandbox = profit();
+    sandbox.shell("mv profit/submissions/accepted/pairs.py mine.py").exits(0);
+    // The accepted scan.py, which becomes the reference, is wrong on the input that has an answer.
+    sandbox.write("inputs/falling.in", "2\n2 1\n").write("inputs/falling.ans", "-1\n");
+    sandbox.write("inputs/rising.in", "2\n1 2\n");
+    sandbox.run("replay profit inputs --source mine.py").exits(0).says("all agree");
+}
+
+#[test]
+fn a_second_reference_talks_with_the_interactor_too() {
+    let manifest = r#"<problem short-name="double">
+  <judging input-file="" output-file="">
+    <testset name="tests">
+      <time-limit>1000</time-limit>
+      <memory-limit>268435456</memory-limit>
+      <test-count>2</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests><test method="manual"/><test method="manual"/></tests>
+    </testset>
+  </judging>
+  <assets>
+    <checker><source path="check.py" type="python.3"/></checker>
+    <interactor><source path="interactor.py" type="python.3"/></interactor>
+    <solutions>
+      <solution tag="main"><source path="solutions/fragile.py" type="python.3"/></solution>
+      <solution tag="accepted"><source path="solutions/sum.py" type="python.3"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+    // The answer file is what the interactor writes, which is more than a solution prints.
+    let interactor = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\n\
+                      with open(sys.argv[2], 'w') as result: print('got', sys.stdin.readline(), file=result)\n";
+    let checker = "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("double/problem.xml", manifest)
+        .write("double/double.puzzle", "n: 1..40\n")
+        .write("double/tests/01", "1\n")
+        .write("double/tests/02", "40\n")
+        .write("double/interactor.py", interactor)
+        .write("double/check.py", checker)
+        .write("double/solutions/fragile.py", "n = int(input())\nassert n != 7\nprint(2 * n)\n")
+        .write("double/solutions/sum.py", "n = int(input())\nprint(n + n)\n")
+        .write("mine.py", "print(2 * int(input()))\n");
+    sandbox
+        .run("check double --source mine.py --seed 1 --cases 60")
+        .exits(3)
+        .says("Testing again with double/solutions/sum.py");
 }

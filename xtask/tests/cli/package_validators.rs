@@ -77,15 +77,16 @@ fn a_failure_is_inconclusive_if_a_validator_could_not_check_its_input() {
 #[test]
 fn failures_of_most_accepted_submissions_are_inconclusive_without_a_validator() {
     let sandbox = profit();
-    // Every submission relies on a promise that the statement does not make.
+    // Two of three submissions rely on a promise that the statement does not make.
+    let right = sandbox.read("profit/submissions/accepted/suffix.py");
+    sandbox.write("profit/submissions/accepted/scan.py", right);
     let assumption = "assert len(set(prices)) > 1 or len(prices) < 6\nprint(";
     for name in ["pairs", "suffix"] {
         let path = format!("profit/submissions/accepted/{name}.py");
         sandbox.write(&path, sandbox.read(&path).replace("print(", assumption));
     }
-    sandbox.shell("rm profit/submissions/accepted/scan.py").exits(0);
     let command = "check profit --seed 1 --cases 100";
-    sandbox.run(command).exits(1).says("every accepted submission has failed");
+    sandbox.run(command).exits(1).says("2 failures");
     sandbox.shell("rm -r profit/input_validators").exits(0);
     sandbox.run(command).exits(3).says("the description probably lacks a rule");
 }
@@ -93,10 +94,12 @@ fn failures_of_most_accepted_submissions_are_inconclusive_without_a_validator() 
 #[test]
 fn a_checker_of_the_user_stands_in_for_a_missing_output_validator() {
     let sandbox = profit();
-    let manifest = sandbox.read("profit/problem.yaml") + "validation: custom\n";
+    let manifest =
+        sandbox.read("profit/problem.yaml") + "validation: custom\nvalidator_flags: own_flag\n";
     sandbox.write("profit/problem.yaml", manifest);
     let run = sandbox.run("replay profit").exits(2);
     assert!(run.stderr.contains("give --checker FILE"), "{}", run.stderr);
+    sandbox.run("list profit").exits(0);
     let checker = "import sys\nsys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())";
     sandbox.write("check.py", checker);
     sandbox.run("replay profit --checker check.py").exits(0).says("WA on secret/early-peak");

@@ -218,7 +218,7 @@ impl Reader<'_> {
         for test in &package.tests {
             let answer = test.input.with_extension("ans");
             ensure!(answer.is_file(), "{} is missing", answer.display());
-            if package.checkers.is_empty() && !package.is_interactive() {
+            if !package.needs_judging_program() {
                 // The flags are applied to a throwaway value, only to report a bad flag early.
                 apply_default_validator_flags(&mut Setup::default(), &test.checker_arguments)
                     .with_context(|| format!("the output validator's flags for {}, from problem.yaml or from its folder's settings", test.input.display()))?;
