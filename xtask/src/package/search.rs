@@ -172,25 +172,22 @@ impl PackageCheck<'_> {
                 .submissions
                 .iter()
                 .find(|submission| submission.program.name == survivor.name);
-            let is_expected_failure = |Finding { failure, is_inconclusive, .. }: &Finding| {
+            let has_expected_verdict = |Finding { failure, .. }: &&Finding| {
                 failure.culprit == Culprit::Subject
-                    && !is_inconclusive
                     && submission
                         .is_some_and(|submission| submission.requires(Verdict::of(failure.kind)))
             };
-            if self.search(stages, &roles, time, self.seed)?.iter().any(is_expected_failure) {
-                let advice = format!(
-                    "\nTo make {} fail, add that input and its .ans file to the package's tests.",
-                    survivor.name
-                );
-                stages.reporter.say(PLAIN, &advice);
+            // A certain failure is preferred to an inconclusive one.
+            let found = self
+                .search(stages, &roles, time, self.seed)?
+                .iter()
+                .filter(has_expected_verdict)
+                .min_by_key(|finding| finding.is_inconclusive);
+            if found.is_some_and(|finding| !finding.is_inconclusive) {
                 survivors.retain(|other| *other != survivor);
-            } else {
-                stages.reporter.warn(format!(
-                    "no input was found on which {} gets its expected verdict. Add a harder test, or move the submission to another folder. If it is meant to be too slow, a lower time limit may also do",
-                    survivor.name
-                ));
             }
+            let advice = advice_on_survivor(&survivor.name, found);
+            stages.reporter.warn(advice);
         }
         Ok(())
     }
@@ -305,6 +302,23 @@ impl PackageCheck<'_> {
             }
         }
         Ok(stages.new_findings())
+    }
+}
+
+/// Says what to do about a survivor. `found` is the failure with its expected verdict, if the search found one.
+fn advice_on_survivor(name: &str, found: Option<&Finding>) -> String {
+    let Some(finding) = found else {
+        return format!(
+            "no input was found on which {name} gets its expected verdict. Add a harder test, or move the submission to another folder. If it is meant to be too slow, a lower time limit may also do"
+        );
+    };
+    let file = finding.saved.as_ref().and_then(|saved| saved.file.as_deref());
+    let input = file.unwrap_or("the failing input");
+    match finding.is_inconclusive {
+        true => format!(
+            "the tests miss the bug in {name}. If {input} is valid, add it and its .ans file to them"
+        ),
+        false => format!("the tests miss the bug in {name}. Add {input} and its .ans file to them"),
     }
 }
 

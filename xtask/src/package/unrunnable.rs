@@ -10,7 +10,7 @@ pub fn leave_out_other_languages(program: &mut PackageProgram) {
     if let Ok(ProgramKind::File(path)) = program.spec.as_ref().map(|spec| &spec.kind)
         && !Source::is_supported(path)
     {
-        program.spec = Err("its language is not supported".into());
+        program.spec = Err("the language is not supported".into());
     }
 }
 

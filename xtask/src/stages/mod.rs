@@ -246,7 +246,9 @@ impl Stages<'_> {
             roles.problem.skipped_validator().filter(|_| finding.is_inconclusive)
         {
             self.reporter.add_question(format!(
-                "whether the failing input is valid, since the validator {validator} could not check it"
+                "whether the failing input is valid, since the validator {validator} could not check it. \
+                 {}To settle this, make the skipped validator run, or give a --validator in its place",
+                if roles.programs().validator.is_some() { "The other validators accept it. " } else { "" }
             ));
         }
         let is_known = self.pending.iter().any(|known| {

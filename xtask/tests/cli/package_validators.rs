@@ -104,3 +104,17 @@ fn a_checker_of_the_user_stands_in_for_a_missing_output_validator() {
     sandbox.write("check.py", checker);
     sandbox.run("replay profit --checker check.py").exits(0).says("WA on secret/early-peak");
 }
+
+#[test]
+fn an_input_that_fails_a_wrong_submission_is_offered_even_if_a_validator_is_skipped() {
+    let sandbox = profit();
+    sandbox.shell("cd profit/submissions && mv accepted/scan.py wrong_answer").exits(0);
+    let command = "check profit --seed 1 --cases 60";
+    sandbox.run(command).exits(1).says("wrong_answer/scan.py. Add gridcheck-failures/profit/");
+    sandbox.write("profit/input_validators/other.hs", "main = pure ()");
+    sandbox
+        .run(command)
+        .exits(1)
+        .says("The other validators accept it")
+        .says(".in is valid, add it and its .ans file");
+}
