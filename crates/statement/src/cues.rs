@@ -154,11 +154,15 @@ pub const DEFINES_RANK: &str = r"(?i)^(?:formally,? )?(?:the|a) (?:median|[^ ]*-
 pub const GIVEN_WITH_CONDITION: &str =
     r"^You are given ([^,.]*?) (?:such that [^ ]*[≤<≠≥>]|of (?:odd|even) (?:length|size)\W*$)";
 /// Matches a fact about all objects of a kind. Examples are "For each element the condition a_i ≥ i holds", "no two
-/// rooms intersect" and "each color appears on exactly 3 balls".
+/// rooms intersect", "each color appears on exactly 3 balls", "every number in the array appears twice", "all numbers
+/// from 1 to n except one" and "the heights never decrease".
 pub const FACT_ABOUT_ALL: &str = concat!(
     r"^For (?:each|every|all) elements?\b.*[≤<≠≥>].* (?:holds|is satisfied)\W*$",
     r"|(?i:\bno two (?:of the )?\w+ (?:intersect|overlap|touch|cross|coincide)\b)",
     r"|(?i:\b(?:each|every) \w+ (?:appears|occurs) (?:\w+ ){0,3}exactly ~?(?:\d|twice|two|three))",
+    r"|(?i:\b(?:each|every|all) (?:\w+ ){1,5}(?:appears?|occurs?) (?:twice|thrice|(?:two|three|an (?:even|odd) number of) times))",
+    r"|(?i:\ball (?:the )?(?:numbers|integers) (?:between|from) [^.]*\b(?:except|but) (?:for )?(?:one|two)\b)",
+    r"|\bnever (?:de|in)creases?\b",
 );
 /// Matches a clause which promises that one value is among others, such as "a letter c, which always occurs in s".
 pub const ALWAYS_OCCURS: &str =

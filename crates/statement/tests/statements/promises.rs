@@ -375,6 +375,9 @@ fn ordinary_wordings_of_a_promise_give_a_rule_or_a_question() {
     let stories = [
         "You are given an array $a$ such that $a_i < a_j$ for $i < j$.",
         "You are given an array of odd length.",
+        "Every number in the array appears twice, except for one.",
+        "You are given all numbers between 1 and $n$ except one.",
+        "The heights of the towers never decrease from left to right.",
         "A box holds at most 3 balls, and each color appears on exactly 3 balls.",
         "The median is the middle element in sorted order ($n$ is odd).",
         r"For each element of the array the condition $a_i \ge i$ holds.",
