@@ -51,7 +51,7 @@ pub struct HelperOptions {
     /// Like --interactor, for a program that is run as a command
     #[arg(long, value_name = "'PROGRAM ARGS'", conflicts_with = "interactor")]
     pub interactor_cmd: Option<String>,
-    /// The checker or interactor follows Kattis's convention, and not testlib's
+    /// The checker or interactor follows Kattis's convention, and not testlib's. This is implied if it replaces a Kattis program
     #[arg(long)]
     pub kattis: bool,
     /// Your own test generator, which gets a seed as its argument and prints one input. Its inputs are mixed with gridcheck's own, unless you add --family generator

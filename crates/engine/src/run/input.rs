@@ -162,11 +162,15 @@ impl<'a, 'b> InputRun<'a, 'b> {
     fn note_excused_crash(&mut self, range: &Range<usize>, crash: &Fault) {
         let origin = self.group.origins[range.start];
         // Only generated and enumerated cases are rechecked. Stored inputs run in a fixed order, and each only once.
-        if matches!(origin, Origin::Generated { .. } | Origin::Enumerated) {
+        let inputs = if matches!(origin, Origin::Generated { .. } | Origin::Enumerated) {
             self.run.shared.reach().note_excused(&self.group.cases[range.clone()], origin);
-        }
+            "inputs that are larger than any it has answered"
+        } else {
+            // A stage of stored inputs does not know what the reference has answered in other stages.
+            "inputs that may be too large for it"
+        };
         self.run.findings.warnings.push(format!(
-            "the reference crashes on inputs that are larger than any it has answered ({}), so the answers to those are not compared",
+            "the reference crashes on {inputs} ({}), so the answers to those are not compared",
             crash.symptom
         ));
     }
