@@ -6,6 +6,7 @@
 use gridcheck_description::QuestionKind;
 use gridcheck_engine::{HelperRole, Problem};
 use gridcheck_report::console;
+use gridcheck_statement::GUESSED_BOUNDS;
 
 use crate::options::path_argument;
 use crate::{checkout, describe};
@@ -57,6 +58,21 @@ pub fn next_step_for_open_questions(problem: &Problem) -> String {
         "There is no verdict until the open questions are answered. {}, and answer them there.",
         how_to_open(problem)
     )
+}
+
+/// Warns of the limits that were guessed from a package's tests, if the user has not seen its description. No input
+/// beyond those limits is generated or accepted, even if the problem allows it.
+pub fn for_guessed_limits(problem: &Problem) -> Option<String> {
+    let lines = problem.description.source().lines();
+    let guessed =
+        Vec::from_iter(lines.filter_map(|line| line.strip_suffix(GUESSED_BOUNDS)).map(str::trim));
+    (problem.description_file.is_none() && !guessed.is_empty()).then(|| {
+        format!(
+            "some limits or characters in {} are guessed from the tests, and no input goes beyond them. {}, and correct the guesses",
+            Vec::from_iter(guessed.iter().map(|line| format!("`{line}`"))).join(", "),
+            how_to_open(problem)
+        )
+    })
 }
 
 /// Warns of a checker that was written for the description and is not in use, unless an open question asks for it

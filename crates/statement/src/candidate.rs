@@ -9,6 +9,7 @@ use std::cell::Cell;
 
 use gridcheck_description::Description;
 
+use crate::GUESSED_BOUNDS;
 use crate::account::{Account, Certainty, Claim, Fate, Sentence};
 use crate::facts::{Bounds, Direction, Facts};
 use crate::format::prose::marked_letter;
@@ -171,7 +172,10 @@ impl<'a> Candidate<'a> {
         let mismatches = guessed_variables.len()
             + account.claims.iter().zip(&results).filter(is_refuted).count();
         Some(Reading {
-            body: accepted.body.text,
+            body: match self.format.sample_kind {
+                SampleKind::Tests => with_guesses_marked(&accepted.body.text, guessed_variables),
+                SampleKind::Examples => accepted.body.text,
+            },
             mismatches,
             questions,
             sentences: account.sentences,
@@ -301,6 +305,18 @@ impl<'a> Candidate<'a> {
         }
         Err(rejection)
     }
+}
+
+/// Adds a comment to each line of a description that declares one of the `guessed_variables`.
+fn with_guesses_marked(body: &str, guessed_variables: &[String]) -> String {
+    let declares_guessed_variable = |line: &str| {
+        let mut names = line.split_whitespace().filter_map(|word| word.strip_suffix(':'));
+        names.any(|name| guessed_variables.iter().any(|guessed| guessed == name))
+    };
+    String::from_iter(body.lines().map(|line| match declares_guessed_variable(line) {
+        true => format!("{line}  {GUESSED_BOUNDS}\n"),
+        false => format!("{line}\n"),
+    }))
 }
 
 /// Turns a claim into a formula. A name that several input lines use is resolved by [`Claim::reused_names`]. A claim

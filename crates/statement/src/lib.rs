@@ -77,6 +77,9 @@ use text::{Page, bullets, sentences};
 /// many times as large as its text, so this limit is far above that for the text.
 pub const MAX_STATEMENT_BYTES: usize = 8 << 20;
 
+/// The comment that ends a line of a description whose bounds come from the inputs, and not from a statement.
+pub const GUESSED_BOUNDS: &str = "# guessed: correct the bounds";
+
 /// The size limit for a statement without its markup. A longer text is unlikely to be a single statement.
 const MAX_TEXT_BYTES: usize = 128 << 10;
 
@@ -285,7 +288,7 @@ fn guessed_description(Samples { inputs: samples, kind }: Samples) -> Option<Str
         _ if line.trim_start().starts_with("require") => {
             format!("{line}  # guessed: true in every sample\n")
         }
-        _ if line.contains(": ") => format!("{line}  # guessed: correct the bounds\n"),
+        _ if line.contains(": ") => format!("{line}  {GUESSED_BOUNDS}\n"),
         _ => format!("{line}\n"),
     });
     let head = "# Inferred from samples. Compare each line with the statement, and add its guarantees as `require` lines.\n";

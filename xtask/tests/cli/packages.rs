@@ -300,3 +300,12 @@ fn an_audit_says_that_the_sizes_which_it_reached_are_those_of_new_inputs() {
         .exits(0)
         .says("in the new inputs n reached only");
 }
+
+#[test]
+fn a_limit_that_comes_from_the_tests_is_named() {
+    let sandbox = profit();
+    sandbox.shell("mv profit/submissions/accepted/suffix.py mine.py && rm -r profit/problem_statement profit/submissions/accepted/scan.py").exits(0);
+    for command in ["check profit --cases 5", "check profit --cases 5 --source mine.py"] {
+        sandbox.run(command).exits(0).says("are guessed from the tests");
+    }
+}

@@ -19,7 +19,8 @@ const INCREASING: [&str; 2] = ["3\n4 9 11\n", "10\n2 3 7 20 22 31 50 58 90 365\n
 #[test]
 fn a_missing_bound_is_taken_from_the_extreme_values_in_the_tests() {
     let description = from_tests(Some(&statement("", "")), &["2\n17 4\n", "3\n9 365 9\n"]).unwrap();
-    assert!(description.contains("d: list(n, 4..365)"), "{description}");
+    assert!(description.contains("d: list(n, 4..365)  # guessed"), "{description}");
+    assert!(description.contains("n: 1..100\n"), "{description}");
     assert!(!description.contains("not understood"), "{description}");
 }
 
