@@ -97,6 +97,12 @@ impl InteractiveStatement {
         statement
     }
 
+    /// Whether the statement gives a format for hacks, whether or not it can be read. A section on hacks that has no
+    /// formula only says that hacks are disabled, or the like.
+    pub fn has_format_for_hacks(&self) -> bool {
+        self.hacks.contains('$')
+    }
+
     /// A page whose Input section is the format for hacks, if there is one.
     pub fn page_of_hacks(&self) -> Option<Page> {
         let mut format = self.hacks.clone();
@@ -111,6 +117,8 @@ impl InteractiveStatement {
                 ),
                 "The first line contains ",
             ),
+            // Matches "the first line of the hack".
+            (regex!(r"\b(lines?) of (?:the|a|your) hack\b"), "$1"),
             // Matches "On the second line, print ".
             (regex!(r"\b(?:On|In) (the [^.,]*? lines?),? (?:print|output) "), "In $1 there are "),
             (regex!(r"\b(?:should|must) (contain|consist|form|satisfy)\b"), "${1}s"),

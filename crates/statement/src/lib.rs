@@ -175,6 +175,8 @@ fn describe(statement: &str, more: Samples) -> Result<Statement> {
 /// write a test of their own.
 fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement> {
     const NO_FORMAT: &str = "the hidden input, for which the statement gives no format";
+    const UNREAD_FORMAT: &str =
+        "the hidden input, which is a guess. Compare it with the statement's format for hacks";
     const HOW_TO_DESCRIBE: &str = "\
 # Below, describe the hidden input, which only the interactor reads.
 # Add a line for each secret value, such as `a: list(n, 1..100)`, and remove any value that the judge computes later.
@@ -184,8 +186,15 @@ fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement>
     const PLACEHOLDER: &str = "n: 1..100  # a placeholder";
     let statement = InteractiveStatement::new(markdown);
     let read = |page: Page| Some((read_page(&page, hidden_inputs).ok()?.0, restored_powers(&page)));
-    let (mut reading, restored) = match statement.page_of_hacks().and_then(read) {
-        Some(from_hack_format) => from_hack_format,
+    let (reading, restored) = match statement.page_of_hacks().and_then(read) {
+        Some((mut reading, restored)) => {
+            let missing = statement.missing_lists(&reading.body);
+            if !missing.is_empty() {
+                let names = missing.join(" or ");
+                reading.questions.push(format!("where {names} stands in the format for hacks"));
+            }
+            (reading, restored)
+        }
         None => {
             let guess = || Reading {
                 body: guessed_description(hidden_inputs).unwrap_or(PLACEHOLDER.into()),
@@ -193,16 +202,12 @@ fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement>
             };
             let (mut reading, restored) =
                 statement.page_of_input().and_then(read).unwrap_or_else(|| (guess(), None));
-            reading.questions.insert(0, NO_FORMAT.into());
+            let question = if statement.has_format_for_hacks() { UNREAD_FORMAT } else { NO_FORMAT };
+            reading.questions.insert(0, question.into());
             reading.body.insert_str(0, HOW_TO_DESCRIBE);
             (reading, restored)
         }
     };
-    let missing = statement.missing_lists(&reading.body);
-    if !missing.is_empty() {
-        let names = missing.join(" or ");
-        reading.questions.push(format!("where {names} stands in the format for hacks"));
-    }
     let head = Vec::from_iter(restored.into_iter().chain(judging::limits(markdown)));
     Ok(Statement {
         description: description(&head, &reading)?,

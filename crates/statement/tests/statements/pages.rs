@@ -83,3 +83,23 @@ fn a_bound_that_may_be_a_power_of_two_without_its_superscript_is_a_question() {
     let copied = "A pen costs $1 and a book $2.\nInput\nThe line contains an integer k (0≤k≤230).\nOutput\nPrint it.\n";
     check(copied, "k: 0..230 / # not understood: whether 230 stands for 2^30");
 }
+
+#[test]
+fn the_format_for_hacks_is_read_or_else_asked_about() {
+    let description_with = |hacks: &str| {
+        let page = format!("This is an interactive problem.\n## Hacks\n{hacks}\n");
+        gridcheck_statement::from_statement(&page, &[]).unwrap().description
+    };
+    let read = description_with(
+        r"The first line of the hack contains an integer $n$ ($3 \le n \le 9$).
+          The second line of the hack contains $n$ integers $p_1, \ldots, p_n$ ($1 \le p_i \le n$).",
+    );
+    assert!(read.contains("p: list(n, 1..n)") && !read.contains("not understood"), "{read}");
+
+    let unread = description_with("Simply $p_i$, as usual.");
+    assert!(unread.contains("Compare it with the statement's format for hacks"), "{unread}");
+    assert_eq!(unread.matches("# not understood").count(), 1, "{unread}");
+
+    let disabled = description_with("Hacks are disabled.");
+    assert!(disabled.contains("the statement gives no format"), "{disabled}");
+}
