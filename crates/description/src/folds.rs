@@ -78,8 +78,8 @@ impl<'a> Bindings<'a> {
         let steps = &context.memo.steps;
         steps.set(steps.get() + (last - first + 1).max(0));
         if steps.get() > MAX_STEPS {
-            let cause =
-                "this `for` loop, together with the loops around it, takes more than 10^8 steps";
+            let cause = "this `for` loop, together with the loops around it, takes more than 10^8 steps, so the input cannot be checked. \
+                 Remove this rule, and check it in a validator instead";
             return Err(EvalError::DescriptionError(ends[0].span.to(ends[1].span), cause));
         }
         self.open.push(first as i64..=last as i64);

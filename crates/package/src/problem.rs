@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use gridcheck_description::{Description, QuestionKind, Setup};
+use gridcheck_description::{Description, InputError, QuestionKind, Setup};
 use gridcheck_engine::{HelperRole, PackageFacts, Problem, ProgramKind, ProgramSpec};
 use gridcheck_generate::Entry;
 
@@ -66,9 +66,17 @@ impl Package {
         for test in &self.tests {
             let text = files::read_text(&test.input)?;
             let name = self.display_test(test);
-            let cases = problem
-                .read(&text)
-                .with_context(|| format!("{name} does not match the package's description"))?;
+            let cases = problem.read(&text).map_err(|error| {
+                let is_descriptions_fault = error
+                    .downcast_ref::<InputError>()
+                    .is_some_and(|error| error.blames_description);
+                error.context(match is_descriptions_fault {
+                    true => {
+                        format!("the package's description has a mistake, which shows on {name}")
+                    }
+                    false => format!("{name} does not match the package's description"),
+                })
+            })?;
             tests.push((test, text.len(), Entry { name, cases, recorded: test.read_answer()? }));
         }
         tests.sort_by_key(|(_, bytes, _)| *bytes);

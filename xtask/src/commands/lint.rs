@@ -50,7 +50,7 @@ A description has a line for each line of the input, and rules that start with `
   require tree(1..n, u, v)              there are also connected(1..n, u, v), simple(u, v) and acyclic(u, v)
   require reaches(1..n, u, v, 1, n)     a directed path leads from 1 to n
   require distinct(u, v)                no pair is repeated
-  require all(u[i] != v[j] for i in 1..n-1 for j in 1..i)
+  require all(u[i] != v[j] for i in 1..n-1 for j in 1..i)   up to 10^8 steps; use a validator for more
   output within 1e-6                    the allowed error of a number in the output
   output any case                       upper and lower case letters count as equal
   checker \"check.py\"                    a program that judges each output

@@ -217,7 +217,11 @@ impl Reader<'_> {
         );
         for test in &package.tests {
             let answer = test.input.with_extension("ans");
-            ensure!(answer.is_file(), "{} is missing", answer.display());
+            ensure!(
+                answer.is_file(),
+                "{} is missing. To make it, move its .in file out of the package, run `gridcheck solve PACKAGE FILE.in`, and put both files back",
+                answer.display()
+            );
             if !package.needs_judging_program() {
                 // The flags are applied to a throwaway value, only to report a bad flag early.
                 apply_default_validator_flags(&mut Setup::default(), &test.checker_arguments)
