@@ -8,7 +8,9 @@ use std::ops::RangeInclusive;
 
 use super::arithmetic::OVERFLOW;
 use super::folds::are_distinct;
-use super::{Context, EvalError, Expr, Node, Number, Operator, Set, Table, is_prime, regions};
+use super::{
+    Context, EvalError, Expr, Node, Number, Operator, Set, Table, interrupt, is_prime, regions,
+};
 
 /// The items that a function such as `count` looks for. It is a [`Set`] whose bounds have been evaluated.
 #[derive(Clone, PartialEq)]
@@ -95,10 +97,21 @@ impl Context<'_> {
             },
             Node::Count(access, set) => {
                 let members = self.members(set)?;
-                (match self.description.fields[access.field].shape {
-                    Some(_) => members.count(self.table(access)?),
-                    None => self.list(access)?.iter().filter(|&&item| members.has(item)).count(),
-                }) as Number
+                let (count, scanned) = match self.description.fields[access.field].shape {
+                    Some(_) => {
+                        let table = self.table(access)?;
+                        (members.count(table), table.cells())
+                    }
+                    None => {
+                        let list = self.list(access)?;
+                        (list.iter().filter(|&&item| members.has(item)).count(), list.len())
+                    }
+                };
+                // A set of symbols is a constant, so its count is cached and never repeated in a loop.
+                if let Members::Numbers(_) = members {
+                    interrupt::scan(scanned)?;
+                }
+                count as Number
             }
             Node::Border(access, set) => {
                 let table = self.table(access)?;

@@ -19,6 +19,9 @@ pub type Alarm = Box<dyn Fn() -> bool>;
 /// several steps.
 const STEPS_BETWEEN_POLLS: u64 = 4096;
 
+/// How many items of a list can be scanned in the time of one step, which evaluates a whole expression.
+const ITEMS_PER_STEP: u64 = 16;
+
 thread_local! {
     static STEPS_LEFT: Cell<u64> = const { Cell::new(u64::MAX) };
     static ALARM: RefCell<Option<Alarm>> = const { RefCell::new(None) };
@@ -48,11 +51,23 @@ pub fn is_alarm_ringing() -> bool {
 /// Counts one step of a `for`.
 #[inline]
 pub(crate) fn step() -> Result<(), EvalError> {
+    spend(1)
+}
+
+/// Counts a pass over `items` items. A rule such as `all(count(a, v) == 2 for v in 1..n)` makes one in each step of its
+/// loop, and so takes quadratic time with a single `for`.
+pub(crate) fn scan(items: usize) -> Result<(), EvalError> {
+    spend(items as u64 / ITEMS_PER_STEP)
+}
+
+/// Takes `steps` from the limit, and polls the alarm whenever the count passes a multiple of [`STEPS_BETWEEN_POLLS`].
+#[inline]
+fn spend(steps: u64) -> Result<(), EvalError> {
     let left = STEPS_LEFT.get();
-    if left == 0 || (left.is_multiple_of(STEPS_BETWEEN_POLLS) && is_alarm_ringing()) {
+    if left == 0 || (left % STEPS_BETWEEN_POLLS < steps && is_alarm_ringing()) {
         return Err(EvalError::Interrupted);
     }
-    STEPS_LEFT.set(left - 1);
+    STEPS_LEFT.set(left.saturating_sub(steps));
     Ok(())
 }
 
@@ -74,5 +89,15 @@ mod tests {
         assert_eq!(until_alarm(Box::new(|| true), || result.set(is_valid())), None);
         assert!(!result.get(), "the check ran to its end");
         assert_eq!(until_alarm(Box::new(|| false), is_valid), Some(true));
+    }
+
+    #[test]
+    fn a_count_in_a_loop_costs_steps_for_its_whole_list() {
+        let text = "n: 1..9000\na: list(n, 1..n)\nrequire all(count(a, v) <= n for v in 1..n)";
+        let description = Description::parse(text).unwrap();
+        let cases = description.read(&format!("1000\n{}", ["1"; 1000].join(" "))).unwrap();
+        let is_valid = || description.check(&cases).is_ok();
+        assert_eq!(within_steps(10_000, is_valid), None);
+        assert_eq!(within_steps(100_000, is_valid), Some(true));
     }
 }

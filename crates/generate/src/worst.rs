@@ -179,6 +179,11 @@ impl WorstCases {
         format!("the maximum test of seed {} with {what}", self.generator.seed)
     }
 
+    /// Whether some rule has proved too slow to test on a large case.
+    pub fn has_costly_rule(&self) -> bool {
+        self.generator.affordable.lock().expect("no panic while it is held").is_some()
+    }
+
     /// Draws the valid input at `index`, and returns it with the family of its first case. Returns
     /// `None` if `is_valid` refuses every case that is drawn for it.
     pub fn input(

@@ -24,6 +24,9 @@ const FEW_SCREENED: u64 = 20;
 /// product often keep a size from its limit, but seldom keep all sizes this far away.
 const SMALL_SIZE_DIVISOR: Number = 10;
 
+/// The warning for a run that has no solution under test.
+const NO_SUBJECT: &str = "only the reference ran. Name the solution to test with --source or --cmd";
+
 /// What became of the inputs that a stage's plan lists.
 #[derive(Default)]
 pub struct PlanProgress {
@@ -94,7 +97,13 @@ fn for_untried_worst_cases(
     let Some(rejected) = progress.rejections.iter().find(|rejected| is_important(rejected.index))
     else {
         let first_untried = progress.items_run + progress.rejections.len() as u64;
-        return is_important(first_untried).then(|| format!("{risk}. They need more --time"));
+        let remedy = match worst_cases.has_costly_rule() {
+            true => {
+                "A `require` line of the description is too slow for large inputs. Write a program that prints such inputs, give it as --generator, and move the rule into a --validator"
+            }
+            false => "They need more --time",
+        };
+        return is_important(first_untried).then(|| format!("{risk}. {remedy}"));
     };
     let how = match rejected.complaint.trim() {
         "" => "without a message.\n".into(),
@@ -176,6 +185,10 @@ pub fn for_passed_stage(
         }
         _ => {}
     }
+    let has_uncompared = |reason| ledger.uncompared.contains_key(&reason);
+    if matches!(plan.source, CaseSource::Enumerated(_)) && has_uncompared(Reason::NoSubject) {
+        warnings.push(NO_SUBJECT.into());
+    }
     let CaseSource::Generated { count: wanted, .. } = plan.source else { return warnings };
     if were_most_refused(ledger) {
         warnings.push(format!(
@@ -187,12 +200,11 @@ pub fn for_passed_stage(
             }
         ));
     }
-    let has_uncompared = |reason| ledger.uncompared.contains_key(&reason);
     warnings.push(match () {
         () if wanted == 0 => "no random test was generated, so only stored tests were checked".into(),
         () if has_uncompared(Reason::NoReference) => "there is no reference, so random tests were checked only for crashes and limits. To compare answers, name a brute force with --reference".into(),
         () if has_uncompared(Reason::CheckerOnly) => "there is no reference, so the checker got the solution's own output as the answer. It can tell that an output is valid, but not that it is optimal".into(),
-        () if has_uncompared(Reason::NoSubject) => "only the reference ran. Name the solution to test with --source or --cmd".into(),
+        () if has_uncompared(Reason::NoSubject) => NO_SUBJECT.into(),
         // A wanted count of `u64::MAX` means that only time limits the stage.
         () if ledger.compared_cases < FEW_CASES && wanted == u64::MAX && ledger.uncompared_cases > ledger.compared_cases => format!(
             "the reference answered only {} of {}, which is little evidence. Use a quicker reference, or lower a limit with --max NAME=N",

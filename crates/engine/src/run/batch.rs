@@ -160,8 +160,9 @@ impl BatchRun<'_> {
             last_complaint.set(complaint);
             Ok(is_valid)
         };
-        let drawn =
-            self.until_deadline(|| inputs.input(programs.space, index, &screen)).transpose()?;
+        let drawn = self
+            .until_worst_case_deadline(|| inputs.input(programs.space, index, &screen))
+            .transpose()?;
         // The outer `None` means that the time ran out, and the inner one that no valid input was found.
         if let Some(None) = drawn {
             self.findings.rejected_worst_case =

@@ -10,6 +10,10 @@ use super::reach::Reach;
 use super::schedule::{Batch, Feedback};
 use super::{Deadline, Failure, Findings, Plan, Programs};
 
+/// The first worst-case input of a run gets at least this long to be drawn, however short the run is. A million items
+/// usually take a fraction of a second.
+const FIRST_WORST_CASE_TIME: Duration = Duration::from_secs(3);
+
 /// The state that the threads of one run share.
 pub(super) struct RunState<'a> {
     pub programs: &'a Programs<'a>,
@@ -88,6 +92,15 @@ impl<'a> BatchRun<'a> {
     /// The result of drawing a case, unless the deadline or a signal cuts that short.
     pub fn until_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
         let result = self.deadline().guard(draw);
+        self.is_cut_short |= result.is_none();
+        result
+    }
+
+    /// Like [`Self::until_deadline`], for a worst-case input. Even the run's first one gets a limited time, since a
+    /// costly rule can make it take minutes to draw.
+    pub fn until_worst_case_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
+        let time = self.shared.deadline.left().max(FIRST_WORST_CASE_TIME);
+        let result = self.deadline().within(time).guard(draw);
         self.is_cut_short |= result.is_none();
         result
     }
