@@ -190,8 +190,10 @@ fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement>
         Some((mut reading, restored)) => {
             let missing = statement.missing_lists(&reading.body);
             if !missing.is_empty() {
-                let names = missing.join(" or ");
-                reading.questions.push(format!("where {names} stands in the format for hacks"));
+                let names = missing.join(", ");
+                reading.questions.push(format!(
+                    "the format for hacks, which has {names} too. Compare every line above with it"
+                ));
             }
             (reading, restored)
         }

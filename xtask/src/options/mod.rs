@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 pub use generator::GeneratorOptions;
 pub use gridcheck_description::limits::{parse_budget, parse_size, parse_time};
 pub use helpers::HelperOptions;
@@ -70,4 +71,19 @@ pub fn path_argument(path: &std::path::Path) -> String {
 /// Reads the value of `--jobs`.
 pub fn jobs_parser() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
+}
+
+/// Adds a tip to the error for a flag that needs `--source` and is given with `--submission`. The
+/// error alone suggests giving both.
+pub fn with_tip(mut error: clap::Error) -> clap::Error {
+    let mentions =
+        |kind, flag| error.get(kind).is_some_and(|value| value.to_string().contains(flag));
+    if error.kind() == ErrorKind::MissingRequiredArgument
+        && mentions(ContextKind::InvalidArg, "--source")
+        && mentions(ContextKind::Usage, "--submission")
+    {
+        let tip = "--compiler and --flags apply only to --source, so give the submission's file as --source";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

@@ -309,3 +309,10 @@ fn a_limit_that_comes_from_the_tests_is_named() {
         sandbox.run(command).exits(0).says("are guessed from the tests");
     }
 }
+
+#[test]
+fn a_compiler_for_a_submission_gets_a_tip() {
+    profit()
+        .run("check profit --submission scan.py --compiler python3")
+        .refuses("give the submission's file as --source");
+}

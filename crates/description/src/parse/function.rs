@@ -132,6 +132,9 @@ impl Parser<'_> {
             ("unique", _) => (self.unique()?, Type::Truth),
             ("balanced", _) => (self.balanced()?, Type::Truth),
             ("tree", _) => return self.expected("the vertices first, as in `tree(1..N, u, v)`"),
+            ("connected", _) if self.has_arguments_of_a_graph() => {
+                return self.expected("a range of vertices first, as in `connected(1..N, u, v)`");
+            }
             ("border", _) => {
                 let grid = self.table_name()?;
                 let set = self.set(grid.field)?;
@@ -262,6 +265,14 @@ impl Parser<'_> {
             }
         }
         Ok(Node::Graph { rule: GraphRule::Reaches(routes), vertices, ends })
+    }
+
+    /// Whether a call of `connected` has three arguments that cannot be those for a grid, which
+    /// are its name, a set that is usually quoted, and the word `diagonal`.
+    fn has_arguments_of_a_graph(&self) -> bool {
+        let commas = self.arguments().filter(|(_, depth, token)| *depth == 0 && token.is(","));
+        let is_for_grid = |token: Token| token.kind == TokenKind::Quoted || token.is("diagonal");
+        commas.count() == 2 && !self.arguments().any(|(_, _, token)| is_for_grid(token))
     }
 
     /// Parses a graph's range of vertices and the comma after it, as in `1..n,`.

@@ -241,6 +241,10 @@ fn errors_in_a_description_suggest_a_fix() {
         ("repeat 2 { x: 1..9  y: 1..max(x) }", "move it after"),
         ("n: 1..9 / repeat n in 1..3 { x: 1..9 }", "already in use"),
         ("A: list(2, 1..9) / require all(A[1] > 1)", "needs a `for`"),
+        (
+            "n: 3..3 / repeat 2 { u: 1..3  v: 1..3 } / require connected(n, u, v)",
+            "connected(1..N, u, v)",
+        ),
         ("repeat 2 { u: 1..3  v: 1..3 } / require tree(u, v)", "tree(1..N, u, v)"),
         ("repeat 2 { u: 1..3  v: 1..3 } / require connected(u, v)", "connected(1..N, u, v)"),
         ("o: oneof(\"L\", \"R\") / require o == \"U\"", "one of L, R"),

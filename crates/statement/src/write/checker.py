@@ -23,7 +23,8 @@ class Reader:
     def take(self, pattern: str, what: str) -> str:
         found = re.compile(rf"\s*({pattern})(?!\S)").match(self.text, self.place)
         if not found:
-            reason = f"expected {what}, found {self.next_line()[:40]!r}"
+            rest = self.next_line()[:40]
+            reason = f"expected {what}, found {rest!r}" if rest else f"expected {what}, but the file ends"
             if not self.is_programs:
                 raise ValueError(reason)
             reject(reason)
