@@ -5,7 +5,7 @@
 
 use gridcheck_description::QuestionKind;
 use gridcheck_engine::{HelperRole, Problem};
-use gridcheck_report::console;
+use gridcheck_report::{console, warnings};
 use gridcheck_statement::GUESSED_BOUNDS;
 
 use crate::options::path_argument;
@@ -94,12 +94,8 @@ fn unused_checker(problem: &Problem) -> Option<String> {
 
 /// Says what to do about a validator that rejects inputs which the description allows.
 pub fn for_rejected_inputs(problem: &Problem) -> String {
-    let fallback = match problem.helpers.contains_key(&HelperRole::Generator) {
-        true => "add --family generator, to use only your generator's inputs",
-        false => {
-            "write a program that prints valid inputs, and give it as --generator FILE --family generator"
-        }
-    };
+    let fallback =
+        warnings::advice_on_generator(problem.helpers.contains_key(&HelperRole::Generator));
     format!(
         "The validator probably checks a rule that the description lacks. {} If no line can express it, {fallback}.",
         for_missing_rule(problem)

@@ -71,7 +71,7 @@ pub fn main(
         return ExitCode::from(2);
     }
     let command = commands::Cli::try_parse_from(arguments)
-        .unwrap_or_else(|error| options::with_tip(error).exit());
+        .unwrap_or_else(|error| options::with_tip_on_submissions(error).exit());
     let signals = Signals::new();
     // Status 2 means an error or a panic in gridcheck itself, and status 3 an inconclusive run.
     let result = catch_unwind(AssertUnwindSafe(|| command.run(Catalog(puzzles), &signals)));

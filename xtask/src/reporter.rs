@@ -78,10 +78,13 @@ impl<'a> Reporter<'a> {
         self.report.run = shard.map(|_| store::name_for("run", run_identity.as_bytes()));
     }
 
-    /// Adds a problem's open questions and its skipped parts to the report, and prints any that are
-    /// new.
+    /// Adds a problem's open questions, guessed limits and skipped parts to the report, and prints
+    /// any that are new.
     pub fn add_questions(&mut self, problem: &Problem) {
         problem.left_out.iter().for_each(|omission| self.leave_out(omission.clone()));
+        if let Some(warning) = advice::for_guessed_limits(problem) {
+            self.warn(warning);
+        }
         let known = self.report.open_questions.len();
         for question in problem.unanswered_questions() {
             self.report.add_question(question.text.clone(), question.example().into());

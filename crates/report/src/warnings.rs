@@ -27,6 +27,10 @@ const SMALL_SIZE_DIVISOR: Number = 10;
 /// The warning for a run that has no solution under test.
 const NO_SUBJECT: &str = "only the reference ran. Name the solution to test with --source or --cmd";
 
+/// The warning for a description that keeps the worst-case inputs from running at full size.
+const COSTLY_RULE: &str = "a `require` line of the description is too slow for large inputs, so the limits were not tested. \
+    Write a program that prints large inputs, give it as --generator, and move the rule into a --validator";
+
 /// What became of the inputs that a stage's plan lists.
 #[derive(Default)]
 pub struct PlanProgress {
@@ -46,6 +50,9 @@ pub fn coverage(
 ) -> Option<String> {
     match &plan.source {
         CaseSource::Enumerated(enumeration) => enumeration_caveats(programs, enumeration, ledger),
+        CaseSource::Worst(worst_cases) if worst_cases.has_costly_rule() => {
+            Some("a slow rule keeps them small".into())
+        }
         CaseSource::Worst(worst_cases) => why_not_all_ran(worst_cases.count(), progress),
         _ => None,
     }
@@ -68,7 +75,7 @@ fn why_not_all_ran(planned: u64, progress: &PlanProgress) -> Option<String> {
 }
 
 /// Returns a warning if the stage's worst-case inputs did not test the problem's limits: either an important one did
-/// not run, or all ran and all were small.
+/// not run, or those that ran were all small.
 pub fn for_worst_cases(
     plan: &Plan,
     ledger: &Ledger,
@@ -76,13 +83,11 @@ pub fn for_worst_cases(
     advice_if_rejected: &str,
 ) -> Option<String> {
     let CaseSource::Worst(worst_cases) = &plan.source else { return None };
-    if progress.items_run < worst_cases.count() {
-        for_untried_worst_cases(worst_cases, progress, advice_if_rejected)
-    } else if worst_cases.has_full_scope() {
-        for_small_worst_cases(ledger)
-    } else {
-        None
-    }
+    let untried = for_untried_worst_cases(worst_cases, progress, advice_if_rejected);
+    let small = for_small_worst_cases(ledger).filter(|_| worst_cases.has_full_scope());
+    let warning = untried.or(small)?;
+    // A slow rule causes both, and neither more time nor another rule would help.
+    Some(if worst_cases.has_costly_rule() { COSTLY_RULE.into() } else { warning })
 }
 
 /// Returns a warning if an important worst-case input did not run. The inputs run in order, and the last ones only
@@ -97,13 +102,7 @@ fn for_untried_worst_cases(
     let Some(rejected) = progress.rejections.iter().find(|rejected| is_important(rejected.index))
     else {
         let first_untried = progress.items_run + progress.rejections.len() as u64;
-        let remedy = match worst_cases.has_costly_rule() {
-            true => {
-                "A `require` line of the description is too slow for large inputs. Write a program that prints such inputs, give it as --generator, and move the rule into a --validator"
-            }
-            false => "They need more --time",
-        };
-        return is_important(first_untried).then(|| format!("{risk}. {remedy}"));
+        return is_important(first_untried).then(|| format!("{risk}. They need more --time"));
     };
     let how = match rejected.complaint.trim() {
         "" => "without a message.\n".into(),
@@ -192,12 +191,9 @@ pub fn for_passed_stage(
     let CaseSource::Generated { count: wanted, .. } = plan.source else { return warnings };
     if were_most_refused(ledger) {
         warnings.push(format!(
-            "{}. Those that it accepts may mostly be small or simple, so a wrong solution could pass. {}",
+            "{}. Those that it accepts may mostly be small or simple, so a wrong solution could pass. To avoid that, {}",
             text::refusals(ledger),
-            match programs.generator {
-                Some(_) => "Add --family generator, to use only your generator's inputs",
-                None => "Write a program that prints valid inputs, and give it as --generator FILE --family generator",
-            }
+            advice_on_generator(programs.generator.is_some())
         ));
     }
     warnings.push(match () {
@@ -219,6 +215,16 @@ pub fn for_passed_stage(
         () => return warnings,
     });
     warnings
+}
+
+/// Says how to run only inputs of the user's own generator, as the second half of a sentence.
+pub fn advice_on_generator(has_generator: bool) -> &'static str {
+    match has_generator {
+        true => "add --family generator, to use only your generator's inputs",
+        false => {
+            "write a program that prints valid inputs, and give it as --generator FILE --family generator"
+        }
+    }
 }
 
 /// Whether the validator saw at least [`FEW_SCREENED`] of a stage's inputs, and rejected most of them.
@@ -246,7 +252,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn small_worst_cases_are_blamed_on_the_rules_only_if_all_of_them_ran() {
+    fn small_worst_cases_are_blamed_on_the_rules_only_if_the_important_ones_ran() {
         let description = Description::parse("n: 1..1000\na: list(n, 1..9)").unwrap();
         let space = Space::of(&description);
         let worst_cases = WorstCases::new(space, Generator::new(space, 1), true);
@@ -265,6 +271,7 @@ mod tests {
         };
         assert_eq!(warning(planned, 1000), None);
         assert!(warning(planned, 20).unwrap().starts_with("even the maximum tests were small"));
+        assert!(warning(planned - 1, 20).unwrap().starts_with("even the maximum tests"));
         assert!(warning(0, 20).unwrap().ends_with("They need more --time"));
     }
 

@@ -162,7 +162,7 @@ pub const FACT_ABOUT_ALL: &str = concat!(
     r"|(?i:\b(?:each|every) \w+ (?:appears|occurs) (?:\w+ ){0,3}exactly ~?(?:\d|twice|two|three))",
     r"|(?i:\b(?:each|every|all) (?:\w+ ){1,5}(?:appears?|occurs?) (?:twice|thrice|(?:two|three|an (?:even|odd) number of) times))",
     r"|(?i:\ball (?:the )?(?:numbers|integers) (?:between|from) [^.]*\b(?:except|but) (?:for )?(?:one|two)\b)",
-    r"|\bnever (?:de|in)creases?\b",
+    r"|\ws never (?:de|in)crease\b|\b(?:array|sequence|list) (?:[^ ]+ )?never (?:de|in)creases\b",
 );
 /// Matches a clause which promises that one value is among others, such as "a letter c, which always occurs in s".
 pub const ALWAYS_OCCURS: &str =

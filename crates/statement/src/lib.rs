@@ -190,9 +190,10 @@ fn from_interactive(markdown: &str, hidden_inputs: Samples) -> Result<Statement>
         Some((mut reading, restored)) => {
             let missing = statement.missing_lists(&reading.body);
             if !missing.is_empty() {
-                let names = missing.join(", ");
+                let names =
+                    Vec::from_iter(missing.iter().map(|name| format!("`{name}`"))).join(" or ");
                 reading.questions.push(format!(
-                    "the format for hacks, which has {names} too. Compare every line above with it"
+                    "the format for hacks, since no line above describes its {names}. Compare every line with it"
                 ));
             }
             (reading, restored)

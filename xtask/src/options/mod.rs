@@ -75,14 +75,14 @@ pub fn jobs_parser() -> RangedU64ValueParser<usize> {
 
 /// Adds a tip to the error for a flag that needs `--source` and is given with `--submission`. The
 /// error alone suggests giving both.
-pub fn with_tip(mut error: clap::Error) -> clap::Error {
+pub fn with_tip_on_submissions(mut error: clap::Error) -> clap::Error {
     let mentions =
         |kind, flag| error.get(kind).is_some_and(|value| value.to_string().contains(flag));
     if error.kind() == ErrorKind::MissingRequiredArgument
         && mentions(ContextKind::InvalidArg, "--source")
         && mentions(ContextKind::Usage, "--submission")
     {
-        let tip = "--compiler and --flags apply only to --source, so give the submission's file as --source";
+        let tip = "one of these flags applies only to --source, so give the submission's file as --source";
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
     error

@@ -209,9 +209,6 @@ impl PackageCheck<'_> {
                 "\nThe input format and its limits are read from {source}. All tests fit them."
             ),
         );
-        if let Some(warning) = advice::for_guessed_limits(problem) {
-            stages.reporter.warn(warning);
-        }
         let deadline = stages.app.session.deadline(self.time.unwrap_or_default());
         let first_finding = stages.findings.len();
         for round in 0.. {

@@ -75,7 +75,7 @@ impl Stages<'_> {
             cases: roles.problem.read(&failure.input.text)?,
             recorded: None,
         };
-        stored.insert(0, ("saved", Plan::new(CaseSource::Stored(vec![disputed]))));
+        stored.insert(0, ("disputed", Plan::new(CaseSource::Stored(vec![disputed]))));
         self.reporter
             .say(PLAIN, &format!("\nTesting again with {} as the reference", dissenter.name));
         self.check_once(
@@ -101,11 +101,6 @@ impl Stages<'_> {
         let is_first_shard = compare.shard.number == 1;
         // Worst-case inputs need a generator that can choose sizes. It cannot if `--family` allows
         // only mutated inputs, or only those of the user's own generator.
-        if let Some(name) =
-            limits_name.filter(|_| is_first_shard && !generator.draws_from_scratch())
-        {
-            self.reporter.skip(name, &roles.problem.name, "--family leaves them out");
-        }
         let has_limits = is_first_shard
             && generator.draws_from_scratch()
             && compare.source.items() >= MIN_CASES_FOR_LIMITS;
@@ -122,6 +117,12 @@ impl Stages<'_> {
             }
             self.compare_and_later_stages(roles, &compare, &later)
         });
+        if let Some(name) = limits_name
+            && is_first_shard
+            && !generator.draws_from_scratch()
+        {
+            self.reporter.skip(name, &roles.problem.name, "--family leaves them out");
+        }
         self.conclude(roles, result)
     }
 

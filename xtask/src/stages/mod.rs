@@ -30,7 +30,7 @@ use anyhow::Result;
 pub use finding::{Finding, Saved};
 pub use follow_up::shrink;
 use gridcheck_description::QuestionKind;
-use gridcheck_engine::{FailingInput, Failure, Plan, Problem, Slowest, climb};
+use gridcheck_engine::{Culprit, FailingInput, Failure, Plan, Problem, Slowest, climb};
 use gridcheck_generate::{CaseSource, Generator};
 pub use locating::{DEFAULT_LOCATE_TIME, LineSearch, require_locatable};
 pub use roles::Roles;
@@ -245,10 +245,12 @@ impl Stages<'_> {
         if let Some(validator) =
             roles.problem.skipped_validator().filter(|_| finding.is_inconclusive)
         {
+            let has_passed_validation = roles.programs().validator.is_some()
+                && !matches!(finding.failure.culprit, Culprit::Validator | Culprit::Generator);
             self.reporter.add_question(format!(
                 "whether the failing input is valid, since the validator {validator} could not check it. \
                  {}To settle this, make the skipped validator run, or give a --validator in its place",
-                if roles.programs().validator.is_some() { "The other validators accept it. " } else { "" }
+                if has_passed_validation { "The other validators accept it. " } else { "" }
             ));
         }
         let is_known = self.pending.iter().any(|known| {

@@ -122,8 +122,7 @@ impl Stages<'_> {
         let warnings = roles
             .preflight_warnings()?
             .into_iter()
-            .chain(advice::for_unused_checker(roles.problem))
-            .chain(advice::for_guessed_limits(roles.problem));
+            .chain(advice::for_unused_checker(roles.problem));
         warnings.for_each(|warning| self.reporter.warn(warning));
         Ok(())
     }

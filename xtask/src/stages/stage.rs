@@ -91,10 +91,11 @@ impl Stages<'_> {
         let result = run(&mut |findings| {
             progress.advance(&findings);
             // A replay of several files prints a line for each file, and each file is one batch.
+            // A lone file needs its line too if an earlier failure is the one that is shown in full.
             // The Sanitize stage runs the same files again, so it prints only those that fail.
             if let (Policy::Replay { .. }, CaseSource::Stored(entries)) =
                 (self.policy, &plan.source)
-                && entries.len() > 1
+                && (entries.len() > 1 || !self.findings.is_empty())
                 && (open.stage.name != sanitize::STAGE || !findings.failures.is_empty())
             {
                 let line = text::test_line(&entries[findings.batch as usize].name, &findings);

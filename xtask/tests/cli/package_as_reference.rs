@@ -164,3 +164,27 @@ fn a_second_reference_talks_with_the_interactor_too() {
         .exits(3)
         .says("Testing again with double/solutions/sum.py");
 }
+
+#[test]
+fn a_replay_names_each_failure_whether_or_not_its_input_has_an_answer() {
+    let sandbox = profit();
+    sandbox.write("mine.py", "print(77)");
+    sandbox.write("inputs/answered.in", "2\n1 3\n").write("inputs/answered.ans", "2\n");
+    sandbox.write("inputs/unanswered.in", "2\n1 2\n");
+    sandbox
+        .run("replay profit inputs --source mine.py")
+        .exits(1)
+        .says("inputs/answered.in")
+        .says("inputs/unanswered.in");
+}
+
+#[test]
+fn a_run_says_what_its_flags_leave_out() {
+    let sandbox = profit();
+    sandbox.write("generate.py", "print(2)\nprint(1, 2)");
+    sandbox
+        .run("check profit --cases 40 --generator generate.py --family generator")
+        .exits(0)
+        .says("--family leaves them out");
+    sandbox.run("exhaust profit --cells 2").exits(0).says("only the reference ran");
+}

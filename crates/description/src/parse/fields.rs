@@ -230,10 +230,12 @@ impl<'a> Parser<'a> {
         let mut words = Vec::<String>::new();
         self.take();
         while words.is_empty() || self.eat(",") {
-            let word = self.expect_kind(
-                TokenKind::Quoted,
-                "a word in quotes (`oneof` cannot mix words with ranges of numbers)",
-            )?;
+            if self.peek().kind == TokenKind::Number {
+                return self.expected(
+                    "a word in quotes (`oneof` cannot mix words with ranges of numbers)",
+                );
+            }
+            let word = self.expect_kind(TokenKind::Quoted, "a word in quotes")?;
             if word.text.is_empty()
                 || word.text.contains(|character: char| {
                     character.is_whitespace() || character == '\u{feff}'

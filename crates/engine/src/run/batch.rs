@@ -160,9 +160,12 @@ impl BatchRun<'_> {
             last_complaint.set(complaint);
             Ok(is_valid)
         };
-        let drawn = self
-            .until_worst_case_deadline(|| inputs.input(programs.space, index, &screen))
-            .transpose()?;
+        let draw = || inputs.input(programs.space, index, &screen);
+        let drawn = match inputs.has_costly_rule() {
+            true => self.until_firm_deadline(draw),
+            false => self.until_deadline(draw),
+        };
+        let drawn = drawn.transpose()?;
         // The outer `None` means that the time ran out, and the inner one that no valid input was found.
         if let Some(None) = drawn {
             self.findings.rejected_worst_case =

@@ -10,9 +10,9 @@ use super::reach::Reach;
 use super::schedule::{Batch, Feedback};
 use super::{Deadline, Failure, Findings, Plan, Programs};
 
-/// The first worst-case input of a run gets at least this long to be drawn, however short the run is. A million items
-/// usually take a fraction of a second.
-const FIRST_WORST_CASE_TIME: Duration = Duration::from_secs(3);
+/// A firm deadline leaves the first input of a run at least this long to be drawn, however short the run is. A million
+/// items usually take a fraction of a second.
+const FIRST_DRAW_TIME: Duration = Duration::from_secs(3);
 
 /// The state that the threads of one run share.
 pub(super) struct RunState<'a> {
@@ -96,10 +96,10 @@ impl<'a> BatchRun<'a> {
         result
     }
 
-    /// Like [`Self::until_deadline`], for a worst-case input. Even the run's first one gets a limited time, since a
-    /// costly rule can make it take minutes to draw.
-    pub fn until_worst_case_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
-        let time = self.shared.deadline.left().max(FIRST_WORST_CASE_TIME);
+    /// Like [`Self::until_deadline`], but even the run's first input gets a limited time. This is for a description
+    /// with a rule that is slow to test, which can make a large input take minutes to draw.
+    pub fn until_firm_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
+        let time = self.shared.deadline.left().max(FIRST_DRAW_TIME);
         let result = self.deadline().within(time).guard(draw);
         self.is_cut_short |= result.is_none();
         result

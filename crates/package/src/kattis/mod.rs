@@ -219,7 +219,7 @@ impl Reader<'_> {
             let answer = test.input.with_extension("ans");
             ensure!(
                 answer.is_file(),
-                "{} is missing. To make it, move its .in file out of the package, run `gridcheck solve PACKAGE FILE.in`, and put both files back",
+                "{} is missing. Run an accepted submission on its .in file, and save the output under that name",
                 answer.display()
             );
             if !package.needs_judging_program() {

@@ -13,10 +13,11 @@ use crate::report::{
 
 /// Pairs of a stage's name and the title that is shown for it. The names cannot be made friendlier, since they are
 /// public in the JSON and JUnit reports.
-const TITLES: [(&str, &str); 16] = [
+const TITLES: [(&str, &str); 17] = [
     (SMALL_TESTS_STAGE, "small tests"),
     (OTHER_TESTS_STAGE, "other tests"),
     ("saved", "earlier failures"),
+    ("disputed", "disputed input"),
     ("corpus", "regression tests"),
     ("replay", "stored tests"),
     ("shrink", "given input"),

@@ -362,6 +362,11 @@ fn objects_that_keep_apart_in_the_story_are_a_question_unless_that_is_the_task()
 }
 
 #[test]
+fn a_single_value_that_never_decreases_is_no_promise() {
+    check(&statement("Your score never decreases.", LIST, "2/1 5"), LIST_FIELDS);
+}
+
+#[test]
 fn ordinary_wordings_of_a_promise_give_a_rule_or_a_question() {
     let word =
         r"The first line contains a string $s$ ($2 \le |s| \le 9$) of lowercase English letters.";
