@@ -107,7 +107,7 @@ impl Context<'_> {
                         (list.iter().filter(|&&item| members.has(item)).count(), list.len())
                     }
                 };
-                // A set of symbols is a constant, so its count is cached and never repeated in a loop.
+                // Only a set of numbers can depend on a loop variable, and so make a loop scan one list many times.
                 if let Members::Numbers(_) = members {
                     interrupt::scan(scanned)?;
                 }

@@ -240,7 +240,7 @@ impl Package {
         let setup = &mut problem.description.setup;
         setup.files = self.files.clone();
         // A Kattis answer file may hold anything that the package's checker wants to read, so it need not be a valid
-        // output. Only a Kattis package can lack its checker, so a missing one counts as a Kattis one.
+        // output. Only a Kattis package can lack its checker, so the user's replacement gets the same answer files.
         setup.unchecked_answers = self.checkers.iter().any(|checker| checker.is_kattis)
             || self.missing_helper == Some(HelperRole::Checker);
         if !self.needs_judging_program() {

@@ -86,7 +86,7 @@ pub fn for_worst_cases(
     let untried = for_untried_worst_cases(worst_cases, progress, advice_if_rejected);
     let small = for_small_worst_cases(ledger).filter(|_| worst_cases.has_full_scope());
     let warning = untried.or(small)?;
-    // A slow rule causes both, and neither more time nor another rule would help.
+    // If a slow rule is the cause, the advice in those two warnings would not help.
     Some(if worst_cases.has_costly_rule() { COSTLY_RULE.into() } else { warning })
 }
 

@@ -332,7 +332,8 @@ fn saved_failure(roles: &Roles, policy: Policy, failure: &Failure, file: &Path) 
         && failure.expected.is_none()
         && matches!(failure.kind, Kind::Crash | Kind::Timeout | Kind::MemoryLimit)
         && !roles.problem.is_interactive();
-    // Without the flags, a replay would fall back on the description's reference or a package's submission.
+    // Removing the reference's flags does not help if the replay would then use the description's reference or a
+    // package's submission.
     let has_other_reference =
         roles.problem.description.setup.reference.is_some() || roles.problem.package.is_some();
     let mut options = roles.options_for(failure);

@@ -44,7 +44,7 @@ pub struct Roles<'a> {
     /// The programs of all subjects but the first, as the engine takes them.
     other_programs: Vec<SharedProgram>,
     helpers: BTreeMap<HelperRole, Built>,
-    /// The interactor, with which a replacement for the reference must talk too.
+    /// The interactor. It is kept so that a reference which is built later can talk with it.
     interactor: Option<Arc<Executable>>,
     /// The package's accepted submission that is the reference, if one is.
     accepted_reference: Option<&'a Solution>,

@@ -91,7 +91,7 @@ impl Stages<'_> {
         let result = run(&mut |findings| {
             progress.advance(&findings);
             // A replay of several files prints a line for each file, and each file is one batch.
-            // A lone file needs its line too if an earlier failure is the one that is shown in full.
+            // Only the run's first failure is shown in full, so after a failure even a single file gets a line.
             // The Sanitize stage runs the same files again, so it prints only those that fail.
             if let (Policy::Replay { .. }, CaseSource::Stored(entries)) =
                 (self.policy, &plan.source)

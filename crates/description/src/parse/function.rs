@@ -267,8 +267,8 @@ impl Parser<'_> {
         Ok(Node::Graph { rule: GraphRule::Reaches(routes), vertices, ends })
     }
 
-    /// Whether a call of `connected` has three arguments that cannot be those for a grid, which
-    /// are its name, a set that is usually quoted, and the word `diagonal`.
+    /// Whether a call of `connected` looks like `connected(n, u, v)`. A call for a grid can have
+    /// three arguments too, but then has a quoted set or the word `diagonal` among them.
     fn has_arguments_of_a_graph(&self) -> bool {
         let commas = self.arguments().filter(|(_, depth, token)| *depth == 0 && token.is(","));
         let is_for_grid = |token: Token| token.kind == TokenKind::Quoted || token.is("diagonal");

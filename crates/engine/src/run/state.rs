@@ -10,7 +10,7 @@ use super::reach::Reach;
 use super::schedule::{Batch, Feedback};
 use super::{Deadline, Failure, Findings, Plan, Programs};
 
-/// A firm deadline leaves the first input of a run at least this long to be drawn, however short the run is. A million
+/// The least time that [`BatchRun::until_firm_deadline`] allows for drawing the first input of a run. A million
 /// items usually take a fraction of a second.
 const FIRST_DRAW_TIME: Duration = Duration::from_secs(3);
 
@@ -91,16 +91,19 @@ impl<'a> BatchRun<'a> {
 
     /// The result of drawing a case, unless the deadline or a signal cuts that short.
     pub fn until_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
-        let result = self.deadline().guard(draw);
-        self.is_cut_short |= result.is_none();
-        result
+        self.draw_until(self.deadline(), draw)
     }
 
-    /// Like [`Self::until_deadline`], but even the run's first input gets a limited time. This is for a description
-    /// with a rule that is slow to test, which can make a large input take minutes to draw.
+    /// Draws as [`Self::until_deadline`] does, but gives even the run's first input a limited time. A rule that is slow
+    /// to test can otherwise make a large input take minutes to draw.
     pub fn until_firm_deadline<T>(&mut self, draw: impl FnOnce() -> T) -> Option<T> {
         let time = self.shared.deadline.left().max(FIRST_DRAW_TIME);
-        let result = self.deadline().within(time).guard(draw);
+        self.draw_until(self.deadline().within(time), draw)
+    }
+
+    /// Runs `draw`, and marks the batch as cut short if the deadline interrupts the drawing.
+    fn draw_until<T>(&mut self, deadline: Deadline, draw: impl FnOnce() -> T) -> Option<T> {
+        let result = deadline.guard(draw);
         self.is_cut_short |= result.is_none();
         result
     }
